@@ -1,0 +1,75 @@
+// Package claims is what a pull request says about itself, in terms that no harness owns.
+package claims
+
+// Place is where something is written. Line counts from 1; 0 means the whole file.
+type Place struct {
+	Path string
+	Line int
+}
+
+// Plan is what was promised.
+type Plan struct {
+	Path  string
+	Title string
+	// Goal is the plan's own statement of purpose and scope: its prose before the first task.
+	Goal  string
+	Tasks []Task
+	// Files are listed for the plan as a whole, as in a file table.
+	Files []PlannedFile
+	// Commands verify the whole plan. A fenced script is one command.
+	Commands []Command
+	// Amendments are the real entries of the amendment log, without placeholders.
+	Amendments []Statement
+}
+
+// Task is one unit of a plan.
+type Task struct {
+	ID    string
+	Title string
+	Line  int
+	Files []PlannedFile
+	// Mentions are paths that the task's prose names outside its file list.
+	Mentions []string
+	Criteria []Criterion
+	// Prose is the task's text without its code blocks.
+	Prose string
+}
+
+// FileAction is what a plan says will happen to a file.
+type FileAction string
+
+// A move is a Delete and a Create. Listed is a file with no verb, and Read grants nothing.
+const (
+	Create FileAction = "create"
+	Modify FileAction = "modify"
+	Delete FileAction = "delete"
+	Test   FileAction = "test"
+	Read   FileAction = "read"
+	Listed FileAction = "listed"
+)
+
+// PlannedFile is an entry of a file list. Path has forward slashes and may be a folder, glob or brace pattern, or
+// relative to a folder that the plan does not state.
+type PlannedFile struct {
+	Path   string
+	Action FileAction
+	Line   int
+}
+
+// Criterion is one acceptance criterion. Text is on one line, without emphasis, and keeps its code spans.
+type Criterion struct {
+	Text string
+	Line int
+}
+
+// Command is shell text that may be executed.
+type Command struct {
+	Script string
+	Place  Place
+}
+
+// Statement is a sentence with the place that it is about.
+type Statement struct {
+	Text  string
+	Place Place
+}

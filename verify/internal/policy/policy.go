@@ -1,0 +1,57 @@
+// Package policy reads the maintainers' settings, which come from the base branch.
+package policy
+
+import "time"
+
+// Path is where the policy lives on the base.
+const Path = ".github/proofmark.yml"
+
+// Level is how much a finding weighs.
+type Level string
+
+// Off drops a rule's findings.
+const (
+	Block Level = "block"
+	Warn  Level = "warn"
+	Note  Level = "note"
+	Off   Level = "off"
+)
+
+// Class is the part that a file plays in a change.
+type Class string
+
+// A file that is nothing else is Source.
+const (
+	Source    Class = "source"
+	Test      Class = "test"
+	Docs      Class = "docs"
+	Companion Class = "companion"
+	Evidence  Class = "evidence"
+)
+
+// ClassGlob gives the files that match a glob a class.
+type ClassGlob struct {
+	Glob  string
+	Class Class
+}
+
+// Policy is the policy file with its defaults filled in.
+type Policy struct {
+	// Setup is nil when the toolchain decides, and empty when there is none.
+	Setup   []string
+	Test    string
+	Image   string
+	Sandbox string
+	// Env holds NAME, passed through from Proofmark's own environment, or NAME=value.
+	Env   []string
+	Depth string
+	// Timeout limits each step.
+	Timeout time.Duration
+	// Plans are globs for plans that come without a harness.
+	Plans            []string
+	EvidenceOptional bool
+	ExemptPaths      []string
+	// Files are in the order written; the last match wins.
+	Files []ClassGlob
+	Rules map[string]Level
+}

@@ -1,0 +1,104 @@
+// Package rules judges facts. A rule does no I/O and knows no harness's file layout.
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
+// Rule is one thing that can be wrong with a pull request.
+type Rule struct {
+	ID    string
+	Level policy.Level
+	Help  Help
+	Check func(*Facts) []Finding
+}
+
+// Help is a rule's entry in the manual, in Markdown sentences.
+type Help struct {
+	// Finds includes the cases in which the level differs from the rule's own.
+	Finds    string
+	Why      string
+	Innocent string
+	Remedy   string
+}
+
+// Finding is one thing that a rule found. Message starts in lower case and quotes the offending value.
+type Finding struct {
+	// Rule is filled in by Judge, as are an empty Level and an empty Remedy.
+	Rule    string
+	Level   policy.Level
+	Message string
+	Remedy  string
+	Place   claims.Place
+	// Plan is the path of the plan whose run the finding is about, and Task the task within it, if any.
+	Plan     string
+	Task     string
+	Excerpts []Excerpt
+}
+
+// Excerpt is a labelled text to show as it is.
+type Excerpt struct {
+	Label string
+	Text  string
+}
+
+// Table is a group of rules that need the same facts.
+type Table struct {
+	Name  string
+	Rules []Rule
+}
+
+// The tables, in the order in which their facts become known.
+var (
+	Evidence = Table{"Evidence", evidenceRules}
+	Diff     = Table{"Diff", diffRules}
+	Replay   = Table{"Replay", replayRules}
+
+	Tables = []Table{Evidence, Diff, Replay}
+)
+
+// IDs lists every rule's id.
+func IDs() []string {
+	var ids []string
+	for _, table := range Tables {
+		for _, rule := range table.Rules {
+			ids = append(ids, rule.ID)
+		}
+	}
+	return ids
+}
+
+// Judge applies a table's rules at the levels that the policy gives them.
+func (t Table) Judge(facts *Facts) []Finding {
+	var findings []Finding
+	for _, rule := range t.Rules {
+		for _, finding := range rule.Check(facts) {
+			finding.Rule = rule.ID
+			finding.Remedy = cmp.Or(finding.Remedy, rule.Help.Remedy)
+			finding.Level = rule.levelOf(finding, facts.Policy)
+			if finding.Level != policy.Off {
+				findings = append(findings, finding)
+			}
+		}
+	}
+	return findings
+}
+
+// levelOf applies the policy's level, but never raises a case that the rule itself holds to be milder.
+func (r Rule) levelOf(finding Finding, p policy.Policy) policy.Level {
+	own := cmp.Or(finding.Level, r.Level)
+	chosen, set := p.Rules[r.ID]
+	if !set || (Weight(own) < Weight(r.Level) && Weight(own) < Weight(chosen)) {
+		return own
+	}
+	return chosen
+}
+
+// Weight orders levels; a block is the heaviest.
+func Weight(level policy.Level) int {
+	return slices.Index([]policy.Level{policy.Off, policy.Note, policy.Warn, policy.Block}, level)
+}

@@ -1,0 +1,62 @@
+// Package testresult reads what test runners report.
+package testresult
+
+// Status is how one test ended.
+type Status string
+
+// A test that started and never reported has Failed.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// Runner names a test runner.
+type Runner string
+
+// The runners whose tests are known by name.
+const (
+	Go       Runner = "go test"
+	Node     Runner = "node --test"
+	Jest     Runner = "jest"
+	Vitest   Runner = "vitest"
+	Unittest Runner = "unittest"
+	Pytest   Runner = "pytest"
+	Cargo    Runner = "cargo test"
+	JUnit    Runner = "junit"
+)
+
+// Test is one test's result.
+type Test struct {
+	Runner Runner
+	// Suite is the package, module or file (from the checkout's root), where the runner tells.
+	Suite string
+	// Name is the name within the suite, with its parents: "TestParse/empty", "SlugTests.test_empty".
+	Name   string
+	Status Status
+	// Detail is what the runner said of a failure.
+	Detail string
+}
+
+// ID is the same for a test in every run and every checkout.
+func (t Test) ID() string {
+	if t.Suite == "" {
+		return t.Name
+	}
+	return t.Suite + "::" + t.Name
+}
+
+// Broken is a suite that did not compile or load, so that its tests have no result.
+type Broken struct {
+	Runner Runner
+	Suite  string
+	Detail string
+}
+
+// Report is what one command's runners said.
+type Report struct {
+	// Runners were seen to run, even if they ran no test.
+	Runners []Runner
+	Tests   []Test
+	Broken  []Broken
+}

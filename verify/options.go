@@ -1,0 +1,27 @@
+package verify
+
+// Options say what to verify. The zero value is HEAD of the current repository against its default branch.
+type Options struct {
+	Repo string
+	Base string
+	Head string
+	// BaseName is the branch name that the base has in the sandbox's checkout, for when Base is a commit id.
+	BaseName string
+	// MergeBase is for a caller that fetched only the change's own commits and their parents. It vouches that every
+	// commit at the shallow boundary belongs to the base.
+	MergeBase string
+
+	// PolicyFile replaces the base's policy.
+	PolicyFile string
+	// Depth is static, replay or proof, and outranks the policy.
+	Depth string
+	// Sandbox is host or docker, and outranks the policy.
+	Sandbox string
+	// DefaultSandbox applies when neither Sandbox nor the policy names one. Empty means host.
+	DefaultSandbox string
+	// Secrets are values to redact besides those that the policy passes to the sandbox.
+	Secrets []string
+
+	// Progress receives a line when a step starts, while it lasts and when it ends. It may be nil.
+	Progress func(line string)
+}

@@ -1,0 +1,176 @@
+package verify
+
+// Schema is the version of the JSON form of a Result. Fields are added without changing it.
+const Schema = 1
+
+// Verdict is the answer to "may this merge?".
+type Verdict string
+
+// A block outranks Unverified: what was seen to be wrong stays wrong when something else could not be seen.
+const (
+	Pass       Verdict = "pass"
+	Blocked    Verdict = "blocked"
+	Unverified Verdict = "unverified"
+)
+
+// ExitCode is the verdict as a process reports it.
+func (v Verdict) ExitCode() int {
+	switch v {
+	case Pass:
+		return 0
+	case Blocked:
+		return 1
+	default:
+		return 3
+	}
+}
+
+// Result is everything one verification found. Any text in it may come from the pull request, so whoever shows it
+// must keep it as text.
+type Result struct {
+	Schema  int     `json:"schema"`
+	Verdict Verdict `json:"verdict"`
+	// Headline is the reason for the verdict in one sentence, without the verdict itself.
+	Headline string `json:"headline"`
+	// Causes say what kept Proofmark from verifying. None is the author's fault.
+	Causes []string `json:"causes,omitempty"`
+	// Notices are remarks on the verification itself, such as a suite that was dropped.
+	Notices []string `json:"notices,omitempty"`
+
+	Base      string `json:"base,omitempty"`
+	MergeBase string `json:"merge_base,omitempty"`
+	Head      string `json:"head,omitempty"`
+	Depth     string `json:"depth,omitempty"`
+	Sandbox   string `json:"sandbox,omitempty"`
+	Image     string `json:"image,omitempty"`
+
+	// Findings are ordered blocks first.
+	Findings []Finding `json:"findings"`
+	Runs     []Run     `json:"runs"`
+	Steps    []Step    `json:"steps"`
+	// NotExecuted says why there are no steps.
+	NotExecuted string    `json:"not_executed,omitempty"`
+	Exercised   Exercised `json:"exercised,omitempty"`
+}
+
+// Exercised says how much of the product the replay touched.
+type Exercised string
+
+// What a replay can have run.
+const (
+	ExercisedArtifact Exercised = "artifact"
+	ExercisedTests    Exercised = "tests"
+	ExercisedNothing  Exercised = "nothing"
+)
+
+// Level is how much a finding weighs.
+type Level string
+
+// Only Block changes the verdict.
+const (
+	Block Level = "block"
+	Warn  Level = "warn"
+	Note  Level = "note"
+)
+
+// Finding is one thing that a rule found.
+type Finding struct {
+	Rule    string `json:"rule"`
+	Level   Level  `json:"level"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy"`
+	Path    string `json:"path"`
+	// Line counts from 1; 0 means the whole file.
+	Line int    `json:"line"`
+	Task string `json:"task"`
+	// Excerpts are texts to show as they are, such as a criterion before and after.
+	Excerpts []Excerpt `json:"excerpts,omitempty"`
+}
+
+// Excerpt is a labelled piece of a file or of a command's output.
+type Excerpt struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+}
+
+// Standing says how a statement is known.
+type Standing string
+
+// Refuted means that a finding blocks the statement.
+const (
+	Observed  Standing = "observed"
+	Attested  Standing = "attested"
+	Unchecked Standing = "unchecked"
+	Refuted   Standing = "refuted"
+)
+
+// Run is one harness run that belongs to the pull request.
+type Run struct {
+	Harness string `json:"harness"`
+	Plan    string `json:"plan"`
+	Title   string `json:"title,omitempty"`
+	Tasks   []Task `json:"tasks"`
+	// Reviews are the receipts about the whole run: plan critics, final reviews and the E2E record.
+	Reviews []Receipt `json:"reviews,omitempty"`
+}
+
+// Task is one task of a plan with what stands behind it.
+type Task struct {
+	ID       string      `json:"id"`
+	Title    string      `json:"title"`
+	Standing Standing    `json:"standing"`
+	Receipts []Receipt   `json:"receipts"`
+	Criteria []Criterion `json:"criteria"`
+	// Proof says whether a check notices the task's work being taken back.
+	Proof string `json:"proof"`
+}
+
+// Criterion is one acceptance criterion.
+type Criterion struct {
+	Text     string   `json:"text"`
+	Standing Standing `json:"standing"`
+}
+
+// Receipt is what one judge left, or should have left.
+type Receipt struct {
+	// Role is the harness's own word, such as "validator".
+	Role string `json:"role"`
+	// Verdict is the judge's own word, "missing" for an absent receipt, and empty for one that gives none.
+	Verdict string `json:"verdict"`
+	Path    string `json:"path"`
+	// Standing is Attested, or Refuted. A receipt is never an observation.
+	Standing Standing `json:"standing"`
+	Text     string   `json:"text,omitempty"`
+}
+
+// Step is one command that Proofmark ran.
+type Step struct {
+	// Kind is setup, verification or suite.
+	Kind    string `json:"kind"`
+	Command string `json:"command"`
+	// Tree names the checkout in words: "head", "head, second try" or "base".
+	Tree     string      `json:"tree"`
+	Outcome  StepOutcome `json:"outcome"`
+	ExitCode int         `json:"exit_code"`
+	Seconds  float64     `json:"seconds"`
+	Tests    TestTotals  `json:"tests,omitzero"`
+	// Output is both streams, bounded and redacted.
+	Output string `json:"output,omitempty"`
+}
+
+// StepOutcome is how a step ended. A step can fail while it exits 0.
+type StepOutcome string
+
+// The ways in which a step ends.
+const (
+	StepPassed   StepOutcome = "passed"
+	StepFailed   StepOutcome = "failed"
+	StepTimedOut StepOutcome = "timed-out"
+)
+
+// TestTotals counts the tests that a step reported by name.
+type TestTotals struct {
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"`
+}
