@@ -1,0 +1,123 @@
+package change
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+)
+
+// MaxFiles is the most files that a change may touch.
+const MaxFiles = 50_000
+
+// maxLineDiffSize is the size past which git treats a file as binary.
+const maxLineDiffSize = "4m"
+
+// Diff compares two trees by name and by line, and finds renames.
+func (r *Repo) Diff(ctx context.Context, from, to *Tree) ([]File, error) {
+	out, err := r.git.feed(ctx, "", "diff-tree", "-r", "-z", "--raw", "--patch", "--unified=0", "--full-index", "--no-abbrev",
+		"--find-renames", "-l2000", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", from.Commit, to.Commit)
+	if err != nil {
+		return nil, err
+	}
+	files, patch := readRaw(out)
+	if len(files) > MaxFiles {
+		return nil, fmt.Errorf("the change touches %d files, more than the limit of %d", len(files), MaxFiles)
+	}
+	edits := readPatch(patch)
+	for i := range files {
+		file := &files[i]
+		pairs := []blobPair{{file.Old.ID, file.New.ID}}
+		if _, found := edits[pairs[0]]; !found && file.Old.ID != file.New.ID {
+			// A change of kind, as from file to link, is printed as a deletion and an addition.
+			pairs = []blobPair{{file.Old.ID, ""}, {"", file.New.ID}}
+		}
+		for _, pair := range pairs {
+			if edit := edits[pair]; edit != nil {
+				file.Binary = file.Binary || edit.binary
+				file.Added, file.Removed = append(file.Added, edit.added...), append(file.Removed, edit.removed...)
+			}
+		}
+	}
+	return files, nil
+}
+
+// readRaw reads the records ":oldmode newmode oldid newid status NUL path NUL [path NUL]" and returns what follows.
+func readRaw(out string) (files []File, rest string) {
+	next := func() (field string) {
+		field, out, _ = strings.Cut(out, "\x00")
+		return field
+	}
+	for strings.HasPrefix(out, ":") {
+		record := strings.Fields(next()[1:])
+		file := File{Status: Modified, OldPath: next()}
+		file.Path = file.OldPath
+		switch record[4][0] {
+		case 'A':
+			file.Status, file.OldPath = Added, ""
+		case 'D':
+			file.Status = Deleted
+		case 'R':
+			file.Status, file.Path = Renamed, next()
+		}
+		file.Old, file.New = rawEntry(file.OldPath, record[0], record[2]), rawEntry(file.Path, record[1], record[3])
+		files = append(files, file)
+	}
+	return files, out
+}
+
+func rawEntry(path, octalMode, id string) Entry {
+	mode, _ := filemode.New(octalMode)
+	if mode == filemode.Empty {
+		return Entry{}
+	}
+	return Entry{Path: path, Kind: kindOf(mode), ID: id}
+}
+
+// blobPair identifies a patch by content, so that no quoted file name has to be read. An absent side is "".
+type blobPair struct{ from, to string }
+
+type lineEdits struct {
+	binary         bool
+	added, removed []Line
+}
+
+func readPatch(patch string) map[blobPair]*lineEdits {
+	edits := map[blobPair]*lineEdits{}
+	current := &lineEdits{}
+	var oldLine, newLine int
+	inHunk := false
+	for line := range strings.Lines(patch) {
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		switch {
+		case strings.HasPrefix(line, "diff --git "):
+			inHunk = false
+		case strings.HasPrefix(line, "index "):
+			from, to, _ := strings.Cut(strings.ReplaceAll(strings.Fields(line)[1], plumbing.ZeroHash.String(), ""), "..")
+			current = &lineEdits{}
+			edits[blobPair{from, to}] = current
+		case strings.HasPrefix(line, "Binary files "):
+			current.binary = true
+		case strings.HasPrefix(line, "@@ "):
+			ranges := strings.SplitN(line, " ", 4)
+			oldLine, newLine, inHunk = firstLine(ranges[1]), firstLine(ranges[2]), true
+		case inHunk && strings.HasPrefix(line, "+"):
+			current.added = append(current.added, Line{newLine, line[1:]})
+			newLine++
+		case inHunk && strings.HasPrefix(line, "-"):
+			current.removed = append(current.removed, Line{oldLine, line[1:]})
+			oldLine++
+		}
+	}
+	return edits
+}
+
+// firstLine reads 12 from a hunk's "-12,3" or "+12".
+func firstLine(hunkRange string) int {
+	start, _, _ := strings.Cut(hunkRange[1:], ",")
+	number, _ := strconv.Atoi(start)
+	return number
+}

@@ -1,0 +1,74 @@
+package change
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// git runs the git binary in one folder with leading options and variables of its own.
+type git struct {
+	dir     string
+	options []string
+	env     []string
+}
+
+// redirecting are the variables, set inside git hooks, that would point git at another repository or change its output.
+var redirecting = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE", "GIT_DIFF_OPTS",
+	"GIT_EXTERNAL_DIFF", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(g.options, args)...)
+	cmd.Dir = g.dir
+	inherited := slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(redirecting, name)
+	})
+	cmd.Env = slices.Concat(inherited, []string{
+		"LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_ATTR_NOSYSTEM=1", "GIT_OPTIONAL_LOCKS=0",
+	}, g.env)
+	return cmd
+}
+
+// stream runs git with the given input and output, and puts git's own words into the error.
+func (g git) stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
+	var stderr bytes.Buffer
+	cmd := g.command(ctx, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &stderr
+	err := cmd.Run()
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return errors.New("git is not installed, or not on the PATH")
+	}
+	return fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(stderr.String()), err)
+}
+
+func (g git) feed(ctx context.Context, stdin string, args ...string) (string, error) {
+	var stdout strings.Builder
+	err := g.stream(ctx, strings.NewReader(stdin), &stdout, args...)
+	return stdout.String(), err
+}
+
+// run returns git's output without its last line end.
+func (g git) run(ctx context.Context, args ...string) (string, error) {
+	out, err := g.feed(ctx, "", args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// foundNothing tells git's exit code 1, which its queries use for "no result", from a failure.
+func foundNothing(err error) bool {
+	var exit *exec.ExitError
+	return errors.As(err, &exit) && exit.ExitCode() == 1
+}

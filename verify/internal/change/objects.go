@@ -1,0 +1,126 @@
+package change
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+)
+
+// MaxFileSize is the most that is read of one file.
+const MaxFileSize = 16 << 20
+
+// ErrTooLarge marks a file over MaxFileSize.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)
+
+// objects reads git objects by id.
+type objects struct {
+	mu      sync.Mutex
+	storage *filesystem.Storage
+	git     git
+	folders map[string]folder
+}
+
+// folder is a tree object. Its entries' paths are bare names.
+type folder struct {
+	entries []Entry
+	byName  map[string]int
+}
+
+// openObjects opens the storage directly, since git.Open refuses sparse checkouts.
+func openObjects(commonDir string, g git) *objects {
+	options := filesystem.Options{KeepDescriptors: true, AlternatesFS: osfs.New("/"), LargeObjectThreshold: MaxFileSize}
+	storage := filesystem.NewStorageWithOptions(osfs.New(commonDir), cache.NewObjectLRU(8*cache.MiByte), options)
+	return &objects{storage: storage, git: g, folders: map[string]folder{}}
+}
+
+// load needs the lock.
+func (o *objects) load(kind plumbing.ObjectType, id string) (plumbing.EncodedObject, error) {
+	found, err := o.storage.EncodedObject(kind, plumbing.NewHash(id))
+	if errors.Is(err, plumbing.ErrObjectNotFound) {
+		// In a partial clone, git fetches the object on demand.
+		fetched := &plumbing.MemoryObject{}
+		fetched.SetType(kind)
+		found, err = fetched, o.git.stream(context.Background(), nil, fetched, "cat-file", kind.String(), id)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the repository lacks the %s %s; fetch it again: %w", kind, id, err)
+	}
+	return found, nil
+}
+
+func (o *objects) commit(id string) (*object.Commit, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	encoded, err := o.load(plumbing.CommitObject, id)
+	if err != nil {
+		return nil, err
+	}
+	return object.DecodeCommit(o.storage, encoded)
+}
+
+func (o *objects) blob(id string) ([]byte, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	encoded, err := o.load(plumbing.BlobObject, id)
+	if err != nil {
+		return nil, err
+	}
+	if encoded.Size() > MaxFileSize {
+		return nil, ErrTooLarge
+	}
+	reader, err := encoded.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	return io.ReadAll(reader)
+}
+
+func (o *objects) folder(id string) (folder, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if known, cached := o.folders[id]; cached {
+		return known, nil
+	}
+	encoded, err := o.load(plumbing.TreeObject, id)
+	if err != nil {
+		return folder{}, err
+	}
+	tree, err := object.DecodeTree(o.storage, encoded)
+	if err != nil {
+		return folder{}, fmt.Errorf("reading the tree %s: %w", id, err)
+	}
+	read := folder{byName: make(map[string]int, len(tree.Entries))}
+	for i, entry := range tree.Entries {
+		read.byName[entry.Name] = i
+		read.entries = append(read.entries, Entry{Path: entry.Name, Kind: kindOf(entry.Mode), ID: entry.Hash.String()})
+	}
+	o.folders[id] = read
+	return read, nil
+}
+
+func kindOf(mode filemode.FileMode) Kind {
+	switch mode {
+	case filemode.Empty:
+		return Absent
+	case filemode.Dir:
+		return Folder
+	case filemode.Executable:
+		return Executable
+	case filemode.Symlink:
+		return Link
+	case filemode.Submodule:
+		return Submodule
+	default:
+		return Regular
+	}
+}

@@ -1,0 +1,100 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+)
+
+// MaxSize is the largest policy file that is read.
+const MaxSize = 256 << 10
+
+// The values that the keys "sandbox" and "depth", and the flags of those names, may have.
+var (
+	Sandboxes = []string{"host", "docker"}
+	Depths    = []string{"static", "replay", "proof"}
+)
+
+// Default is the policy of a repository that has no policy file.
+func Default() Policy {
+	return Policy{Timeout: 15 * time.Minute}
+}
+
+// Parse reads a policy file. Its errors name the line. ruleIDs are the rules that may be given a level.
+func Parse(data []byte, ruleIDs []string) (Policy, error) {
+	if len(data) > MaxSize {
+		return Policy{}, fmt.Errorf("the file is larger than the limit of %d KiB", MaxSize>>10)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil {
+		return Policy{}, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	p := Default()
+	if len(document.Content) == 0 {
+		return p, nil
+	}
+	err := fields(map[string]reader{
+		"setup":    list(&p.Setup, nil),
+		"test":     text(&p.Test),
+		"image":    text(&p.Image),
+		"sandbox":  choice(&p.Sandbox, Sandboxes...),
+		"env":      list(&p.Env, checkVariable),
+		"depth":    choice(&p.Depth, Depths...),
+		"timeout":  duration(&p.Timeout),
+		"plans":    list(&p.Plans, checkGlob),
+		"evidence": p.readEvidence,
+		"exempt":   fields(map[string]reader{"paths": list(&p.ExemptPaths, checkGlob)}),
+		"files":    pairs(p.readFileClass),
+		"rules":    p.ruleLevels(ruleIDs),
+	})(document.Content[0])
+	return p, err
+}
+
+func (p *Policy) readEvidence(node *yaml.Node) error {
+	var word string
+	err := choice(&word, "required", "optional")(node)
+	p.EvidenceOptional = word == "optional"
+	return err
+}
+
+func (p *Policy) readFileClass(key, value *yaml.Node) error {
+	if err := checkGlob(key.Value); err != nil {
+		return at(key, "%w", err)
+	}
+	entry := ClassGlob{Glob: key.Value}
+	err := choice(&entry.Class, Source, Test, Docs, Companion)(value)
+	p.Files = append(p.Files, entry)
+	return err
+}
+
+func (p *Policy) ruleLevels(ruleIDs []string) reader {
+	p.Rules = map[string]Level{}
+	return pairs(func(key, value *yaml.Node) error {
+		var id string
+		var level Level
+		err := errors.Join(choice(&id, ruleIDs...)(key), choice(&level, Block, Warn, Note, Off)(value))
+		p.Rules[id] = level
+		return err
+	})
+}
+
+func checkGlob(glob string) error {
+	if !doublestar.ValidatePattern(glob) {
+		return fmt.Errorf("%q is not a valid glob", glob)
+	}
+	return nil
+}
+
+var variable = regexp.MustCompile(`^[A-Za-z_]\w*(=|$)`)
+
+func checkVariable(entry string) error {
+	if !variable.MatchString(entry) {
+		return fmt.Errorf("%q is neither NAME nor NAME=value", entry)
+	}
+	return nil
+}
