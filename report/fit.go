@@ -1,0 +1,109 @@
+package report
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify"
+)
+
+const whereTheRestIs = "`proofmark verify` and the evidence folder have it all."
+
+// Markdown is the report for a comment, a check run or a job summary, in at most maxBytes (0 is no limit). To fit, it
+// sheds logs, the receipts' text, passing rows, notes and warnings, in that order, and says what it cut. Blocks go
+// last, and only those that no longer fit.
+func Markdown(r verify.Result, maxBytes int) string {
+	var c cuts
+	var text string
+	fits := func() bool {
+		text = renderPage(r, c)
+		return maxBytes <= 0 || len(text) <= maxBytes
+	}
+	// shed cuts as few of a list's last items as it can, or else all of them.
+	shed := func(cut *int, length int) bool {
+		*cut = sort.Search(length, func(n int) bool {
+			*cut = n
+			return fits()
+		})
+		return fits()
+	}
+	found := byLevel(r.Findings)
+	for ; c.detail <= noRemedies; c.detail++ {
+		if fits() || c.detail == noNotes && shed(&c.warnings, len(found.warnings)) {
+			return text
+		}
+	}
+	if shed(&c.causes, len(r.Causes)) || shed(&c.blocks, len(found.blocks)) {
+		return text
+	}
+	return verdictAlone(r.Verdict, maxBytes)
+}
+
+func verdictAlone(v verify.Verdict, maxBytes int) string {
+	for _, text := range []string{title(v) + "\n\nThe report was cut to fit.\n", title(v) + "\n"} {
+		if len(text) <= maxBytes {
+			return text
+		}
+	}
+	word := strings.TrimPrefix(verdictStatus(v).words, "Proofmark: ")
+	return word[:min(len(word), maxBytes)]
+}
+
+// detail is how much of a report is left. Each level also lacks what those before it lack.
+type detail int
+
+const (
+	_ detail = iota // everything
+	shortLogs
+	noPassingLogs
+	noLogs
+	noReceiptText
+	noPassingRows
+	noNotes
+	noExcerpts
+	noRows
+	noRemedies
+)
+
+// cuts is what one attempt at a page leaves out: a level of detail, and so many of each list's last items.
+type cuts struct {
+	detail                   detail
+	warnings, causes, blocks int
+}
+
+func (c cuts) keepsLog(s verify.Step) bool {
+	return c.detail < noPassingLogs || c.detail < noLogs && !stepPasses(s)
+}
+
+// describe names what the cuts take from this result, the weightiest first.
+func (c cuts) describe(r verify.Result) string {
+	found := byLevel(r.Findings)
+	hasRows := len(r.Runs)+len(r.Steps) > 0
+	hasLogs := slices.ContainsFunc(r.Steps, func(s verify.Step) bool { return !blank(s.Output) })
+	hasExcerpts := slices.ContainsFunc(r.Findings, func(f verify.Finding) bool { return len(f.Excerpts) > 0 })
+	losses := []struct {
+		applies bool
+		what    string
+	}{
+		{c.blocks > 0, count(c.blocks, "block")},
+		{c.causes > 0, count(c.causes, "cause")},
+		{c.warnings > 0, count(c.warnings, "warning")},
+		{c.detail >= noRemedies && len(found.blocks) > 0, "remedies"},
+		{c.detail >= noExcerpts && hasExcerpts, "excerpts"},
+		{c.detail >= noNotes && len(found.notes)+len(r.Notices) > 0, "notes"},
+		{c.detail >= noRows && hasRows, "all rows"},
+		{c.detail >= noPassingRows && c.detail < noRows && hasRows, "passing rows, criteria"},
+		{c.detail >= noReceiptText && len(r.Runs) > 0, "the receipts' text"},
+		{c.detail >= noLogs && hasLogs, "logs"},
+		{c.detail == noPassingLogs && hasLogs, "the logs of passing steps"},
+		{c.detail >= shortLogs && (c.detail < noLogs && hasLogs || c.detail < noExcerpts && hasExcerpts), "the start of long output"},
+	}
+	var lost []string
+	for _, loss := range losses {
+		if loss.applies {
+			lost = append(lost, loss.what)
+		}
+	}
+	return strings.Join(lost, ", ")
+}

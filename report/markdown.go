@@ -1,0 +1,145 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/proofmark/proofmark/report/internal/inert"
+	"github.com/proofmark/proofmark/verify"
+)
+
+// page is one attempt at the Markdown report.
+type page struct {
+	cuts cuts
+	out  strings.Builder
+}
+
+func renderPage(r verify.Result, c cuts) string {
+	p := page{cuts: c}
+	found := byLevel(r.Findings)
+	p.block(title(r.Verdict))
+	if headline := markdown(r.Headline); headline != "" {
+		p.block("**" + headline + "**")
+	}
+	p.bullets(notTheAuthors, r.Causes[:len(r.Causes)-c.causes])
+	p.findings(failedLook, "block", found.blocks, c.blocks)
+	p.findings(warningLook, "warning", found.warnings, c.warnings)
+	if c.detail < noRows {
+		for _, run := range r.Runs {
+			p.tasks(run)
+			p.reviews(run.Reviews)
+		}
+		p.steps(r)
+	}
+	if c.detail < noNotes {
+		p.findings(noteLook, "note", found.notes, 0)
+		p.bullets("### About this verification", r.Notices)
+	}
+	if lost := c.describe(r); lost != "" {
+		p.block("> Cut to fit: " + lost + ". " + whereTheRestIs)
+	}
+	if c.detail < noRows {
+		p.footer(r)
+	}
+	return strings.TrimSuffix(p.out.String(), "\n")
+}
+
+func title(v verify.Verdict) string {
+	return "## " + verdictStatus(v).html()
+}
+
+func markdown(text string) string {
+	return inert.Prose(text).Markdown()
+}
+
+func (s status) html() string {
+	words := inert.Prose(s.words).HTML()
+	if s.look == saidLook {
+		words = "<i>" + words + "</i>"
+	}
+	return joinKnown(" ", s.emoji, words)
+}
+
+// block adds one Markdown or HTML block, and the blank line that ends it.
+func (p *page) block(text string) {
+	if text != "" {
+		p.out.WriteString(text + "\n\n")
+	}
+}
+
+func (p *page) bullets(heading string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	p.block(heading)
+	for _, item := range items {
+		p.out.WriteString("- " + markdown(item) + "\n")
+	}
+	p.out.WriteString("\n")
+}
+
+// fold hides blocks of Markdown under a summary in HTML. With nothing to hide, it is the summary alone.
+func fold(summary string, blocks ...string) string {
+	body := joinKnown("\n\n", blocks...)
+	if body == "" {
+		return "<div>&emsp;" + summary + "</div>"
+	}
+	return "<details><summary>" + summary + "</summary>\n\n" + body + "\n\n</details>"
+}
+
+func (p *page) findings(l look, noun string, list []verify.Finding, cut int) {
+	if len(list) == cut {
+		return
+	}
+	p.block("### " + count(len(list), noun))
+	for _, f := range list[:len(list)-cut] {
+		p.finding(l, f)
+	}
+}
+
+func (p *page) finding(l look, f verify.Finding) {
+	var task string
+	if f.Task != "" {
+		task = markdown("task " + f.Task)
+	}
+	p.block(l.emoji + " " + joinKnown(" · ", "**"+markdown(f.Rule)+"**", inert.Code(place(f)).Markdown(), task))
+
+	body := []string{markdown(f.Message)}
+	if p.cuts.detail < noExcerpts {
+		for _, excerpt := range f.Excerpts {
+			body = append(body, excerptBlock(excerpt, p.log(excerpt.Text)))
+		}
+	}
+	if f.Remedy != "" && p.cuts.detail < noRemedies {
+		body = append(body, "**Fix:** "+markdown(f.Remedy))
+	}
+	p.block("> " + strings.ReplaceAll(joinKnown("\n\n", body...), "\n", "\n> "))
+}
+
+// excerptBlock shows a short excerpt, and folds one that would push the next finding out of sight.
+func excerptBlock(excerpt verify.Excerpt, text string) string {
+	const shortLines = 6
+	if strings.Count(strings.TrimSpace(Plain(text)), "\n") < shortLines {
+		return markdown(excerpt.Label+":") + "\n" + inert.Fence(text)
+	}
+	return fold(inert.Prose(excerpt.Label).HTML(), inert.Fence(text))
+}
+
+func (p *page) log(text string) string {
+	const shortLogLines = 40
+	if p.cuts.detail >= shortLogs {
+		return tail(text, shortLogLines)
+	}
+	return text
+}
+
+func (p *page) footer(r verify.Result) {
+	var entries []string
+	if len(r.Runs)+len(r.Steps) > 0 {
+		for _, entry := range legend {
+			entries = append(entries, entry.html())
+		}
+	}
+	if small := joinKnown("<br>", strings.Join(entries, " · "), inert.Prose(provenance(r)).HTML()); small != "" {
+		p.block("<hr><sub>" + small + "</sub>")
+	}
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/report/internal/columns"
+	"github.com/proofmark/proofmark/report/internal/inert"
+	"github.com/proofmark/proofmark/verify"
+)
+
+// commentWidth is the characters of code that fit across a comment. A receipt is prose, so it is wrapped to this;
+// inside a table, one long line would also push the verdicts out of view.
+const commentWidth = 92
+
+// tasks writes an HTML table, because a pipe table cannot hold a fold under a row.
+func (p *page) tasks(run verify.Run) {
+	p.block("### " + joinKnown(": ", "Tasks", markdown(run.Title)))
+	p.block(joinKnown(" · ", markdown(run.Harness), inert.Code(run.Plan).Markdown()))
+	tasks := shown(p.cuts, run.Tasks, taskPasses)
+	if len(tasks) == 0 {
+		return
+	}
+	layout := columnsOf(run.Tasks)
+	headings := layout.headings()
+	p.out.WriteString("<table>\n<thead><tr>")
+	for _, heading := range headings {
+		p.out.WriteString(`<th align="left">` + inert.Prose(heading).HTML() + "</th>")
+	}
+	p.out.WriteString("</tr></thead>\n")
+	for _, task := range tasks {
+		p.out.WriteString("<tr><td><b>" + taskName(task).HTML() + "</b></td>")
+		for _, s := range layout.cells(task) {
+			p.out.WriteString("<td nowrap>" + s.html() + "</td>")
+		}
+		p.out.WriteString("</tr>\n")
+		if folded := p.taskFold(task); folded != "" {
+			fmt.Fprintf(&p.out, "<tr><td colspan=\"%d\">%s</td></tr>\n", len(headings), folded)
+		}
+	}
+	p.block("</table>")
+}
+
+func (p *page) taskFold(task verify.Task) string {
+	if p.cuts.detail >= noPassingRows {
+		return ""
+	}
+	var labels, criteria, receipts []string
+	for _, criterion := range task.Criteria {
+		criteria = append(criteria, "<li>"+standingStatus(criterion.Standing).html()+": "+inert.Prose(criterion.Text).HTML()+"</li>")
+	}
+	var list string
+	if len(criteria) > 0 {
+		labels = append(labels, criteriaLabel(task.Criteria))
+		list = "<ul>\n" + strings.Join(criteria, "\n") + "\n</ul>"
+	}
+	for _, receipt := range task.Receipts {
+		if text := p.receiptText(receipt); text != "" {
+			receipts = append(receipts, "<p>"+receiptRow(receipt)+"</p>\n\n"+text)
+		}
+	}
+	if len(receipts) > 0 {
+		labels = append(labels, count(len(receipts), "receipt"))
+	}
+	if len(labels) == 0 {
+		return ""
+	}
+	return fold(strings.Join(labels, " · "), list, strings.Join(receipts, "\n\n"))
+}
+
+func criteriaLabel(criteria []verify.Criterion) string {
+	by := map[verify.Standing]int{}
+	for _, criterion := range criteria {
+		by[criterion.Standing]++
+	}
+	return joinKnown(", ", count(len(criteria), "criterion"),
+		some(by[verify.Observed], string(verify.Observed)), some(by[verify.Refuted], string(verify.Refuted)))
+}
+
+func receiptRow(r verify.Receipt) string {
+	s := receiptStatus(r)
+	name := s.emoji + " <b>" + inert.Prose(roleName(r.Role)).HTML() + "</b>"
+	return joinKnown(" · ", name+" "+status{words: s.words}.html(), inert.Code(r.Path).HTML())
+}
+
+func (p *page) receiptText(r verify.Receipt) string {
+	if blank(r.Text) || p.cuts.detail >= noReceiptText {
+		return ""
+	}
+	return inert.Fence(columns.Wrap(Plain(r.Text), commentWidth))
+}
+
+func (p *page) reviews(all []verify.Receipt) {
+	reviews := shown(p.cuts, all, receiptPasses)
+	if len(reviews) == 0 {
+		return
+	}
+	p.block("### Reviews")
+	for _, review := range reviews {
+		p.block(fold(receiptRow(review), p.receiptText(review)))
+	}
+}
+
+func (p *page) steps(r verify.Result) {
+	p.block("### What Proofmark ran")
+	p.block(markdown(execution(r)))
+	for _, step := range shown(p.cuts, r.Steps, stepPasses) {
+		s := stepStatus(step)
+		command, whole := commandLine(step.Command, nameWidth)
+		var script, output string
+		if !whole && p.cuts.detail < noPassingRows {
+			script = inert.Fence(step.Command)
+		}
+		if !blank(step.Output) && p.cuts.keepsLog(step) {
+			output = inert.Fence(p.log(step.Output))
+		}
+		row := s.emoji + " " + inert.Code(command).HTML() + " <b>" + s.words + "</b> · " + inert.Prose(stepFacts(step)).HTML()
+		p.block(fold(row, script, output))
+	}
+}
+
+// shown are the rows that the cuts leave.
+func shown[Row any](c cuts, rows []Row, passes func(Row) bool) []Row {
+	if c.detail < noPassingRows {
+		return rows
+	}
+	return slices.DeleteFunc(slices.Clone(rows), passes)
+}
+
+func taskPasses(t verify.Task) bool {
+	return t.Standing == verify.Observed || t.Standing == verify.Attested
+}
+
+func receiptPasses(r verify.Receipt) bool {
+	return receiptStatus(r).look == saidLook
+}
+
+func stepPasses(s verify.Step) bool {
+	return s.Outcome == verify.StepPassed
+}
