@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"github.com/proofmark/proofmark/report/internal/columns"
 	"github.com/proofmark/proofmark/report/internal/inert"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -81,7 +82,7 @@ func (p *page) bullets(heading string, items []string) {
 func fold(summary string, blocks ...string) string {
 	body := joinKnown("\n\n", blocks...)
 	if body == "" {
-		return "<div>&emsp;" + summary + "</div>"
+		return "<p>&emsp;" + summary + "</p>"
 	}
 	return "<details><summary>" + summary + "</summary>\n\n" + body + "\n\n</details>"
 }
@@ -101,27 +102,29 @@ func (p *page) finding(l look, f verify.Finding) {
 	if f.Task != "" {
 		task = markdown("task " + f.Task)
 	}
-	p.block(l.emoji + " " + joinKnown(" · ", "**"+markdown(f.Rule)+"**", inert.Code(place(f)).Markdown(), task))
-
-	body := []string{markdown(f.Message)}
+	heading := joinKnown(" · ", "**"+markdown(f.Rule)+"**", inert.Code(place(f)).Markdown(), task)
+	lines := []string{l.emoji + " " + heading, markdown(f.Message)}
+	var folds []string
 	if p.cuts.detail < noExcerpts {
 		for _, excerpt := range f.Excerpts {
-			body = append(body, excerptBlock(excerpt, p.log(excerpt.Text)))
+			if fitsALine(excerpt.Text) {
+				lines = append(lines, markdown(excerpt.Label+":")+" "+inert.Code(excerpt.Text).Markdown())
+			} else {
+				folds = append(folds, fold(inert.Prose(excerpt.Label).HTML(), inert.Fence(p.log(excerpt.Text))))
+			}
 		}
 	}
 	if f.Remedy != "" && p.cuts.detail < noRemedies {
-		body = append(body, "**Fix:** "+markdown(f.Remedy))
+		lines = append(lines, "**Fix:** "+markdown(f.Remedy))
 	}
-	p.block("> " + strings.ReplaceAll(joinKnown("\n\n", body...), "\n", "\n> "))
+	const lineBreak = "  \n"
+	item := joinKnown("\n\n", joinKnown(lineBreak, lines...), strings.Join(folds, "\n\n"))
+	p.block("- " + strings.ReplaceAll(item, "\n", "\n  "))
 }
 
-// excerptBlock shows a short excerpt, and folds one that would push the next finding out of sight.
-func excerptBlock(excerpt verify.Excerpt, text string) string {
-	const shortLines = 6
-	if strings.Count(strings.TrimSpace(Plain(text)), "\n") < shortLines {
-		return markdown(excerpt.Label+":") + "\n" + inert.Fence(text)
-	}
-	return fold(inert.Prose(excerpt.Label).HTML(), inert.Fence(text))
+func fitsALine(text string) bool {
+	text = strings.TrimSpace(Plain(text))
+	return !strings.Contains(text, "\n") && columns.Width(text) <= 2*commentWidth
 }
 
 func (p *page) log(text string) string {

@@ -16,8 +16,8 @@ const commentWidth = 92
 
 // tasks writes an HTML table, because a pipe table cannot hold a fold under a row.
 func (p *page) tasks(run verify.Run) {
-	p.block("### " + joinKnown(": ", "Tasks", markdown(run.Title)))
-	p.block(joinKnown(" · ", markdown(run.Harness), inert.Code(run.Plan).Markdown()))
+	p.block("### " + count(len(run.Tasks), "task"))
+	p.block(joinKnown(" · ", markdown(run.Harness), inert.Code(run.Plan).Markdown(), markdown(run.Title)))
 	tasks := shown(p.cuts, run.Tasks, taskPasses)
 	if len(tasks) == 0 {
 		return

@@ -119,8 +119,8 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 }
 
 func (t *terminal) tasks(run verify.Run) {
-	t.heading(joinKnown(": ", "Tasks", prose(run.Title)))
-	t.indented(t.paint(dim, joinKnown(" · ", prose(run.Harness), inert.Code(run.Plan).Terminal())))
+	t.heading(count(len(run.Tasks), "task"))
+	t.indented(t.paint(dim, joinKnown(" · ", prose(run.Harness), inert.Code(run.Plan).Terminal(), prose(run.Title))))
 	if len(run.Tasks) == 0 {
 		return
 	}

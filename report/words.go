@@ -20,7 +20,7 @@ type look struct {
 var (
 	seenLook      = look{"✅", "✓", "32"}
 	saidLook      = look{"💬", "~", "36"}
-	uncheckedLook = look{"⚪", "?", "2"}
+	uncheckedLook = look{"❔", "?", "2"}
 	failedLook    = look{"❌", "✗", "31"}
 	warningLook   = look{"⚠️", "!", "33"}
 	noteLook      = look{"ℹ️", "i", "2"}

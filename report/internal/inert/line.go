@@ -98,10 +98,15 @@ func (l Line) HTML() string {
 func (l Line) write(prose, code func(string) string) string {
 	var out, pending strings.Builder
 	flush := func() {
-		if pending.Len() > 0 {
-			out.WriteString(code(Plain(pending.String())))
-			pending.Reset()
+		if pending.Len() == 0 {
+			return
 		}
+		// A backtick may be part of a mail address, so some parsers link one that starts in the prose before it.
+		if before := out.String(); strings.Contains(pending.String(), "@") && strings.TrimRight(before, ` "(`) == before && before != "" {
+			out.WriteString(" ")
+		}
+		out.WriteString(code(pending.String()))
+		pending.Reset()
 	}
 	for _, whole := range l {
 		for _, s := range whole.disarm() {
@@ -115,7 +120,7 @@ func (l Line) write(prose, code func(string) string) string {
 		}
 	}
 	flush()
-	return out.String()
+	return Plain(out.String())
 }
 
 // disarm turns the active words of prose into code. Unlike a zero-width space, that survives copying.
@@ -148,7 +153,7 @@ func codeSpan(code string) string {
 	return quotes + code + quotes
 }
 
-// Fence writes text as a Markdown code block that the text cannot close. It must start at the left margin.
+// Fence writes text as a Markdown code block that the text cannot close.
 func Fence(text string) string {
 	text = breakLongRuns(strings.Trim(Plain(text), "\n"))
 	fence := strings.Repeat("`", max(3, longestBackticks(text)+1))

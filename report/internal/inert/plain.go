@@ -14,7 +14,7 @@ const ignorable = `\p{Mn}\p{Cf}`
 
 var (
 	escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])`)
-	lineCommand    = regexp.MustCompile(`(?m)^([\t\p{Z}` + ignorable + `]*:)[` + ignorable + `]*:`)
+	lineCommand    = regexp.MustCompile(`^([\t\p{Z}` + ignorable + `]*:)[` + ignorable + `]*:`)
 	legacyCommand  = regexp.MustCompile(`#[` + ignorable + `]*#[` + ignorable + `]*\[`)
 	unseen         = regexp.MustCompile(`[\x7f-\x9f\p{Cf}]`)
 )
@@ -28,10 +28,15 @@ func Plain(text string) string {
 	text = strings.Map(visible, text)
 	// Commands go last, since removing a character can join the halves of one.
 	text = legacyCommand.ReplaceAllString(text, "## [")
-	if strings.Contains(text, ":") {
-		text = lineCommand.ReplaceAllString(text, "$1 :")
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		// Line by line, the pattern gives up at the first letter, which keeps long logs quick.
+		if lineCommand.MatchString(line) {
+			line = lineCommand.ReplaceAllString(line, "$1 :")
+		}
+		out.WriteString(line)
 	}
-	return text
+	return out.String()
 }
 
 func visible(r rune) rune {
