@@ -15,17 +15,19 @@ type Sandbox interface {
 }
 
 // Workspace is one checkout with a home and a scratch folder of its own. Files last from command to command;
-// processes do not. An error means that the sandbox failed, never that a command did.
+// processes do not. An error means that the sandbox failed, never that a command did. It serves one call
+// at a time; different workspaces may be used at once.
 type Workspace interface {
 	// Dir is the checkout, where commands start, as they see it.
 	Dir() string
 	// Scratch is a folder outside the checkout for Proofmark's own files, as commands see it.
 	Scratch() string
 	Run(ctx context.Context, command Command) (Outcome, error)
-	// Write creates, replaces or removes files below Dir or Scratch. No link leads it outside them.
+	// Write creates, replaces or removes files below Dir or Scratch. No link leads it outside them: as in a
+	// git checkout, a link or file in a parent folder's place is replaced.
 	Write(ctx context.Context, files []File) error
-	// Collect returns the regular files below a folder of Dir or Scratch, up to limit bytes in all. An absent
-	// folder has none.
+	// Collect returns the regular files below a folder of Dir or Scratch, redacted, up to limit bytes in all:
+	// a file that does not fit is left out. An absent folder, or one behind a link, has none.
 	Collect(ctx context.Context, dir string, limit int64) ([]File, error)
 	// Save remembers the workspace's files, and Restore returns to them. The paths stay the same, so what set-up
 	// installed keeps pointing at the checkout.

@@ -1,0 +1,136 @@
+// Package host runs commands on this machine, in a temporary checkout and home. It is no security boundary.
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
+)
+
+// Config is what every workspace of a Sandbox shares.
+type Config struct {
+	// Env holds NAME=value pairs on top of the allow-listed environment.
+	Env []string
+	// Secrets are values that no output may show.
+	Secrets []string
+}
+
+// Sandbox makes workspaces in the machine's temporary folder.
+type Sandbox struct {
+	env       []string
+	redactor  sandbox.Redactor
+	inherited func() inheritance
+
+	mu         sync.Mutex
+	workspaces []*workspace
+	closed     bool
+}
+
+// New returns a Sandbox. It touches nothing until Open.
+func New(config Config) *Sandbox {
+	return &Sandbox{
+		env:       config.Env,
+		redactor:  sandbox.NewRedactor(slices.Concat(config.Secrets, urlPasswords(allowedEnv()))),
+		inherited: sync.OnceValue(inherit),
+	}
+}
+
+// Open implements sandbox.Sandbox.
+func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbox.Workspace, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	w, err := s.newWorkspace()
+	if err != nil {
+		return nil, fmt.Errorf("making a temporary workspace: %w", err)
+	}
+	if err := fill(w.Dir()); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+func (s *Sandbox) newWorkspace() (*workspace, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, os.ErrClosed
+	}
+	// Commands see the real path, which on macOS is not the one in TMPDIR.
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	if temp, err = filepath.EvalSymlinks(temp); err != nil {
+		return nil, err
+	}
+	top, err := os.MkdirTemp(temp, "proofmark-")
+	if err != nil {
+		return nil, err
+	}
+	w := &workspace{top: top, redactor: s.redactor, closing: make(chan struct{})}
+	s.workspaces = append(s.workspaces, w)
+	for _, folder := range liveFolders {
+		if err := os.Mkdir(w.path(folder), 0o755); err != nil {
+			return nil, err
+		}
+	}
+	env, err := s.inherited().settle(w.path(sandbox.HomeFolder), w.path(tempFolder))
+	w.env = slices.Concat(env, s.env)
+	return w, err
+}
+
+// Close implements sandbox.Sandbox.
+func (s *Sandbox) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	var errs []error
+	for _, w := range s.workspaces {
+		errs = append(errs, w.Close())
+	}
+	s.workspaces = nil
+	return errors.Join(errs...)
+}
+
+const (
+	tempFolder  = "tmp"
+	savedFolder = "saved"
+)
+
+// liveFolders are those that commands use.
+var liveFolders = []string{sandbox.CheckoutFolder, sandbox.ScratchFolder, sandbox.HomeFolder, tempFolder}
+
+type workspace struct {
+	top      string
+	env      []string
+	redactor sandbox.Redactor
+	clock    sandbox.Clock
+	saved    *snapshot
+
+	// Close ends a running command through closing, then waits for it on running.
+	closing   chan struct{}
+	closeOnce sync.Once
+	running   sync.RWMutex
+}
+
+func (w *workspace) path(elements ...string) string {
+	return filepath.Join(w.top, filepath.Join(elements...))
+}
+
+func (w *workspace) Dir() string     { return w.path(sandbox.CheckoutFolder) }
+func (w *workspace) Scratch() string { return w.path(sandbox.ScratchFolder) }
+
+func (w *workspace) Close() error {
+	w.closeOnce.Do(func() { close(w.closing) })
+	w.running.Lock()
+	defer w.running.Unlock()
+	w.saved = nil
+	return removeAll(w.top)
+}
