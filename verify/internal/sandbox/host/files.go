@@ -40,7 +40,7 @@ func (w *workspace) apply(edit sandbox.Edit, date time.Time) error {
 	}
 	// Removing first keeps the write from going through a link, hard or soft.
 	name := w.path(edit.Elements...)
-	if err := removeAll(name); err != nil || edit.Remove {
+	if err := sandbox.RemoveAll(name); err != nil || edit.Remove {
 		return err
 	}
 	if edit.IsLink() {
@@ -100,30 +100,12 @@ func isFolder(name string) bool {
 // makeFolder leaves a real folder that its owner can change, in place of whatever else was there.
 func makeFolder(name string) error {
 	if info, err := os.Lstat(name); err == nil && info.IsDir() {
-		return unlock(name, info)
+		return sandbox.Unlock(name, info)
 	}
 	if err := os.RemoveAll(name); err != nil {
 		return err
 	}
 	return os.Mkdir(name, 0o755)
-}
-
-// unlock lets the owner list and change a folder. Go's module cache, for one, has read-only ones.
-func unlock(name string, info fs.FileInfo) error {
-	if !info.IsDir() || info.Mode()&0o700 == 0o700 {
-		return nil
-	}
-	return os.Chmod(name, info.Mode()|0o700)
-}
-
-func removeAll(name string) error {
-	if os.RemoveAll(name) == nil {
-		return nil
-	}
-	if err := walk(context.Background(), name, unlock); err != nil {
-		return err
-	}
-	return os.RemoveAll(name)
 }
 
 func setAttributes(name string, mode fs.FileMode, modified time.Time) error {

@@ -132,5 +132,5 @@ func (w *workspace) Close() error {
 	w.running.Lock()
 	defer w.running.Unlock()
 	w.saved = nil
-	return removeAll(w.top)
+	return sandbox.RemoveAll(w.top)
 }

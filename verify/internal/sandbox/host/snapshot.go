@@ -89,7 +89,7 @@ func (w *workspace) keep(name string, info fs.FileInfo) (e *entry, err error) {
 	e = &entry{name: name, mode: info.Mode(), modified: info.ModTime()}
 	switch {
 	case info.IsDir():
-		return e, unlock(name, info)
+		return e, sandbox.Unlock(name, info)
 	case info.Mode().IsRegular():
 		e.content, err = w.copyAside(name, info.Mode())
 	default:
@@ -145,9 +145,9 @@ func (w *workspace) removeChanges(ctx context.Context) (map[*entry]bool, error) 
 		e := w.saved.byName[name]
 		if e != nil && e.mode.IsDir() && info.IsDir() || w.saved.unchanged(name, info) != nil {
 			intact[e] = true
-			return unlock(name, info)
+			return sandbox.Unlock(name, info)
 		}
-		return removeAll(name)
+		return sandbox.RemoveAll(name)
 	})
 }
 

@@ -1,0 +1,139 @@
+package docker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/containerd/errdefs"
+	"github.com/moby/moby/api/types/container"
+	"github.com/moby/moby/client"
+)
+
+// Every container carries both labels, and hands them on to the images saved from it.
+const (
+	sandboxLabel   = "proofmark.sandbox"
+	workspaceLabel = "proofmark.workspace"
+)
+
+const progressInterval = 5 * time.Second
+
+func pull(ctx context.Context, engine *client.Client, image string, progress func(string)) error {
+	if progress == nil {
+		progress = func(string) {}
+	}
+	progress("pulling " + image)
+	response, err := engine.ImagePull(ctx, image, client.ImagePullOptions{})
+	if err != nil {
+		return err
+	}
+	defer response.Close()
+	var total int64
+	layers, reported := map[string]int64{}, time.Now()
+	for message, err := range response.JSONMessages(ctx) {
+		if err != nil {
+			return err
+		}
+		if message.Error != nil {
+			return message.Error
+		}
+		if message.Status == "Downloading" && message.Progress != nil {
+			total += message.Progress.Current - layers[message.ID]
+			layers[message.ID] = message.Progress.Current
+		}
+		if time.Since(reported) >= progressInterval {
+			progress(fmt.Sprintf("pulling %s: %d MB so far", image, total/1e6))
+			reported = time.Now()
+		}
+	}
+	return nil
+}
+
+// The engine mounts /etc/hostname from a folder named after the container, whatever host name or cgroups it has.
+var hostnameMount = regexp.MustCompile(`/([0-9a-f]{64})/hostname /etc/hostname `)
+
+// containerID finds, in a process's mountinfo, the container that it runs in.
+func containerID(mountinfo string) string {
+	if match := hostnameMount.FindStringSubmatch(mountinfo); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// networkOf names the network where a container finds its neighbours. It is empty, which means the default, for a
+// container that this engine does not know.
+func networkOf(ctx context.Context, engine *client.Client, id string) (string, error) {
+	if id == "" {
+		return "", nil
+	}
+	own, err := engine.ContainerInspect(ctx, id, client.ContainerInspectOptions{})
+	if errdefs.IsNotFound(err) {
+		return "", nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("finding the network of Proofmark's own container: %w", err)
+	}
+	mode := own.Container.HostConfig.NetworkMode
+	if mode.IsDefault() || mode == "bridge" {
+		// Names resolve only on the networks that it joined later.
+		for _, name := range slices.Sorted(maps.Keys(own.Container.NetworkSettings.Networks)) {
+			if container.NetworkMode(name).IsUserDefined() {
+				return name, nil
+			}
+		}
+	}
+	return string(mode), nil
+}
+
+// removeLabelled goes by label, not by a list, so that it also finds what a failed request made.
+func removeLabelled(engine *client.Client, label string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), engineTimeout)
+	defer cancel()
+	filters := client.Filters{}.Add("label", label)
+	containers, err := engine.ContainerList(ctx, client.ContainerListOptions{All: true, Filters: filters})
+	if err != nil {
+		return fmt.Errorf("listing containers to remove: %w", err)
+	}
+	errs := make([]error, len(containers.Items))
+	var removing sync.WaitGroup
+	for i, item := range containers.Items {
+		removing.Go(func() { errs[i] = removeContainer(ctx, engine, item.ID) })
+	}
+	removing.Wait()
+	if err := errors.Join(append(errs, removeImages(ctx, engine, filters))...); err != nil {
+		return fmt.Errorf("removing what has the label %s: %w", label, err)
+	}
+	return nil
+}
+
+func removeContainer(ctx context.Context, engine *client.Client, id string) error {
+	_, err := engine.ContainerRemove(ctx, id, client.ContainerRemoveOptions{Force: true, RemoveVolumes: true})
+	if errdefs.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+// removeImages works in rounds, because an image is listed and can go only after those saved on top of it.
+func removeImages(ctx context.Context, engine *client.Client, filters client.Filters) error {
+	for {
+		images, err := engine.ImageList(ctx, client.ImageListOptions{Filters: filters})
+		if err != nil || len(images.Items) == 0 {
+			return err
+		}
+		var errs []error
+		for _, item := range images.Items {
+			if _, err := engine.ImageRemove(ctx, item.ID, client.ImageRemoveOptions{}); err != nil {
+				errs = append(errs, err)
+			}
+		}
+		if len(errs) == len(images.Items) {
+			return errors.Join(errs...)
+		}
+	}
+}
