@@ -1,4 +1,88 @@
 package observe
 
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
 // Diff is what the trees and history say about the changed files.
-type Diff struct{}
+type Diff struct {
+	Scope Scope
+	// Freshness has one item for each run, in the runs' order.
+	Freshness []Freshness
+	TestOnly  []TestOnlyFunction
+	// Gates are the changed files that configure or run Proofmark.
+	Gates []classify.File
+}
+
+// ReadDiff looks up what the diff rules need.
+func ReadDiff(ctx context.Context, c *change.Change, files classify.Files, runs []claims.Run) (Diff, error) {
+	var diff Diff
+	var err error
+	if diff.Scope, err = readScope(c, runs); err != nil {
+		return Diff{}, fmt.Errorf("match the plan's file lists: %w", err)
+	}
+	for _, run := range runs {
+		freshness, err := readFreshness(ctx, c, files, run.ReviewedAt)
+		if err != nil {
+			return Diff{}, fmt.Errorf("compare the source with what was reviewed: %w", err)
+		}
+		diff.Freshness = append(diff.Freshness, freshness)
+	}
+	if diff.TestOnly, err = readTestOnly(ctx, c.Head, files); err != nil {
+		return Diff{}, fmt.Errorf("look for callers of new functions: %w", err)
+	}
+	if diff.Gates, err = readGates(c, files); err != nil {
+		return Diff{}, fmt.Errorf("read the changed workflows: %w", err)
+	}
+	return diff, nil
+}
+
+// runsProofmark finds the name outside a comment, since a workflow may use the action, its image or the command.
+var runsProofmark = regexp.MustCompile(`(?im)^[^#\n]*proofmark`)
+
+func readGates(c *change.Change, files classify.Files) ([]classify.File, error) {
+	var gates []classify.File
+	for _, file := range files {
+		before, err := isGate(c.MergeBase, file.OldPath)
+		if err != nil {
+			return nil, err
+		}
+		after, err := isGate(c.Head, file.Path)
+		if err != nil {
+			return nil, err
+		}
+		if before || after {
+			gates = append(gates, file)
+		}
+	}
+	return gates, nil
+}
+
+func isGate(tree *change.Tree, file string) (bool, error) {
+	isYAML := path.Ext(file) == ".yml" || path.Ext(file) == ".yaml"
+	if !isYAML || !strings.HasPrefix(file, ".github/workflows/") && !strings.HasPrefix(file, ".github/actions/") {
+		return file == policy.Path, nil
+	}
+	text, err := textOrNothing(tree, file)
+	return runsProofmark.MatchString(text), err
+}
+
+// textOrNothing takes what is no readable file for an empty one.
+func textOrNothing(tree *change.Tree, file string) (string, error) {
+	content, err := tree.Read(file)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, change.ErrNotFile) || errors.Is(err, change.ErrTooLarge) {
+		return "", nil
+	}
+	return strings.TrimPrefix(string(content), "\ufeff"), err
+}

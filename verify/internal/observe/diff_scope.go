@@ -1,0 +1,101 @@
+package observe
+
+import (
+	"path"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/scope"
+)
+
+// Scope is the plans' file lists, held against the repository.
+type Scope struct {
+	// Plans has one item for each run, in the runs' order.
+	Plans []scope.Plan
+	// Changed holds both names of every changed file, and Committed every path that one of the commits touched.
+	Changed, Committed map[string]bool
+	// Ignored holds the entries that name no file, and that git would ignore if they did.
+	Ignored map[string]bool
+}
+
+func readScope(c *change.Change, runs []claims.Run) (Scope, error) {
+	found := Scope{Changed: map[string]bool{}, Committed: map[string]bool{}, Ignored: map[string]bool{}}
+	if len(runs) == 0 {
+		return found, nil
+	}
+	entries, err := c.Head.List("")
+	if err != nil {
+		return found, err
+	}
+	var known []string
+	for _, entry := range entries {
+		known = append(known, entry.Path)
+	}
+	for _, file := range c.Files {
+		found.Changed[file.Path] = true
+		if file.OldPath != "" {
+			found.Changed[file.OldPath] = true
+			known = append(known, file.OldPath)
+		}
+	}
+	for _, commit := range c.Commits {
+		known = append(known, commit.Paths...)
+		for _, file := range commit.Paths {
+			found.Committed[file] = true
+		}
+	}
+
+	index := scope.NewIndex(known)
+	ignores := ignoreFiles{c.Head, map[string][]gitignore.Pattern{}}
+	for _, run := range runs {
+		plan := index.Resolve(run.Plan)
+		found.Plans = append(found.Plans, plan)
+		for _, entry := range plan.Entries() {
+			if len(entry.Paths) > 0 || entry.Outside() {
+				continue
+			}
+			if found.Ignored[entry.Path], err = ignores.cover(entry.Path); err != nil {
+				return found, err
+			}
+		}
+	}
+	return found, nil
+}
+
+// ignoreFiles reads a tree's .gitignore files as they are needed.
+type ignoreFiles struct {
+	tree     *change.Tree
+	byFolder map[string][]gitignore.Pattern
+}
+
+func (f ignoreFiles) cover(file string) (bool, error) {
+	parts := strings.Split(path.Clean(file), "/")
+	var patterns []gitignore.Pattern
+	for depth := range parts {
+		own, err := f.patternsIn(parts[:depth])
+		if err != nil {
+			return false, err
+		}
+		patterns = append(patterns, own...)
+	}
+	return gitignore.NewMatcher(patterns).Match(parts, strings.HasSuffix(file, "/")), nil
+}
+
+func (f ignoreFiles) patternsIn(folders []string) ([]gitignore.Pattern, error) {
+	folder := path.Join(folders...)
+	if patterns, known := f.byFolder[folder]; known {
+		return patterns, nil
+	}
+	text, err := textOrNothing(f.tree, path.Join(folder, ".gitignore"))
+	var patterns []gitignore.Pattern
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			patterns = append(patterns, gitignore.ParsePattern(line, folders))
+		}
+	}
+	f.byFolder[folder] = patterns
+	return patterns, err
+}

@@ -1,0 +1,186 @@
+package observe
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
+// Freshness says how the change's source differs from what a run's final reviews saw.
+type Freshness struct {
+	// Position is the place of the reviews' commit among the change's commits, from 1; 0 when history cannot tell.
+	Position int
+	// WithSource says that the reviews' commit changed source too, so nothing shows which came first.
+	WithSource bool
+	Stale      []StaleFile
+}
+
+// StaleFile is a file whose edit is no longer the one reviewed.
+type StaleFile struct {
+	Path string
+	// Line is the first added line that the reviews did not see, if there is one.
+	Line int
+	// Commit is the last one to touch the file. It is empty when a merge merely chose a side.
+	Commit string
+	// Dropped says that the file has left the change, so its class is for the policy to say.
+	Dropped bool
+}
+
+func readFreshness(ctx context.Context, c *change.Change, files classify.Files, reviewedAt string) (Freshness, error) {
+	at := slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == reviewedAt })
+	if at < 0 {
+		return Freshness{}, nil
+	}
+	source := map[string]bool{}
+	for _, file := range files.Of(policy.Source) {
+		source[file.Path] = !file.Exempt
+	}
+	freshness := Freshness{
+		Position:   at + 1,
+		WithSource: slices.ContainsFunc(c.Commits[at].Paths, func(file string) bool { return source[file] }),
+	}
+	if reviewedAt == c.Head.Commit {
+		return freshness, nil
+	}
+	reviewed, err := c.Until(ctx, reviewedAt)
+	if err != nil {
+		return freshness, err
+	}
+	pairs, err := pairEdits(c, reviewed, files)
+	if err != nil {
+		return freshness, err
+	}
+	lastTouch := map[string]string{}
+	for _, commit := range c.Commits[at+1:] {
+		for _, file := range commit.Paths {
+			lastTouch[file] = commit.ID
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(pairs)) {
+		pair := pairs[file]
+		same, err := pair.same(c.Repo)
+		if err != nil {
+			return freshness, fmt.Errorf("%q: %w", file, err)
+		}
+		if !same {
+			freshness.Stale = append(freshness.Stale, StaleFile{file, pair.firstUnseenLine(), lastTouch[file], pair.now.Status == ""})
+		}
+	}
+	return freshness, nil
+}
+
+// editPair is one file in the change as it was reviewed and as it is. A side that leaves the file alone has no Status.
+type editPair struct{ then, now change.File }
+
+// pairEdits pairs the files that are source now, and those that have left the change since the reviews.
+func pairEdits(c, reviewed *change.Change, files classify.Files) (map[string]editPair, error) {
+	left := map[string]change.File{}
+	for _, file := range reviewed.Files {
+		left[file.Path] = file
+	}
+	pairs := map[string]editPair{}
+	evidenceFolders := map[string]bool{}
+	for _, file := range files {
+		if file.Class == policy.Source && !file.Exempt {
+			pairs[file.Path] = editPair{left[file.Path], file.File}
+		}
+		if file.Class == policy.Evidence {
+			evidenceFolders[topFolder(file.Path)] = true
+		}
+		delete(left, file.Path)
+	}
+	if err := followBaseMoves(c.MergeBase, pairs, left); err != nil {
+		return nil, err
+	}
+	for name, file := range left {
+		// A harness clears files of its own from its hidden folder.
+		if folder := topFolder(name); strings.HasPrefix(folder, ".") && evidenceFolders[folder] {
+			continue
+		}
+		entry, err := c.Head.Entry(name)
+		if err != nil {
+			return nil, err
+		}
+		pairs[name] = editPair{file, change.File{Old: entry, New: entry}}
+	}
+	return pairs, nil
+}
+
+func topFolder(file string) string {
+	folder, _, _ := strings.Cut(file, "/")
+	return folder
+}
+
+// followBaseMoves pairs an edit that is new to the change with the same one to a file that the base has moved away.
+func followBaseMoves(mergeBase *change.Tree, pairs map[string]editPair, left map[string]change.File) error {
+	gone := map[string]change.File{}
+	for name, file := range left {
+		entry, err := mergeBase.Entry(name)
+		if err != nil {
+			return err
+		}
+		if file.Status == change.Modified && entry.Kind == change.Absent {
+			gone[editedText(file)] = file
+		}
+	}
+	for name, pair := range pairs {
+		if pair.then.Status != "" || pair.now.Status != change.Modified {
+			continue
+		}
+		key := editedText(pair.now)
+		if moved, found := gone[key]; found {
+			delete(gone, key)
+			delete(left, moved.Path)
+			pairs[name] = editPair{moved, pair.now}
+		}
+	}
+	return nil
+}
+
+func editedText(file change.File) string {
+	var lines []string
+	for _, line := range slices.Concat(file.Added, file.Removed) {
+		lines = append(lines, strings.TrimSpace(line.Text))
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
+
+func (p editPair) same(repo *change.Repo) (bool, error) {
+	if p.then.Old == p.now.Old && p.then.New == p.now.New {
+		return true, nil
+	}
+	if (p.now.Status == change.Renamed) != (p.then.Status == change.Renamed) {
+		// Whether git sees a move depends on the other files, so the content under this name is what counts.
+		return p.then.New.ID == p.now.New.ID, nil
+	}
+	then, err := Fingerprint(repo, p.then)
+	if err != nil {
+		return false, err
+	}
+	now, err := Fingerprint(repo, p.now)
+	if err != nil {
+		return false, err
+	}
+	current, err := digestVersion(repo, p.now.New)
+	return now.sameAs(then, current.lines), err
+}
+
+func (p editPair) firstUnseenLine() int {
+	seen := map[string]bool{"": true}
+	for _, line := range slices.Concat(p.then.Added, p.now.Removed) {
+		seen[strings.TrimSpace(line.Text)] = true
+	}
+	for _, line := range p.now.Added {
+		if !seen[strings.TrimSpace(line.Text)] {
+			return line.Number
+		}
+	}
+	return 0
+}

@@ -1,0 +1,101 @@
+package observe
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"maps"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+)
+
+// Edit is a fingerprint of what a change does to one file. It holds digests of content and no commit id, and is blind
+// to line ends, trailing space and blank lines.
+type Edit struct {
+	// Before and After stand for the whole file, and are empty where there is none.
+	Before, After string
+	// Lines has every line that the edit makes more or less frequent, by its digest.
+	Lines map[string]LineCount
+}
+
+// LineCount is how often a line occurs before and after an edit.
+type LineCount struct{ Before, After int }
+
+// Fingerprint sums up the edit of one file.
+func Fingerprint(repo *change.Repo, file change.File) (Edit, error) {
+	before, err := digestVersion(repo, file.Old)
+	if err != nil {
+		return Edit{}, err
+	}
+	after, err := digestVersion(repo, file.New)
+	if err != nil {
+		return Edit{}, err
+	}
+	edit := Edit{Before: before.whole, After: after.whole, Lines: map[string]LineCount{}}
+	for _, side := range []digestedVersion{before, after} {
+		for line := range side.lines {
+			if before.lines[line] != after.lines[line] {
+				edit.Lines[line] = LineCount{before.lines[line], after.lines[line]}
+			}
+		}
+	}
+	return edit, nil
+}
+
+// sameAs reports whether the edit is still the earlier one. current counts the lines of the file as it is now.
+func (e Edit) sameAs(earlier Edit, current map[string]int) bool {
+	switch {
+	case earlier.Before == earlier.After:
+		return e.Before == e.After
+	case earlier.After == "":
+		return e.After == ""
+	case e.Before == earlier.Before:
+		return e.After == earlier.After
+	}
+	// The base has edited the file too, so only the lines that the change itself adds and removes can be compared.
+	lines := maps.Clone(earlier.Lines)
+	maps.Copy(lines, e.Lines)
+	for line := range lines {
+		then, now := earlier.Lines[line], e.Lines[line]
+		madeByBase := current[line] == then.After && min(0, then.growth()) <= now.growth() && now.growth() <= max(0, then.growth())
+		if now.growth() != then.growth() && !madeByBase {
+			return false
+		}
+	}
+	return true
+}
+
+func (c LineCount) growth() int { return c.After - c.Before }
+
+// digestedVersion is one version of a file.
+type digestedVersion struct {
+	whole string
+	lines map[string]int
+}
+
+// digestVersion counts a file's kind as one of its lines, and whatever is not text as a single line.
+func digestVersion(repo *change.Repo, entry change.Entry) (digestedVersion, error) {
+	if entry.Kind == change.Absent {
+		return digestedVersion{}, nil
+	}
+	text := []byte(entry.ID)
+	if entry.IsFile() {
+		content, err := repo.Blob(entry)
+		switch {
+		case err != nil && !errors.Is(err, change.ErrTooLarge):
+			return digestedVersion{}, err
+		case err == nil && !bytes.Contains(content, []byte{0}):
+			text = bytes.TrimPrefix(content, []byte("\ufeff"))
+		}
+	}
+	whole, lines := sha256.New(), map[string]int{}
+	for line := range bytes.Lines(append([]byte{0, '0' + byte(entry.Kind), '\n'}, text...)) {
+		if line = bytes.TrimRight(line, " \t\r\n"); len(line) > 0 {
+			sum := sha256.Sum256(line)
+			whole.Write(sum[:])
+			lines[hex.EncodeToString(sum[:16])]++
+		}
+	}
+	return digestedVersion{hex.EncodeToString(whole.Sum(nil)), lines}, nil
+}

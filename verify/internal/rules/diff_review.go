@@ -1,0 +1,105 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
+var reviewStale = Rule{
+	ID:    "review-stale",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "The change's own edits to source are no longer those that the final reviews saw, also when a merge commit altered them. " +
+			"Merging or rebasing on the base, line ends, trailing space and blank lines do not count, nor does work that a later run " +
+			"of the same pull request planned and had reviewed. When history cannot tell, as when the reviews and source came in " +
+			"one commit, freshness is unchecked, which is a note. Lines that are only reordered go unnoticed in a file that the base edited too.",
+		Why:      "A review speaks for the code that it saw. Whatever came after it merges under an approval that it never got.",
+		Innocent: "A formatter ran, a conflict was resolved by hand, or a small fix followed a person's comment.",
+		Remedy:   "Run the final reviews again on the current source and commit their receipts, or take the later edit back.",
+	},
+	Check: checkReviewStale,
+}
+
+func checkReviewStale(facts *Facts) []Finding {
+	var findings []Finding
+	hasSource := slices.ContainsFunc(facts.Files.Of(policy.Source), func(file classify.File) bool { return !file.Exempt })
+	for i, freshness := range facts.Diff.Freshness {
+		run := facts.Runs[i]
+		review, reviewed := firstFinalReview(run)
+		if !reviewed {
+			continue
+		}
+		stale := staleFindings(facts, i)
+		findings = append(findings, stale...)
+		if len(stale) > 0 || !hasSource || freshness.Position > 0 && !freshness.WithSource {
+			continue
+		}
+		cause := "history does not show which source they saw"
+		if freshness.WithSource {
+			cause = "they came in one commit with source"
+		}
+		findings = append(findings, Finding{
+			Level:   policy.Note,
+			Message: "whether the final reviews are fresh is unchecked, because " + cause,
+			Remedy:  "Commit the source first and the reviews after it, so that history shows what they saw.",
+			Place:   claims.Place{Path: review.Path},
+			Plan:    run.Plan.Path,
+		})
+	}
+	return findings
+}
+
+func firstFinalReview(run claims.Run) (claims.Receipt, bool) {
+	for _, receipt := range run.Receipts {
+		if receipt.Duty == claims.JudgesRun && !receipt.Missing {
+			return receipt, true
+		}
+	}
+	return claims.Receipt{}, false
+}
+
+func staleFindings(facts *Facts, index int) []Finding {
+	run := facts.Runs[index]
+	takenOver := laterReviewedWork(facts, index)
+	var findings []Finding
+	for _, file := range facts.Diff.Freshness[index].Stale {
+		notSource := file.Dropped && (classify.Under(facts.Policy, file.Path) != policy.Source || classify.IsExempt(facts.Policy, file.Path))
+		if !notSource && !takenOver(file.Path) {
+			findings = append(findings, Finding{
+				Message: fmt.Sprintf("%s after the final reviews of commit %.7s", describeStale(file), run.ReviewedAt),
+				Place:   claims.Place{Path: file.Path, Line: file.Line},
+				Plan:    run.Plan.Path,
+			})
+		}
+	}
+	return findings
+}
+
+func describeStale(file observe.StaleFile) string {
+	what := fmt.Sprintf("%q changed", file.Path)
+	if file.Dropped {
+		what = fmt.Sprintf("the edit to %q was taken back", file.Path)
+	}
+	if file.Commit == "" {
+		return what + " in a merge,"
+	}
+	return fmt.Sprintf("%s in commit %.7s,", what, file.Commit)
+}
+
+// laterReviewedWork tells the files that a later run answers for. If they changed after that run's reviews too, it is
+// that run which is stale.
+func laterReviewedWork(facts *Facts, index int) func(file string) bool {
+	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
+	for other, freshness := range facts.Diff.Freshness {
+		_, reviewed := firstFinalReview(facts.Runs[other])
+		if reviewed && freshness.Position > facts.Diff.Freshness[index].Position && !planned.add(facts.Diff.Scope.Plans[other]) {
+			planned.partial = true
+		}
+	}
+	return func(file string) bool { return planned.partial || planned.listed[file] || planned.mentioned[file] != "" }
+}

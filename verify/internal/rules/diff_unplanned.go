@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/scope"
+)
+
+var scopeUnplanned = Rule{
+	ID:    "scope-unplanned",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A changed source file that no task's files and no file table lists, in any plan of the pull request. " +
+			"It warns for tests, for docs, for source that only a task's prose names, and for a move of which one name is listed. " +
+			"A plan with no file lists is unchecked, which is a note; beside such a plan, unlisted source warns.",
+		Why:      "The judges look at what the plan names. An edit anywhere else was asked for by nobody and may have been seen by nobody.",
+		Innocent: "The work needed a file that the plan did not foresee, or the file is generated and the base does not say so.",
+		Remedy:   "Take the edit back, or add the file to a task's list, log the amendment and have that task judged again.",
+	},
+	Check: checkUnplanned,
+}
+
+// plannedPaths is what all the plans of a pull request allow between them.
+type plannedPaths struct {
+	listed map[string]bool
+	// mentioned has the id of a task whose prose names the file.
+	mentioned map[string]string
+	// partial says that a plan lists no files, and so may account for any.
+	partial bool
+}
+
+func checkUnplanned(facts *Facts) []Finding {
+	var findings []Finding
+	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
+	for _, plan := range facts.Diff.Scope.Plans {
+		if planned.add(plan) || !facts.Files.NeedEvidence() {
+			continue
+		}
+		planned.partial = true
+		findings = append(findings, Finding{
+			Level:   policy.Note,
+			Message: fmt.Sprintf("scope is unchecked, because %q lists no files", plan.Path),
+			Remedy:  "List each task's files in the plan, so that the change can be held against them.",
+			Place:   claims.Place{Path: plan.Path},
+			Plan:    plan.Path,
+		})
+	}
+	listsFiles := slices.ContainsFunc(facts.Diff.Scope.Plans, func(plan scope.Plan) bool { return len(plan.Entries()) > 0 })
+	if !listsFiles {
+		return findings
+	}
+	for _, file := range facts.Files {
+		if file.Exempt || file.Class == policy.Evidence || file.Class == policy.Companion {
+			continue
+		}
+		if message, level := planned.judge(file); message != "" {
+			findings = append(findings, Finding{Level: level, Message: message, Place: claims.Place{Path: file.Path, Line: firstAddedLine(file)}})
+		}
+	}
+	return findings
+}
+
+// add takes in a plan, and reports whether it lists any file.
+func (p plannedPaths) add(plan scope.Plan) bool {
+	p.listed[plan.Path] = true
+	entries := plan.Entries()
+	for _, entry := range entries {
+		for _, file := range entry.Paths {
+			// "Test: ./..." says what to run, and is no licence to edit it all.
+			if entry.Action != claims.Test || !entry.Wide || classify.Path(file) == policy.Test {
+				p.listed[file] = true
+			}
+		}
+	}
+	for _, task := range plan.Tasks {
+		for _, file := range task.Mentioned {
+			p.mentioned[file] = task.ID
+		}
+	}
+	return len(entries) > 0
+}
+
+// judge returns no message for a file that is planned.
+func (p plannedPaths) judge(file classify.File) (string, policy.Level) {
+	name, other := file.Path, file.Path
+	if file.Status == change.Renamed {
+		other = file.OldPath
+	}
+	if !p.listed[name] {
+		name, other = other, name
+	}
+	if p.listed[name] {
+		if p.listed[other] || p.mentioned[other] != "" {
+			return "", ""
+		}
+		return fmt.Sprintf("%q was moved to %q, but the plan lists only %q", file.OldPath, file.Path, name), policy.Warn
+	}
+
+	what := fmt.Sprintf("%s file %q was %s", file.Class, file.Path, file.Status)
+	if file.Status == change.Renamed {
+		what = fmt.Sprintf("%s file %q was moved to %q", file.Class, file.OldPath, file.Path)
+	}
+	for _, either := range []string{name, other} {
+		if task := p.mentioned[either]; task != "" {
+			return fmt.Sprintf("%s, but only the prose of task %s names it", what, task), policy.Warn
+		}
+	}
+	level := policy.Block
+	if file.Class != policy.Source || p.partial {
+		level = policy.Warn
+	}
+	return what + ", but no task lists it", level
+}
+
+func firstAddedLine(file classify.File) int {
+	if len(file.Added) == 0 {
+		return 0
+	}
+	return file.Added[0].Number
+}

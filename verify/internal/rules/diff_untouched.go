@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/scope"
+)
+
+var scopeUntouched = Rule{
+	ID:    "scope-untouched",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A file to create that never appeared, or a task that lists files to modify or delete while the change touches none of its files. " +
+			"It warns when only some are untouched, when the file is exempt or git-ignored, when the list has no verbs, " +
+			"and when a listed test does not exist. A file that one task creates and another deletes or moves is in order, " +
+			"and so is a task that only runs tests. A pull request that only proposes a plan is not held to it.",
+		Why:      "A task can be ticked and passed without its work being done, or with its work left out of the commits.",
+		Innocent: "The file turned out to need no change, got another name, or the base had gained the same edit.",
+		Remedy:   "Commit the missing work, or correct the task's file list and log the amendment.",
+	},
+	Check: checkUntouched,
+}
+
+func checkUntouched(facts *Facts) []Finding {
+	promises := newFilePromises(facts)
+	var findings []Finding
+	for i, plan := range facts.Diff.Scope.Plans {
+		if !facts.Files.NeedEvidence() && !claimsWork(facts.Runs[i]) {
+			continue
+		}
+		for _, task := range plan.Tasks {
+			findings = append(findings, promises.broken(plan.Path, task)...)
+		}
+		tableOnly := slices.DeleteFunc(slices.Clone(plan.Table), func(entry scope.Entry) bool { return promises.tasksListing(entry) > 0 })
+		findings = append(findings, promises.broken(plan.Path, scope.Task{Entries: tableOnly})...)
+	}
+	return findings
+}
+
+// claimsWork reports whether any receipt says that the plan was carried out.
+func claimsWork(run claims.Run) bool {
+	return slices.ContainsFunc(run.Receipts, func(r claims.Receipt) bool { return !r.Missing && r.Duty != claims.JudgesPlan })
+}
+
+// filePromises holds the file lists of every plan against the change. Its maps are keyed by entryNames.
+type filePromises struct {
+	observe.Scope
+	policy           policy.Policy
+	created, deleted map[string]bool
+	listings         map[string]int
+}
+
+func newFilePromises(facts *Facts) filePromises {
+	p := filePromises{facts.Diff.Scope, facts.Policy, map[string]bool{}, map[string]bool{}, map[string]int{}}
+	for _, plan := range p.Plans {
+		for _, task := range plan.Tasks {
+			own := map[string]bool{}
+			for _, entry := range task.Entries {
+				for _, name := range entryNames(entry) {
+					p.created[name] = p.created[name] || entry.Action == claims.Create
+					p.deleted[name] = p.deleted[name] || entry.Action == claims.Delete
+					own[name] = true
+				}
+			}
+			for name := range own {
+				p.listings[name]++
+			}
+		}
+	}
+	return p
+}
+
+// entryNames are the files that an entry means, or its own text when no commit has such a file.
+func entryNames(entry scope.Entry) []string {
+	if len(entry.Paths) == 0 {
+		return []string{path.Clean(entry.Path)}
+	}
+	return entry.Paths
+}
+
+func entryIn(set map[string]bool, entry scope.Entry) bool {
+	return slices.ContainsFunc(entryNames(entry), func(name string) bool { return set[name] })
+}
+
+func (p filePromises) tasksListing(entry scope.Entry) int {
+	most := 0
+	for _, name := range entryNames(entry) {
+		most = max(most, p.listings[name])
+	}
+	return most
+}
+
+// kept also holds for a file that the plan itself creates and takes away again.
+func (p filePromises) kept(entry scope.Entry) bool {
+	if entryIn(p.Changed, entry) {
+		return true
+	}
+	for name := path.Clean(entry.Path); len(entry.Paths) == 0 && name != path.Dir(name); name = path.Dir(name) {
+		if p.deleted[name] && entry.Action == claims.Create {
+			return true
+		}
+	}
+	return entryIn(p.created, entry) && entryIn(p.deleted, entry)
+}
+
+// broken judges one task, or a file table as a task with no id.
+func (p filePromises) broken(plan string, task scope.Task) []Finding {
+	who := "task " + task.ID
+	if task.ID == "" {
+		who = "the plan"
+	}
+	idle := task.ID != "" && !slices.ContainsFunc(task.Entries, p.kept)
+	var findings []Finding
+	for _, entry := range task.Entries {
+		if p.kept(entry) || entry.Outside() {
+			continue
+		}
+		problem, level := p.problem(entry, idle)
+		if problem == "" {
+			continue
+		}
+		if !slices.ContainsFunc(entryNames(entry), func(name string) bool { return !classify.IsExempt(p.policy, name) }) {
+			level = policy.Warn
+		}
+		findings = append(findings, Finding{
+			Level: level, Message: who + " " + problem, Place: claims.Place{Path: plan, Line: entry.Line}, Plan: plan, Task: task.ID,
+		})
+	}
+	return findings
+}
+
+// problem says what is wrong with an entry that the change does not touch. idle says that it touches none of the task's.
+func (p filePromises) problem(entry scope.Entry, idle bool) (string, policy.Level) {
+	unknown := len(entry.Paths) == 0
+	promise := fmt.Sprintf("is to %s %q, but ", entry.Action, entry.Path)
+	switch {
+	case entry.Action == claims.Test && unknown:
+		return fmt.Sprintf("lists the test %q, but no commit has it", entry.Path), policy.Warn
+	case entry.Action == claims.Listed && idle:
+		return fmt.Sprintf("lists %q, but the change touches none of the task's files", entry.Path), policy.Warn
+	case entry.Action == claims.Test, entry.Action == claims.Listed:
+		return "", ""
+	case p.Ignored[entry.Path]:
+		return promise + "git ignores that path and no commit has it", policy.Warn
+	case entry.Action == claims.Create && unknown:
+		return promise + "no commit has it", policy.Block
+	case entryIn(p.Committed, entry) && (!idle || entry.Action == claims.Create || p.tasksListing(entry) > 1):
+		return promise + "a later commit undid that", policy.Warn
+	case idle:
+		return promise + "the change touches none of the task's files", policy.Block
+	}
+	return promise + "the change leaves it as it was", policy.Warn
+}

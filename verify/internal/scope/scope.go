@@ -1,0 +1,179 @@
+// Package scope matches a plan's file lists to the paths of a repository.
+package scope
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+)
+
+// Plan is a plan with its file lists resolved.
+type Plan struct {
+	Path  string
+	Tasks []Task
+	// Table holds the files listed for the plan as a whole.
+	Table []Entry
+}
+
+// Task is a task with its file list resolved.
+type Task struct {
+	ID      string
+	Line    int
+	Entries []Entry
+	// Mentioned are the files that its prose names one by one.
+	Mentioned []string
+}
+
+// Entry is one item of a file list. A brace pattern gives an entry for each of its names, and Read gives none.
+type Entry struct {
+	claims.PlannedFile
+	// Paths are the known files that the entry means.
+	Paths []string
+	// Wide says that it is a folder or a glob.
+	Wide bool
+}
+
+// Outside reports whether the entry names a place that is not in the repository.
+func (e Entry) Outside() bool { return len(e.Paths) == 0 && isForeign(e.Path) }
+
+// Paths returns the files that the task lists, sorted.
+func (t Task) Paths() []string {
+	var paths []string
+	for _, entry := range t.Entries {
+		paths = append(paths, entry.Paths...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Entries returns the entries of the file table and of every task.
+func (p Plan) Entries() []Entry {
+	entries := slices.Clone(p.Table)
+	for _, task := range p.Tasks {
+		entries = append(entries, task.Entries...)
+	}
+	return entries
+}
+
+// Resolve matches a plan's file lists to the known files.
+func (ix *Index) Resolve(plan claims.Plan) Plan {
+	r := resolver{ix, ix.unstatedFolders(plan)}
+	resolved := Plan{Path: plan.Path, Table: r.entries(plan.Files)}
+	for _, task := range plan.Tasks {
+		resolved.Tasks = append(resolved.Tasks, Task{task.ID, task.Line, r.entries(task.Files), r.mentioned(task.Mentions)})
+	}
+	return resolved
+}
+
+// unstatedFolders finds the folders that a plan's paths are relative to, from those that lead to one file only.
+func (ix *Index) unstatedFolders(plan claims.Plan) []string {
+	listed := slices.Clone(plan.Files)
+	for _, task := range plan.Tasks {
+		listed = append(listed, task.Files...)
+	}
+	var folders []string
+	for _, file := range listed {
+		name := fold(clean(file.Path))
+		if found := ix.endingIn(name); strings.Contains(name, "/") && len(found) == 1 && found[0] != name {
+			folders = append(folders, strings.TrimSuffix(found[0], "/"+name))
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+type resolver struct {
+	*Index
+	folders []string
+}
+
+func (r resolver) entries(files []claims.PlannedFile) []Entry {
+	var entries []Entry
+	for _, file := range files {
+		if file.Action == claims.Read {
+			continue
+		}
+		names := []string{file.Path}
+		if len(r.locate(fold(clean(file.Path)))) == 0 {
+			names = expandBraces(file.Path)
+		}
+		for _, name := range names {
+			entry := Entry{PlannedFile: file}
+			entry.Path = name
+			entry.Paths, entry.Wide = r.match(name)
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (r resolver) mentioned(names []string) []string {
+	var paths []string
+	for _, name := range names {
+		for _, single := range expandBraces(name) {
+			if found, wide := r.match(single); !wide {
+				paths = append(paths, found...)
+			}
+		}
+	}
+	return paths
+}
+
+// match tries a name as it is before it tries it as a pattern, since any character can be part of a file's name.
+func (r resolver) match(written string) (paths []string, wide bool) {
+	name := clean(written)
+	for _, place := range r.locate(fold(name)) {
+		inside := r.below(place)
+		wide = wide || len(inside) > 0
+		paths = append(paths, r.spellings(place, name)...)
+		paths = append(paths, r.written(inside)...)
+	}
+	if len(paths) > 0 {
+		return paths, wide
+	}
+	folder, glob, isPattern := splitPattern(name)
+	if !isPattern {
+		return nil, false
+	}
+	for _, place := range r.locate(fold(folder)) {
+		paths = append(paths, r.matching(place, fold(glob))...)
+	}
+	return paths, true
+}
+
+// locate finds the files or folders that a folded name means. What is there by that very name, from the root or from
+// the plan's unstated folder, rules out whatever only ends in it.
+func (r resolver) locate(name string) []string {
+	var places []string
+	for _, folder := range append([]string{"."}, r.folders...) {
+		if place := path.Join(folder, name); r.has(place) {
+			places = append(places, place)
+		}
+	}
+	if len(places) > 0 {
+		return places
+	}
+	if places = r.endingIn(name); len(places) > 0 {
+		return places
+	}
+	return r.withoutLead(name)
+}
+
+// withoutLead reads a path that starts above the repository: on the author's machine, or with the project's name.
+func (r resolver) withoutLead(name string) []string {
+	lead, rest, more := strings.Cut(name, "/")
+	if !isForeign(name) {
+		if !r.has(lead) && strings.Contains(rest, "/") && r.has(rest) {
+			return []string{rest}
+		}
+		return nil
+	}
+	for ; more; _, rest, more = strings.Cut(rest, "/") {
+		if r.has(rest) {
+			return []string{rest}
+		}
+	}
+	return nil
+}
