@@ -1,0 +1,65 @@
+package markdown
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits past which Parse refuses a file, because parsing costs more than linear time in each of them.
+const (
+	// MaxBytes is the size of a file.
+	MaxBytes = 1 << 20
+	// MaxNesting is how deep lists and quotes go. Four columns of indentation count as one level.
+	MaxNesting = 32
+	// MaxMarks is how many characters that can open emphasis, a link, a tag or a code span one paragraph holds.
+	MaxMarks = 4000
+	// MaxColumns is the width of a table.
+	MaxColumns = 64
+)
+
+var (
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	containers = regexp.MustCompile(`^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*[ \t]*`)
+	newBlock   = regexp.MustCompile(`^\s*(?:$|[-*+] +\S|#{1,6} )`)
+)
+
+// Text turns a file's bytes into text: UTF-8 unless a byte order mark says otherwise, with LF line ends.
+func Text(data []byte) string {
+	// These decoders replace what they cannot read, and never fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return lineEnds.Replace(string(decoded))
+}
+
+// checkLimits looks at the lines outside fences.
+func checkLimits(lines []string) error {
+	marks := 0
+	for i, line := range lines {
+		prefix := containers.FindString(line)
+		levels := len(strings.Fields(strings.ReplaceAll(prefix, ">", " > "))) + indentOf(line)/4
+		if levels > MaxNesting && strings.TrimSpace(prefix) != "" {
+			return fmt.Errorf("line %d is nested more than %d levels deep", i+1, MaxNesting)
+		}
+		if strings.Trim(line, "|-:> \t") == "" && strings.Count(line, "|") > MaxColumns+1 {
+			return fmt.Errorf("the table at line %d has more than %d columns", i+1, MaxColumns)
+		}
+		if newBlock.MatchString(line) {
+			marks = 0
+		}
+		for _, mark := range "*_[]<`" {
+			marks += strings.Count(line, string(mark))
+		}
+		if marks > MaxMarks {
+			return fmt.Errorf("the paragraph at line %d has more than %d Markdown marks: split it, or put it in a fence", i+1, MaxMarks)
+		}
+	}
+	return nil
+}
+
+func indentOf(line string) int {
+	space := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(space) + 3*strings.Count(space, "\t")
+}

@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+var (
+	// place is what follows a path to point inside the file: ":12-40", "#L12", "::test_name".
+	place     = regexp.MustCompile(`(?::~?L?\d[\d\s,L:~+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)$`)
+	extension = regexp.MustCompile(`\.(?:[a-z][a-z0-9]{0,11}|[A-Z]{1,3}|\*|\{[\w,. ]+\})$`)
+	notInPath = regexp.MustCompile(`://|\(\)|[="'|;]|^[-#]|\s-`)
+	bareWord  = regexp.MustCompile(`[^\s,;:、]+(?::[\d-]+)?`)
+	bareNames = markdown.Vocabulary{
+		"makefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "procfile", "jenkinsfile", "pipfile",
+		"license", "readme", "changelog", "codeowners", "notice",
+	}
+)
+
+// cleanPath gives the text as a path with forward slashes, if it can be one.
+func cleanPath(text string) (string, bool) {
+	clean := strings.TrimPrefix(place.ReplaceAllString(strings.ReplaceAll(text, `\`, "/"), ""), "./")
+	if notInPath.MatchString(clean) || strings.Trim(clean, "./") == "" {
+		return "", false
+	}
+	if first, _, spaced := strings.Cut(clean, " "); spaced {
+		return clean, strings.Contains(first, "/") && !extension.MatchString(first) && extension.MatchString(clean)
+	}
+	return clean, strings.Contains(clean, "/") || namesFile(clean)
+}
+
+func namesFile(clean string) bool {
+	base := path.Base(clean)
+	return extension.MatchString(base) || bareNames.Is(base) && base != strings.ToLower(base)
+}
+
+// surePath tells a path from a symbol such as "state.panels" or a pair of words such as "and/or".
+func surePath(clean string) bool {
+	return strings.Contains(clean, "/") && (namesFile(clean) || strings.HasSuffix(clean, "/"))
+}
+
+// quotePaths puts backticks around the words of plain text that are paths.
+func quotePaths(text string) string {
+	alone := len(strings.Fields(text)) == 1
+	return bareWord.ReplaceAllStringFunc(text, func(word string) string {
+		name := strings.TrimRight(word, ".")
+		clean, ok := cleanPath(name)
+		if ok && name != "e.g" && name != "i.e" && (alone || namesFile(clean) || strings.HasSuffix(clean, "/")) {
+			return "`" + name + "`"
+		}
+		return word
+	})
+}
+
+func mentions(task claims.Task) []string {
+	seen := map[string]bool{}
+	for _, file := range task.Files {
+		seen[file.Path] = true
+	}
+	var paths []string
+	for line := range strings.Lines(task.Title + "\n" + task.Prose) {
+		for _, span := range markdown.Spans(line) {
+			for _, word := range bareWord.FindAllString(span.Text, -1) {
+				clean, ok := cleanPath(strings.TrimRight(strings.Trim(word, `()"'`), ".)"))
+				whole := span.Code && word == span.Text
+				if ok && !seen[clean] && (surePath(clean) || whole && namesFile(clean)) {
+					seen[clean] = true
+					paths = append(paths, clean)
+				}
+			}
+		}
+	}
+	return paths
+}

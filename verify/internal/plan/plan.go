@@ -1,0 +1,134 @@
+// Package plan reads an implementation plan: its tasks, their files and criteria, and its verification commands.
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+// ErrNoTasks says that a file is a note and no plan.
+var ErrNoTasks = errors.New("the plan has no tasks")
+
+// Parse reads the plan that the repository keeps at path. Its errors leave naming the path to the caller.
+func Parse(path string, data []byte) (claims.Plan, error) {
+	document, err := markdown.Parse(data)
+	if err != nil {
+		return claims.Plan{}, err
+	}
+	if line := conflictLine(document); line > 0 {
+		return claims.Plan{}, fmt.Errorf("line %d is a merge conflict marker: resolve the conflict", line)
+	}
+	sections := detachTasks(document)
+	if len(sections) == 0 {
+		return claims.Plan{}, fmt.Errorf(`%w: no heading reads like "### Task 1: title"`, ErrNoTasks)
+	}
+	return claims.Plan{
+		Path:       path,
+		Title:      title(document),
+		Goal:       goal(document, sections[0].node.Line),
+		Tasks:      readTasks(sections),
+		Files:      planFiles(document),
+		Commands:   verificationCommands(path, document),
+		Amendments: amendments(path, document),
+	}, nil
+}
+
+func conflictLine(document *markdown.Node) int {
+	for node := range document.All() {
+		for _, line := range node.Lines {
+			if marker, _, _ := strings.Cut(line.Text, " "); marker == "<<<<<<<" {
+				return line.Number
+			}
+		}
+		if quoteDepth(node) == len(">>>>>>>") {
+			return node.Line
+		}
+	}
+	return 0
+}
+
+func quoteDepth(node *markdown.Node) int {
+	depth := 0
+	for ; node.Kind == markdown.Quote && len(node.Children) > 0; node = node.Children[0] {
+		depth++
+	}
+	return depth
+}
+
+func title(document *markdown.Node) string {
+	first := ""
+	for node := range document.All() {
+		if node.Kind == markdown.Heading && node.Level == 1 {
+			return node.Text
+		}
+		if node.Kind == markdown.Heading && first == "" {
+			first = node.Text
+		}
+	}
+	return first
+}
+
+func goal(document *markdown.Node, firstTask int) string {
+	return prose(document, func(node *markdown.Node) bool { return node.Line < firstTask && topicOf(node) != commentary })
+}
+
+// prose is the text of the wanted blocks below a node, one a line.
+func prose(parent *markdown.Node, wanted func(*markdown.Node) bool) string {
+	var lines []string
+	parent.Walk(func(node *markdown.Node) bool {
+		if node.Kind == markdown.Code || !wanted(node) {
+			return false
+		}
+		if node.Text != "" {
+			lines = append(lines, node.Text)
+		}
+		return true
+	})
+	return strings.Join(lines, "\n")
+}
+
+func everything(*markdown.Node) bool { return true }
+
+// withDetails is a node's text and all that belongs to it, on one line.
+func withDetails(node *markdown.Node) string {
+	return strings.TrimSpace(node.Text + " " + strings.ReplaceAll(prose(node, everything), "\n", " "))
+}
+
+var (
+	emptyLog = markdown.Vocabulary{
+		"none", "n a", "empty", "tbd", "nothing", "no amendments", "no amendment", "no changes", "no entries", "not amended",
+		"to be", "reserved", "append", "appended", "record", "entries", "amendments", "any", "populated", "filled",
+		"없음", "아직", "无", "暂无",
+	}
+	template = regexp.MustCompile(`(?i)^<.*>$|^\[[^\]]*\]$|^\(.*\)\.?$|YYYY`)
+	dated    = regexp.MustCompile(`\d{4}-\d\d-\d\d|(?i:task) \d`)
+)
+
+func amendments(path string, document *markdown.Node) []claims.Statement {
+	var entries []claims.Statement
+	add := func(text string, line int) {
+		placeholder := (emptyLog.Starts(text) || template.MatchString(text)) && !dated.MatchString(text)
+		if len(markdown.Words(text)) > 0 && !placeholder {
+			entries = append(entries, claims.Statement{Text: text, Place: claims.Place{Path: path, Line: line}})
+		}
+	}
+	document.Walk(func(log *markdown.Node) bool {
+		if topicOf(log) != amendmentLog {
+			return true
+		}
+		add(log.Value, log.Line)
+		log.Walk(func(entry *markdown.Node) bool {
+			if entry.Kind != markdown.Table && entry.Kind != markdown.Code {
+				add(withDetails(entry), entry.Line)
+			}
+			return entry.Kind == markdown.Table
+		})
+		return false
+	})
+	return entries
+}

@@ -1,0 +1,203 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+// taskHeading captures the number, the separator and the title.
+var taskHeading = regexp.MustCompile(`^(?:[^\pL\x60]|\[[xX]\])*(?i:task|태스크|작업|任务|タスク)[\s#-]*(\d+(?:\.\d+)*[a-zA-Z]?)\b` +
+	`\s*(?:[(\x{ff08}\[][^)\x{ff09}\]]*[)\x{ff09}\]])?\s*([:\x{ff1a}.)\]·—–-]*)\s*(.*)$`)
+
+// section is the part of the outline that one task heading owns.
+type section struct {
+	id, title string
+	node      *markdown.Node
+}
+
+// detachTasks takes the tasks out of the outline, which leaves what belongs to the plan as a whole. Only a plan with
+// no task headings may open its tasks with labels.
+func detachTasks(document *markdown.Node) []section {
+	for _, kind := range []markdown.Kind{markdown.Heading, markdown.Paragraph} {
+		finder := taskFinder{kind: kind, seen: map[string]bool{}}
+		if finder.detach(document); len(finder.sections) > 0 {
+			return finder.sections
+		}
+	}
+	return nil
+}
+
+type taskFinder struct {
+	kind     markdown.Kind
+	seen     map[string]bool
+	sections []section
+}
+
+func (f *taskFinder) detach(parent *markdown.Node) {
+	var kept []*markdown.Node
+	var latest *markdown.Node
+	for _, node := range parent.Children {
+		found, isTask := f.task(node, topicOf(parent) == commentary)
+		switch {
+		case isTask:
+			f.sections, f.seen[found.id], latest = append(f.sections, found), true, node
+		case latest != nil && continuesTask(latest, node):
+			latest.Children = append(latest.Children, node)
+		default:
+			kept, latest = append(kept, node), nil
+		}
+		if node.Kind == markdown.Heading {
+			f.detach(node)
+		}
+	}
+	parent.Children = kept
+}
+
+func (f *taskFinder) task(node *markdown.Node, inCommentary bool) (section, bool) {
+	if node.Kind != f.kind || node.Label == "" {
+		return section{}, false
+	}
+	m := taskHeading.FindStringSubmatch(node.Text)
+	if m == nil {
+		return section{}, false
+	}
+	id, separated, title := strings.ToLower(m[1]), m[2] != "", m[3]
+	if len(id) > 1 && id[0] == '0' && unicode.IsDigit(rune(id[1])) {
+		id = id[1:]
+	}
+	initial, _ := utf8.DecodeRuneInString(title)
+	isNote := !separated && (f.seen[id] || unicode.IsLower(initial)) || inCommentary && f.seen[id]
+	isRange := unicode.IsDigit(initial) && strings.Contains(node.Text, m[1]+m[2]+title)
+	return section{id, title, node}, !isNote && !isRange
+}
+
+// continuesTask says that a node belongs to the task before it, though its heading is of the same level.
+func continuesTask(task, node *markdown.Node) bool {
+	if node.Kind != markdown.Heading {
+		return true
+	}
+	about := topicOf(node)
+	return node.Level == task.Level && node.Level > 2 && (about == criteriaList || about == step || fileWords.Is(node.Label))
+}
+
+var sameFiles = markdown.Vocabulary{"same", "as above", "동일", "同上"}
+
+// readTasks joins tasks that repeat a number, since they share one set of receipts.
+func readTasks(sections []section) []claims.Task {
+	var tasks []claims.Task
+	var previous []claims.PlannedFile
+	index := map[string]int{}
+	for _, s := range sections {
+		if _, repeated := index[s.id]; !repeated {
+			index[s.id] = len(tasks)
+			tasks = append(tasks, claims.Task{ID: s.id, Title: s.title, Line: s.node.Line})
+		}
+		task := &tasks[index[s.id]]
+		previous = taskFiles(s.node, previous)
+		task.Files = append(task.Files, previous...)
+		task.Criteria = append(task.Criteria, taskCriteria(s.node)...)
+		task.Prose = strings.TrimSpace(task.Prose + "\n" + prose(s.node, everything))
+	}
+	for i := range tasks {
+		tasks[i].Files = distinct(tasks[i].Files)
+		tasks[i].Mentions = mentions(tasks[i])
+	}
+	return tasks
+}
+
+// fields are a task's own fields on a topic: not those inside its steps or criteria.
+func fields(task *markdown.Node, about topic) []*markdown.Node {
+	var found []*markdown.Node
+	task.Walk(func(node *markdown.Node) bool {
+		is := topicOf(node)
+		if is == about {
+			found = append(found, node)
+			return false
+		}
+		return node.Kind == markdown.Heading || node.Kind == markdown.Paragraph && is != step
+	})
+	return found
+}
+
+var taskFileLabels = markdown.Vocabulary{
+	"file", "files", "target files", "affected files", "changed files", "modified files", "new files", "new file", "test files",
+	"파일", "대상 파일", "변경 파일", "수정 파일", "文件", "涉及文件",
+}
+
+func taskFiles(task *markdown.Node, previous []claims.PlannedFile) []claims.PlannedFile {
+	var files []claims.PlannedFile
+	for _, field := range fields(task, fileList) {
+		if !taskFileLabels.Starts(field.Label) {
+			continue
+		}
+		listed := Files(field)
+		if len(listed) == 0 && sameFiles.Starts(field.Value) {
+			for _, file := range previous {
+				listed = append(listed, claims.PlannedFile{Path: file.Path, Action: claims.Listed, Line: field.Line})
+			}
+		}
+		files = append(files, listed...)
+	}
+	return distinct(files)
+}
+
+func taskCriteria(task *markdown.Node) []claims.Criterion {
+	var criteria []claims.Criterion
+	for _, field := range fields(task, criteriaList) {
+		criteria = append(criteria, Criteria(field)...)
+	}
+	return criteria
+}
+
+// Criteria reads a field such as "Acceptance Criteria". Steps end the list, unless it holds nothing else.
+func Criteria(field *markdown.Node) []claims.Criterion {
+	entries := listEntries(field)
+	inline := markdown.Outside(field.Value) != "" && !strings.HasSuffix(field.Value, ":")
+	isStep := func(node *markdown.Node) bool { return topicOf(node) == step }
+	if first := slices.IndexFunc(entries, isStep); first > 0 || first == 0 && inline {
+		entries = entries[:first]
+	}
+	var criteria []claims.Criterion
+	if inline {
+		criteria = append(criteria, claims.Criterion{Text: field.Value, Line: field.Line})
+	}
+	for _, entry := range entries {
+		if text := withDetails(entry); text != "" {
+			criteria = append(criteria, claims.Criterion{Text: text, Line: entry.Line})
+		}
+	}
+	return criteria
+}
+
+// listEntries are the items or rows of the field's list, or else the paragraph that stands in for a list.
+func listEntries(field *markdown.Node) []*markdown.Node {
+	var entries, paragraphs []*markdown.Node
+	ended := false
+	field.Walk(func(node *markdown.Node) bool {
+		switch {
+		case ended:
+		case node.Kind == markdown.Item || node.Kind == markdown.Row:
+			entries = append(entries, node)
+		case node.Kind == markdown.Table:
+			return true
+		case node.Kind == markdown.Paragraph || node.Kind == markdown.Heading:
+			isGroup := node.Label != "" && node.Value == "" && field.Kind == markdown.Heading
+			ended = topicOf(node) != unknown || !isGroup && (len(entries) > 0 || field.Value != "")
+			if !ended && node.Value != "" {
+				paragraphs = append(paragraphs, node)
+			}
+			return !ended
+		}
+		return false
+	})
+	if len(entries) == 0 && len(paragraphs) > 0 {
+		return paragraphs[:1]
+	}
+	return entries
+}

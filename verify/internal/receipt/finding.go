@@ -1,0 +1,43 @@
+package receipt
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+var (
+	// tags are the bracketed words or the label that a finding starts with, or the bracketed words that end it.
+	tags     = regexp.MustCompile(`^[^\pL\[(\x00]*(?:F\d+\W*?)?(?:(?:[\[(][^\])]*[\])]\s*)+|[\pL -]{1,30}(?:[:—–]|$))|[\[(][\pL -]*[\])]\.?$|\[[\pL -]*\]`)
+	blocking = markdown.Vocabulary{"blocking", "blocker", "blockers", "reject level", "차단", "阻塞"}
+	harmless = markdown.Vocabulary{"non", "not", "no", "none", "nothing", "advisory", "was", "비차단", "非阻塞"}
+	nothing  = markdown.Vocabulary{"none", "none found", "none remaining", "none open", "no findings", "nothing", "n a", "0", "없음", "无"}
+	settled  = markdown.Vocabulary{"resolved", "fixed", "addressed", "closed", "withdrawn", "해결됨", "已解决"}
+	// resolved is a statement that a finding is dealt with, as against "must be fixed" or "fixed-size buffer".
+	resolved = regexp.MustCompile(`(?i)(?:(?:^|[\[(\]—–:;,.→]|--|\s-\s)\s*|\b(?:now|already|since|has been|have been|was)\s+)` +
+		`(?:resolved|fixed|addressed|withdrawn)(?:\s*(?:$|[\]).,:;—–(])|\s+(?:in|by|at|since|now)\b)|해결됨|수정됨|已解决|已修复`)
+	stillOpen = markdown.Vocabulary{"still", "unresolved", "not fixed", "not resolved", "partly", "partially", "미해결"}
+)
+
+// isBlocking says that the text tags itself as a blocking finding, and gives what it says besides.
+func isBlocking(text string) (rest string, tagged bool) {
+	masked := ownWords(text)
+	for _, at := range tags.FindAllStringIndex(masked, -1) {
+		tag := masked[at[0]:at[1]]
+		atEdge := at[0] == 0 || at[1] == len(masked) || strings.HasSuffix(strings.TrimSpace(masked[:at[0]]), ":")
+		if atEdge && blocking.In(tag) && !harmless.In(tag) {
+			return text[:at[0]] + text[at[1]:], true
+		}
+	}
+	return text, false
+}
+
+// isOpen says that a finding has content, and is neither struck out nor called resolved.
+func isOpen(text string) bool {
+	if strings.Trim(text, " :.") == "" || nothing.Is(markdown.Outside(text)) || nothing.Is(text) || strings.HasPrefix(text, "~~") {
+		return false
+	}
+	masked := ownWords(text)
+	return !resolved.MatchString(masked) || stillOpen.In(masked)
+}

@@ -1,0 +1,139 @@
+package receipt
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+// line is one statement of a receipt: a line of a paragraph, a wrapped list item, a heading, a row or quoted output.
+type line struct {
+	kind   markdown.Kind
+	text   string
+	number int
+	// depth counts the list items above it.
+	depth int
+	// node is the block that the line starts, else nil. For a row, columns are its table's headings.
+	node    *markdown.Node
+	columns []string
+	// past is set under a heading or label about an earlier round.
+	past bool
+}
+
+var (
+	// PowerShell writes "`n" for a line end, and leaves it as it is inside single quotes.
+	backtickN  = regexp.MustCompile("`n(?:CHECKS|VERDICT):")
+	powerShell = strings.NewReplacer("`r`n", "\n", "`n", "\n")
+	bullet     = regexp.MustCompile(`^(?:[-*+•·]|\d{1,3}[.)])\s+`)
+	earlier    = markdown.Vocabulary{"previous", "previously", "prior", "earlier", "history", "superseded", "이전", "지난", "上一轮"}
+)
+
+func receiptLines(data []byte) ([]line, error) {
+	text := strings.TrimSpace(markdown.Text(data))
+	oneLine := !strings.Contains(text, "\n") && backtickN.MatchString(text)
+	if oneLine {
+		data = []byte(powerShell.Replace(text))
+	}
+	document, err := markdown.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if fence := soleFence(document); fence != nil {
+		if document, err = markdown.Parse([]byte(strings.Repeat("\n", fence.Line) + fence.Text)); err != nil {
+			return nil, err
+		}
+	}
+	lines := flatten(document, line{})
+	for i := range lines {
+		if oneLine {
+			lines[i].number = 1
+		}
+	}
+	return lines, nil
+}
+
+// soleFence finds the fence of a receipt that was saved as it was shown in a chat: all of it in one code block.
+func soleFence(document *markdown.Node) *markdown.Node {
+	blocks := slices.DeleteFunc(slices.Collect(document.All()), func(node *markdown.Node) bool { return node.Level == 1 })
+	if len(blocks) == 1 && blocks[0].Kind == markdown.Code {
+		return blocks[0]
+	}
+	return nil
+}
+
+func flatten(parent *markdown.Node, context line) []line {
+	var lines []line
+	for _, node := range parent.Children {
+		own := line{kind: node.Kind, text: node.Text, number: node.Line, depth: context.depth, node: node, columns: parent.Cells, past: context.past}
+		if parent.Kind == markdown.Paragraph && node.Kind == markdown.Paragraph {
+			own.past = false
+		}
+		switch node.Kind {
+		case markdown.Quote:
+			own.kind, own.text = markdown.Code, quotedText(node)
+			lines = append(lines, own)
+			continue
+		case markdown.Paragraph, markdown.Item:
+			lines = append(lines, statements(own)...)
+		default:
+			lines = append(lines, own)
+		}
+		own.past = own.past || node.Level != 1 && node.Value == "" && earlier.Starts(node.Label)
+		if node.Kind == markdown.Item {
+			own.depth++
+		}
+		lines = append(lines, flatten(node, own)...)
+	}
+	return lines
+}
+
+func quotedText(quote *markdown.Node) string {
+	var texts []string
+	for node := range quote.All() {
+		texts = append(texts, node.Text)
+	}
+	return strings.Join(texts, " ")
+}
+
+// statements cuts a block into lines, and joins those that only wrap a list item.
+func statements(block line) []line {
+	var lines []line
+	var wrapped []string
+	for i, part := range block.node.Lines {
+		text := bullet.ReplaceAllString(part.Text, "")
+		next := line{kind: markdown.Paragraph, text: text, number: part.Number, depth: block.depth, past: block.past}
+		switch {
+		case i == 0:
+			next.kind, next.node = block.kind, block.node
+		case startsStatement(next):
+		case block.kind == markdown.Item:
+			wrapped = append(wrapped, part.Text)
+			continue
+		}
+		if next.kind == markdown.Paragraph && text != part.Text {
+			next.kind = markdown.Item
+		}
+		lines, wrapped = append(unwrap(lines, wrapped), next), []string{text}
+	}
+	return unwrap(lines, wrapped)
+}
+
+func unwrap(lines []line, wrapped []string) []line {
+	if len(lines) > 0 {
+		lines[len(lines)-1].text = strings.Join(wrapped, " ")
+	}
+	return lines
+}
+
+func startsStatement(l line) bool {
+	_, isVerdict := verdictValue(l.text)
+	opened, _ := sectionOf(l)
+	check := readCheck(l.text)
+	return isVerdict || opened != preamble || check.labelled && check.sure
+}
+
+func withoutHistory(lines []line) []line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.past })
+}

@@ -1,0 +1,245 @@
+package receipt
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+// section is the part of a receipt that a line is in.
+type section int
+
+const (
+	preamble section = iota
+	checks
+	findings
+	notes
+)
+
+var (
+	sectionLabels = map[section]markdown.Vocabulary{
+		checks:   {"checks", "checklist", "criteria", "acceptance criteria", "검사", "점검", "체크리스트", "检查"},
+		findings: {"findings", "finding", "issues", "발견 사항", "발견사항", "发现"},
+		notes:    {"notes", "summary", "observations", "recommendations", "요약", "비고"},
+	}
+	resultLabels = markdown.Vocabulary{"result", "answer", "status", "outcome", "verdict", "결과", "판정"}
+	totalLabels  = markdown.Vocabulary{"overall", "overall result", "final result", "result", "conclusion", "total", "결론"}
+	numbered     = regexp.MustCompile(`^\d{1,3}[.)]\s`)
+)
+
+// sectionOf gives the section that a line opens, or preamble if it opens none, and the rest of the line.
+func sectionOf(l line) (section, string) {
+	if l.kind == markdown.Row || l.depth > 0 {
+		return preamble, ""
+	}
+	label, rest, _ := strings.Cut(strings.Replace(l.text, "\uff1a", ":", 1), ":")
+	for opened, labels := range sectionLabels {
+		if labels.Is(markdown.Outside(label)) && (l.kind != markdown.Item || label == strings.ToUpper(label)) {
+			return opened, strings.TrimSpace(rest)
+		}
+	}
+	return preamble, ""
+}
+
+// draft is a check that later lines may still answer or back.
+type draft struct {
+	reading
+	line
+	details []string
+}
+
+// reader goes through a receipt's statements once.
+type reader struct {
+	section section
+	drafts  []*draft
+	// current is the check that the next line may belong to.
+	current *draft
+	verdict claims.Verdict
+	// total is a line such as "Overall: PASS", which stands in for a missing verdict.
+	total claims.Verdict
+	// checkedSince says that a check came after the last verdict, and awaiting that a bare "Verdict" label came last.
+	checkedSince, awaiting bool
+	open                   []claims.Remark
+	// group is the label above the findings that follow, such as "Blocking:" or "Resolved:".
+	group line
+}
+
+func read(lines []line) claims.Body {
+	var r reader
+	if !slices.ContainsFunc(lines, func(l line) bool { opened, _ := sectionOf(l); return opened == checks }) {
+		r.section = checks
+	}
+	for _, l := range lines {
+		r.take(l)
+	}
+	body := claims.Body{Verdict: cmp.Or(r.verdict, r.total), OpenFindings: r.open}
+	for i, d := range r.drafts {
+		basis := strings.TrimSpace(d.basis + " " + strings.Join(d.details, " "))
+		body.Checks = append(body.Checks, claims.Check{Number: cmp.Or(d.reading.number, i+1), Answer: d.answer, Basis: basis, Text: d.text, Line: d.line.number})
+	}
+	return body
+}
+
+func (r *reader) take(l line) {
+	if l.kind == markdown.Code || l.kind == markdown.Paragraph && toolOutput.MatchString(l.text) {
+		r.detail(l)
+		return
+	}
+	if opened, rest := sectionOf(l); opened != preamble {
+		r.enter(opened)
+		if rest == "" || l.kind == markdown.Table {
+			return
+		}
+		l.kind, l.text, l.node = markdown.Paragraph, bullet.ReplaceAllString(rest, ""), nil
+	}
+	if l.kind == markdown.Row {
+		r.row(l)
+		return
+	}
+	for _, part := range splitChecks(l.text) {
+		l.text = part
+		if l.kind != markdown.Table && !r.answersCurrent(l) && !r.takeVerdict(l) && !r.takeFinding(l) {
+			r.takeCheck(l)
+		}
+	}
+}
+
+// enter starts afresh at a second list of checks after a verdict: the judge appended a new round.
+func (r *reader) enter(opened section) {
+	if opened == checks && r.verdict.Word != "" && len(r.drafts) > 0 {
+		*r = reader{verdict: r.verdict}
+	}
+	r.section, r.current, r.group = opened, nil, line{}
+}
+
+func (r *reader) detail(l line) {
+	if r.current != nil {
+		r.current.details = append(r.current.details, strings.Join(strings.Fields(l.text), " "))
+	}
+}
+
+// below says that the line is nested in the current check.
+func (r *reader) below(l line) bool {
+	return r.current != nil && l.kind != markdown.Heading && (l.depth > r.current.depth || r.current.kind == markdown.Heading)
+}
+
+// answersCurrent takes "Result: PASS", or a line that starts with an answer, under a check that has none yet.
+func (r *reader) answersCurrent(l line) bool {
+	if r.current == nil || r.current.answer != claims.Unanswered || !r.below(l) && l.kind != markdown.Paragraph {
+		return false
+	}
+	label, _, _ := strings.Cut(l.text, ":")
+	check := readCheck(l.text)
+	_, isVerdict := verdictValue(l.text)
+	if !check.sure || check.labelled || !check.leads && !resultLabels.Is(label) || isVerdict && !r.below(l) {
+		return false
+	}
+	r.current.answer = check.answer
+	r.current.details = append(r.current.details, strings.Trim(strings.TrimPrefix(check.basis, label), " —"))
+	return true
+}
+
+// takeVerdict lets a later verdict replace an earlier one, but a bad one only if something was checked in between.
+func (r *reader) takeVerdict(l line) bool {
+	value, labelled := verdictValue(l.text)
+	if !labelled && r.awaiting {
+		value, labelled = l.text, true
+	}
+	if !labelled || l.depth > 0 && r.current != nil && l.kind == markdown.Item {
+		return false
+	}
+	r.awaiting, r.current = value == "", nil
+	next := readVerdict(value, l.number)
+	if next.Word != "" && (r.verdict.Word == "" || r.verdict.Good || r.checkedSince) {
+		r.verdict, r.checkedSince = next, false
+	}
+	if r.section == checks && len(r.drafts) > 0 {
+		r.section = notes
+	}
+	return true
+}
+
+func (r *reader) takeFinding(l line) bool {
+	if l.kind != markdown.Item && l.depth == 0 || r.group.kind == markdown.Item && l.depth <= r.group.depth {
+		r.group = line{}
+	}
+	rest, tagged := isBlocking(l.text)
+	isLabel := l.kind == markdown.Heading || strings.HasSuffix(l.text, ":")
+	if isLabel && len(markdown.Words(l.text)) <= 3 && (tagged || settled.In(l.text)) {
+		r.group, r.section, r.current = l, findings, nil
+		return true
+	}
+	if !tagged && (r.group.text == "" || l.depth > r.group.depth+1) || r.section == checks && readCheck(l.text).sure {
+		return false
+	}
+	if !settled.In(r.group.text) && isOpen(rest) && isOpen(l.text) && (l.node == nil || !l.node.Ticked) {
+		r.open = append(r.open, claims.Remark{Text: l.text, Line: l.number})
+	}
+	return true
+}
+
+func (r *reader) row(l line) {
+	if r.section != findings {
+		if check := readRow(l.node.Cells, l.columns); check.answer != claims.Unanswered && r.section == checks || check.labelled {
+			r.add(check, l)
+		}
+	}
+	isTag := func(cell string) bool {
+		rest, tagged := isBlocking(cell)
+		return tagged && (rest == "" || isOpen(rest))
+	}
+	if r.section != checks && slices.ContainsFunc(l.node.Cells, isTag) && !slices.ContainsFunc(l.node.Cells, settled.Starts) {
+		r.open = append(r.open, claims.Remark{Text: l.text, Line: l.number})
+	}
+}
+
+func (r *reader) takeCheck(l line) {
+	text := l.text
+	isNumbered := l.kind == markdown.Heading && numbered.MatchString(text)
+	if isNumbered {
+		text = numbered.ReplaceAllString(text, "")
+	}
+	check := readCheck(text)
+	answered := check.answer != claims.Unanswered
+	label, value, _ := strings.Cut(text, ":")
+	switch {
+	case check.labelled && (check.sure || r.section == checks && (answered || l.kind != markdown.Paragraph || value != "")):
+		r.add(check, l)
+	case r.below(l) && (r.current.answer != claims.Unanswered || !check.sure):
+		r.detail(l)
+	case check.sure && totalLabels.Is(label) && l.kind != markdown.Item:
+		r.total, r.current = readVerdict(value, l.number), nil
+	case r.section != checks:
+		r.current = nil
+	case l.kind == markdown.Item || isNumbered || answered && check.basis != "" && standsAlone(check, text):
+		r.add(check, l)
+	case l.kind == markdown.Heading:
+		r.current = nil
+	case r.current != nil && l.number == r.current.line.number+1:
+		r.detail(l)
+	}
+}
+
+// standsAlone tells a check outside a list from a sentence such as "NO test was skipped".
+func standsAlone(check reading, text string) bool {
+	return check.sure || strings.HasPrefix(text, "FAIL ") || signIn(string([]rune(text)[:1])) != claims.Unanswered
+}
+
+// add drops a check with no answer that turns out to be only the title of the checks below it.
+func (r *reader) add(check reading, l line) {
+	if r.below(l) && r.current.answer == claims.Unanswered {
+		r.drafts = r.drafts[:len(r.drafts)-1]
+		if r.current.labelled && !check.labelled {
+			check.number = r.current.reading.number
+		}
+	}
+	if check.number == 0 && l.node != nil && l.depth == 0 {
+		check.number = l.node.Number
+	}
+	r.current, r.checkedSince = &draft{reading: check, line: l}, true
+	r.drafts = append(r.drafts, r.current)
+}

@@ -1,0 +1,53 @@
+// Package receipt reads what a judge wrote: its checks and answers, its own verdict, its findings and its citations.
+package receipt
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+// Parse reads a receipt. Text that is no receipt gives an empty body; only a file past markdown's limits is an error.
+func Parse(data []byte) (claims.Body, error) {
+	lines, err := receiptLines(data)
+	if err != nil {
+		return claims.Body{}, err
+	}
+	body := read(withoutHistory(lines))
+	if body.Verdict.Word == "" || len(body.Checks) == 0 {
+		// A heading about an earlier round may have no other heading after it to end it.
+		if whole := read(lines); whole.Verdict.Word != "" && len(body.Checks) == 0 || body.Verdict.Word == "" && endsInVerdict(lines, whole) {
+			body = whole
+		}
+	}
+	body.Header, body.Citations = header(lines), citations(lines)
+	return body, nil
+}
+
+// endsInVerdict says that the verdict is the receipt's last line and does not directly follow a word on the past.
+func endsInVerdict(lines []line, body claims.Body) bool {
+	n := len(lines)
+	return n > 1 && lines[n-1].number == body.Verdict.Line && !earlier.Starts(lines[n-2].text)
+}
+
+var headerLine = regexp.MustCompile(`^([A-Z][A-Z0-9_]+|\w+_\w+|(?i:role|generation))\s*:\s*(.*)$`)
+
+// header may follow a title or a sentence, and ends where the checks or the verdict begin.
+func header(lines []line) []claims.HeaderField {
+	var fields []claims.HeaderField
+	for _, l := range lines {
+		if l.kind == markdown.Code {
+			continue
+		}
+		_, isVerdict := verdictValue(l.text)
+		if opened, _ := sectionOf(l); opened != preamble || isVerdict || readCheck(l.text).labelled {
+			break
+		}
+		if m := headerLine.FindStringSubmatch(l.text); m != nil {
+			fields = append(fields, claims.HeaderField{Key: strings.ToUpper(m[1]), Value: strings.Trim(m[2], "`\" "), Line: l.number})
+		}
+	}
+	return fields
+}

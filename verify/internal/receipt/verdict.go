@@ -1,0 +1,55 @@
+package receipt
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+var (
+	// verdictLabel allows only words that leave the verdict the receipt's own, so not "Previous" or "Round 1".
+	verdictLabel = regexp.MustCompile(`^[\p{So}\x{fe0f}\s]*(?i:(?:(?:final|overall|my|qa|security|review|validator|validation|critic|task|최종|最终)\s*)*` +
+		`(?:verdict|판정|结论))\s*(\([^)]*\))?\s*(?:[:\x{ff1a}=—–-]+\s*|$|(PASS|FAIL|APPROVE|REJECT))`)
+	verdictWords = []struct {
+		verdict claims.Verdict
+		words   markdown.Vocabulary
+	}{
+		{claims.Verdict{Word: "PASS", Good: true}, markdown.Vocabulary{"pass", "passed", "통과", "通过"}},
+		{claims.Verdict{Word: "APPROVE", Good: true}, markdown.Vocabulary{"approve", "approved", "승인", "批准"}},
+		{claims.Verdict{Word: "FAIL"}, markdown.Vocabulary{"fail", "failed", "실패", "失败", "不通过"}},
+		{claims.Verdict{Word: "REJECT"}, markdown.Vocabulary{"reject", "rejected", "거부", "반려", "拒绝"}},
+	}
+	// undecided is a template's "PASS | FAIL", left as it was.
+	undecided = regexp.MustCompile(`^\W*(?:PASS|APPROVE)\s*(?:[|/]|or)\s*(?:FAIL|REJECT)`)
+)
+
+// verdictValue is what follows the label of a line that starts with one.
+func verdictValue(text string) (string, bool) {
+	m := verdictLabel.FindStringSubmatchIndex(text)
+	switch {
+	case m == nil || m[2] >= 0 && earlier.In(text[m[2]:m[3]]):
+		return "", false
+	case m[4] >= 0:
+		return text[m[4]:], true
+	}
+	return text[m[1]:], true
+}
+
+func readVerdict(value string, number int) claims.Verdict {
+	value = strings.ReplaceAll(value, "`", "")
+	if undecided.MatchString(value) {
+		return claims.Verdict{}
+	}
+	for _, known := range verdictWords {
+		if known.words.Starts(value) {
+			return claims.Verdict{Word: known.verdict.Word, Good: known.verdict.Good, Line: number}
+		}
+	}
+	words := markdown.Words(value)
+	if len(words) == 0 {
+		return claims.Verdict{}
+	}
+	return claims.Verdict{Word: strings.ToUpper(strings.Join(words[:min(len(words), 2)], " ")), Line: number}
+}
