@@ -1,5 +1,96 @@
 // Package replay runs the work again in a clean checkout.
 package replay
 
+import (
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
 // Observed is what the replay saw.
-type Observed struct{}
+type Observed struct {
+	// Results has one entry for each check, and for a set-up command that did not simply pass.
+	Results []Result
+	// Steps are all commands that ran, in order.
+	Steps []*Step
+	// Records are the E2E records, held against the replay.
+	Records []Record
+	// Notices remark on guesses that were dropped.
+	Notices []string
+	// Causes say what kept a check from running. None is the author's fault.
+	Causes []string
+}
+
+// Check is a command that has to pass.
+type Check struct {
+	Kind    Kind
+	Command string
+	// Place is where a plan gives the command, and Plan is that plan's path.
+	Place claims.Place
+	Plan  string
+	// IsSuite is also true of a plan's command that is the same as the suite.
+	IsSuite bool
+	// Guessed says that neither a plan nor the project asked for the command.
+	Guessed bool
+
+	script shell.Script
+}
+
+// Status is what became of a check.
+type Status string
+
+// Unavailable and Dropped checks say nothing of the pull request.
+const (
+	Passed Status = "passed"
+	Failed Status = "failed"
+	// Flaky failed, then passed in a fresh checkout.
+	Flaky Status = "flaky"
+	// Inherited fails just as it does on the merge base.
+	Inherited   Status = "inherited"
+	Unavailable Status = "unavailable"
+	Dropped     Status = "dropped"
+)
+
+// Result is a check with what became of it.
+type Result struct {
+	Check
+	Status Status
+	// Step is the run at the head that shows the status.
+	Step *Step
+	// Old are the failed tests that fail on the merge base too.
+	Old []testresult.Test
+	// TestPlace is where the first new failing test is declared, if Locate found that.
+	TestPlace claims.Place
+}
+
+// New returns the failed tests that do not fail on the merge base.
+func (r Result) New() []testresult.Test {
+	old := ids(r.Old)
+	return slices.DeleteFunc(r.Step.FailedTests(), func(test testresult.Test) bool { return old[test.ID()] })
+}
+
+// Ran says whether a check ran that makes a call of one of the kinds.
+func (o Observed) Ran(kinds ...shell.Kind) bool {
+	return slices.ContainsFunc(o.Results, func(result Result) bool {
+		return result.Kind != Setup && result.Status != Dropped && result.Status != Unavailable && result.script.Has(kinds...)
+	})
+}
+
+// RanCode says whether a check ran that does more than look at files.
+func (o Observed) RanCode() bool {
+	return o.Ran(shell.Test, shell.Build, shell.Lint, shell.Artifact)
+}
+
+func ids(tests []testresult.Test) map[string]bool {
+	found := map[string]bool{}
+	for _, test := range tests {
+		found[test.ID()] = true
+	}
+	return found
+}
+
+func withStatus(tests []testresult.Test, status testresult.Status) []testresult.Test {
+	return slices.DeleteFunc(slices.Clone(tests), func(test testresult.Test) bool { return test.Status != status })
+}

@@ -51,7 +51,7 @@ var (
 
 	// wrappers run the rest of their words; each maps to its options that take a value.
 	wrappers = map[string]map[string]bool{
-		"env": set("-u -C"), "timeout": set("-s -k"), "nice": set("-n"), "nohup": nil, "time": nil, "sudo": set("-u"),
+		"env": set("-u -C"), "timeout": set("-s -k"), "nice": set("-n"), "nohup": nil, "time": nil, "exec": nil, "sudo": set("-u"),
 		"stdbuf": nil, "xvfb-run": nil, "cross-env": nil, "npx": set("-p"), "bunx": nil, "uvx": set("--from --with"),
 		"c8": nil, "nyc": nil, "xargs": set("-n -I -P"),
 		"uv run": set("--with --extra --group --python --project --directory"), "poetry run": nil, "pipenv run": nil,

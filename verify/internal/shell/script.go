@@ -25,8 +25,6 @@ type Script struct {
 type Call struct {
 	// Text is the command as it was written, without its redirections.
 	Text string
-	// Line counts from 1 within the script.
-	Line int
 	// Program is what runs once wrappers such as env and timeout are set aside. Expansions read as "$".
 	Program string
 	Kind    Kind
@@ -46,7 +44,7 @@ func Parse(text string) (Script, error) {
 		return Script{}, fmt.Errorf("print the script: %w", err)
 	}
 	script := Script{Text: source, Key: strings.TrimSpace(key.String())}
-	walk(&script, file, 0, 0, dropped)
+	walk(&script, file, 0, dropped)
 	return script, nil
 }
 
@@ -57,11 +55,6 @@ func parse(text string) (*syntax.File, error) {
 // Has says whether some call is of one of the kinds.
 func (s Script) Has(kinds ...Kind) bool {
 	return slices.ContainsFunc(s.Calls, func(call Call) bool { return slices.Contains(kinds, call.Kind) })
-}
-
-// RunsCode says whether the script does more than look at files, print and tidy up.
-func (s Script) RunsCode() bool {
-	return s.Has(Test, Build, Lint, Artifact)
 }
 
 // words returns a command's words without quotes, and with "$" for each expansion.

@@ -11,14 +11,14 @@ import (
 // walker lists the calls of one shell's text, which may be a quoted part of the script.
 type walker struct {
 	script *Script
-	// offset and line are where the text begins in the script.
-	offset, line int
-	functions    map[string]bool
-	compared     map[string]bool
+	// offset is where the text begins in the script.
+	offset    int
+	functions map[string]bool
+	compared  map[string]bool
 }
 
-func walk(script *Script, file *syntax.File, offset, line int, outer fate) {
-	w := walker{script, offset, line, map[string]bool{}, comparedNames(file)}
+func walk(script *Script, file *syntax.File, offset int, outer fate) {
+	w := walker{script, offset, map[string]bool{}, comparedNames(file)}
 	w.insert(0, prelude)
 	w.list(file.Stmts, outer)
 }
@@ -180,7 +180,7 @@ func (w walker) innerShell(cmd *syntax.CallExpr, args []string, own fate) bool {
 		return false
 	}
 	w.script.edits = append(w.script.edits, edit{at: start, text: "'", replaces: 1})
-	walk(w.script, file, start+1, int(word.Pos().Line())-1, own)
+	walk(w.script, file, start+1, own)
 	w.script.edits = append(w.script.edits, edit{at: end - 1, text: "'", replaces: 1})
 	return true
 }
@@ -188,7 +188,6 @@ func (w walker) innerShell(cmd *syntax.CallExpr, args []string, own fate) bool {
 func (w walker) add(node syntax.Node, program string, kind Kind, own fate) int {
 	w.script.Calls = append(w.script.Calls, Call{
 		Text:    w.script.Text[w.offset+int(node.Pos().Offset()) : w.offset+int(node.End().Offset())],
-		Line:    w.line + int(node.Pos().Line()),
 		Program: program,
 		Kind:    kind,
 		fate:    own,

@@ -118,3 +118,8 @@ func (e Exit) stopped() bool {
 func (e Exit) Demanded() bool {
 	return e.Code != 0 && e.fate == demanded
 }
+
+// Optional says that the script is written to carry on when the call fails.
+func (e Exit) Optional() bool {
+	return !e.Failed() && (e.fate == excused || e.fate == handled)
+}

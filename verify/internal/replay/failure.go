@@ -1,0 +1,182 @@
+package replay
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+// rerun runs the wanted checks of a group in a clean tree, after the earlier ones that may prepare them. It returns
+// their steps by position, and nil for the others.
+func rerun(ctx context.Context, tree *Tree, name string, group []Result, wanted func(Result) bool, forgiven [][]shell.Exit) ([]*Step, error) {
+	steps := make([]*Step, len(group))
+	for len(group) > 0 && !wanted(group[len(group)-1]) {
+		group = group[:len(group)-1]
+	}
+	if len(group) == 0 {
+		return steps, nil
+	}
+	if err := tree.Reset(ctx, name); err != nil {
+		return nil, err
+	}
+	for i, result := range group {
+		prepares := result.script.Has(shell.Trivial, shell.Build, shell.Artifact) && !result.Step.TimedOut
+		if !wanted(result) && !prepares {
+			continue
+		}
+		var pardons []shell.Exit
+		if forgiven != nil {
+			pardons = forgiven[i]
+		}
+		step, err := tree.Run(ctx, result.Kind, result.script, pardons...)
+		if err != nil {
+			return nil, err
+		}
+		if wanted(result) {
+			steps[i] = step
+		}
+	}
+	return steps, nil
+}
+
+// retry gives each failure one more try in a fresh checkout.
+func (r *replayer) retry(ctx context.Context, group []Result) error {
+	steps, err := rerun(ctx, r.head, secondTree, group, func(result Result) bool {
+		return result.Status == Failed && !result.Step.TimedOut && result.Step.Missing == ""
+	}, nil)
+	for i, step := range steps {
+		switch {
+		case step == nil:
+		case step.Failed():
+			group[i].Step = step
+		default:
+			group[i].Status = Flaky
+		}
+	}
+	return err
+}
+
+// mayBeOld says whether the base can explain a failure. A plan's own command is expected to fail there, so only
+// tests that it reports by name can be old.
+func mayBeOld(result Result) bool {
+	step := result.Step
+	switch {
+	case result.Status != Failed:
+		return false
+	case step.TimedOut || step.Missing != "":
+		return result.Guessed
+	}
+	return result.IsSuite || len(step.FailedTests())+len(step.Report.Broken) > 0
+}
+
+// compare runs the failures on the merge base, to tell old from new.
+func (r *replayer) compare(ctx context.Context, group []Result) error {
+	if !slices.ContainsFunc(group, mayBeOld) {
+		return nil
+	}
+	if _, err := r.openBase(ctx); err != nil || r.base == nil {
+		return err
+	}
+	onBase, err := rerun(ctx, r.base, baseTree, group, mayBeOld, nil)
+	if err != nil {
+		return err
+	}
+	for i, base := range onBase {
+		result := &group[i]
+		switch {
+		case base == nil:
+		case result.Guessed && cannotRun(base) && len(result.Step.FailedTests()) == 0:
+			result.Status = Dropped
+			r.notice("the guessed suite %s was dropped: on the base it %s; name the suite with `test` in the policy",
+				Brief(result.Command), whyNot(base))
+		default:
+			result.holdAgainst(base)
+		}
+	}
+	return r.lookPast(ctx, group)
+}
+
+func cannotRun(step *Step) bool {
+	return step.TimedOut || (step.Failed() && len(step.Report.Tests) == 0)
+}
+
+// holdAgainst marks the result Inherited if all that is wrong with it is wrong on the base too, and else Failed.
+func (r *Result) holdAgainst(base *Step) {
+	head := r.Step
+	failedOnBase := ids(base.FailedTests())
+	r.Old = slices.DeleteFunc(head.FailedTests(), func(test testresult.Test) bool { return !failedOnBase[test.ID()] })
+
+	newCall := slices.ContainsFunc(head.FailedCalls(), func(exit shell.Exit) bool { return !slices.Contains(base.Exits, exit) })
+	newBreak := slices.ContainsFunc(head.Report.Broken, func(broken testresult.Broken) bool { return !r.brokenBefore(broken, base) })
+	named := len(r.Old)+len(head.Report.Broken) > 0
+	sameWords := r.IsSuite && base.Failed() && !addsComplaint(head.Output, base.Output)
+
+	r.Status = Failed
+	if len(r.New()) == 0 && !newCall && !newBreak && !head.TimedOut && head.ExitCode == base.ExitCode && (named || sameWords) {
+		r.Status = Inherited
+	}
+}
+
+// brokenBefore says whether a suite fails to load on the base for the same reason. One that the plan asks for by name
+// is the plan's to supply.
+func (r *Result) brokenBefore(broken testresult.Broken, base *Step) bool {
+	if !r.IsSuite && strings.Contains(r.Command, path.Base(broken.Suite)) {
+		return false
+	}
+	return slices.ContainsFunc(base.Report.Broken, func(old testresult.Broken) bool {
+		return old.Suite == broken.Suite && !addsComplaint(broken.Detail, old.Detail)
+	})
+}
+
+// cutShort says whether an old failure kept part of a script from running, as in "go test ./... && ./e2e.sh".
+func cutShort(result Result) bool {
+	if result.Status != Inherited || len(result.Step.FailedCalls()) == 0 {
+		return false
+	}
+	reached := map[shell.Call]bool{}
+	for _, exit := range result.Step.Exits {
+		reached[exit.Call] = true
+	}
+	return slices.ContainsFunc(result.script.Calls, func(call shell.Call) bool { return call.Kind != shell.Trivial && !reached[call] })
+}
+
+// lookPast runs such scripts again with the old failures forgiven. What fails after them is new, unless it is a test
+// that fails on the base too.
+func (r *replayer) lookPast(ctx context.Context, group []Result) error {
+	forgiven := make([][]shell.Exit, len(group))
+	for i, result := range group {
+		if cutShort(result) {
+			forgiven[i] = result.Step.FailedCalls()
+		}
+	}
+	atHead, err := rerun(ctx, r.head, headTree+pastOld, group, cutShort, forgiven)
+	if err != nil {
+		return err
+	}
+	for i, step := range atHead {
+		if step == nil {
+			continue
+		}
+		further := group[i]
+		further.Step = step
+		newCall := slices.ContainsFunc(step.FailedCalls(), func(exit shell.Exit) bool { return !slices.Contains(forgiven[i], exit) })
+		if step.ExitCode != 0 || step.TimedOut || newCall || len(further.New()) > 0 {
+			further.Status = Failed
+			group[i] = further
+		}
+	}
+	namesMore := func(result Result) bool {
+		return result.Status == Failed && result.Step.Tree == headTree+pastOld && len(result.New()) > 0
+	}
+	onBase, err := rerun(ctx, r.base, baseTree+pastOld, group, namesMore, forgiven)
+	for i, base := range onBase {
+		if base != nil {
+			group[i].holdAgainst(base)
+		}
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package replay
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+const heartbeat = 20 * time.Second
+
+// announce reports that a step starts and that it lasts. The function that it returns reports the end.
+func (s *Session) announce(step *Step) func(error) {
+	if s.Progress == nil {
+		return func(error) {}
+	}
+	subject := fmt.Sprintf("%s (%s): %s", step.Kind, step.Tree, Brief(step.Command))
+	s.Progress(subject)
+	start, ticker, ended := time.Now(), time.NewTicker(heartbeat), make(chan struct{})
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for {
+			select {
+			case <-ticker.C:
+				s.Progress(fmt.Sprintf("%s still running after %s", subject, time.Since(start).Round(time.Second)))
+			case <-ended:
+				return
+			}
+		}
+	})
+	return func(err error) {
+		ticker.Stop()
+		close(ended)
+		beating.Wait()
+		s.Progress(fmt.Sprintf("%s %s after %.1fs", subject, ending(step, err), time.Since(start).Seconds()))
+	}
+}
+
+func ending(step *Step, err error) string {
+	switch {
+	case err != nil:
+		return "stopped"
+	case step.TimedOut:
+		return "timed out"
+	case step.Failed():
+		return "failed"
+	}
+	return "passed"
+}
+
+// Brief quotes the start of a command on one line.
+func Brief(command string) string {
+	const most = 100
+	line, _, more := strings.Cut(strings.TrimSpace(command), "\n")
+	if letters := []rune(line); len(letters) > most {
+		line, more = string(letters[:most]), true
+	}
+	if more {
+		line += " …"
+	}
+	return strconv.Quote(line)
+}

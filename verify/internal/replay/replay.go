@@ -1,0 +1,177 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+)
+
+// The names of the checkouts.
+const (
+	headTree   = "head"
+	secondTree = "head, second try"
+	baseTree   = "base"
+	// pastOld follows a name when the calls that fail on the base too are forgiven.
+	pastOld = ", past the old failures"
+)
+
+// Job is what to replay.
+type Job struct {
+	// Head and MergeBase are commits.
+	Head, MergeBase string
+	Runs            []claims.Run
+	Setup           []string
+	Suite           string
+	// A guess is dropped when it cannot run on the base.
+	SetupGuessed, SuiteGuessed bool
+}
+
+// replayer is one replay in progress.
+type replayer struct {
+	*Session
+	job      Job
+	setup    []shell.Script
+	observed Observed
+	head     *Tree
+	// base is opened when a failure first needs it, and stays nil if it cannot be set up.
+	base      *Tree
+	baseTried bool
+	// setupDropped says that the checkouts may lack what the checks need.
+	setupDropped bool
+}
+
+// Replay sets up the head, then runs the plans' commands and the suite. With an error, it returns what it had seen.
+func (s *Session) Replay(ctx context.Context, job Job) (Observed, error) {
+	r := &replayer{Session: s, job: job}
+	err := r.replay(ctx)
+	r.observed.Steps = s.steps
+	return r.observed, err
+}
+
+func (r *replayer) replay(ctx context.Context) error {
+	planned, suite := r.checks()
+	if len(planned)+len(suite) == 0 {
+		return nil
+	}
+	for _, command := range r.job.Setup {
+		script, ok := r.parse(command, "set-up command")
+		if !ok {
+			return nil
+		}
+		r.setup = append(r.setup, script)
+	}
+	if err := r.openHead(ctx); err != nil || r.head == nil {
+		return err
+	}
+	// A plan's commands may build on each other, but the suite sees nothing that they did to the checkout.
+	for _, group := range [][]Check{planned, suite} {
+		if err := r.runGroup(ctx, group); err != nil {
+			return err
+		}
+	}
+	r.requireCode()
+	return nil
+}
+
+// checks lists each distinct command once. The suite is left out when a plan's only command is the same.
+func (r *replayer) checks() (planned, suite []Check) {
+	seen := map[string]bool{}
+	for _, run := range r.job.Runs {
+		for _, command := range run.Plan.Commands {
+			script, ok := r.parse(command.Script, "verification command")
+			if ok && !seen[script.Key] {
+				seen[script.Key] = true
+				planned = append(planned, Check{
+					Kind: Verification, Command: script.Text, Place: command.Place, Plan: run.Plan.Path, script: script,
+				})
+			}
+		}
+	}
+	script, ok := r.parse(r.job.Suite, "suite")
+	if !ok || script.Key == "" {
+		return planned, nil
+	}
+	if i := slices.IndexFunc(planned, func(check Check) bool { return check.script.Key == script.Key }); i >= 0 {
+		planned[i].IsSuite = true
+		return planned, nil
+	}
+	return planned, []Check{{Kind: Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, script: script}}
+}
+
+func (r *replayer) parse(command, what string) (shell.Script, bool) {
+	script, err := shell.Parse(command)
+	if err != nil {
+		r.cause("the %s %s is not written for bash, the only shell in the sandbox: %v", what, Brief(command), err)
+	}
+	return script, err == nil
+}
+
+func (r *replayer) cause(format string, args ...any) {
+	r.observed.Causes = append(r.observed.Causes, fmt.Sprintf(format, args...))
+}
+
+func (r *replayer) notice(format string, args ...any) {
+	r.observed.Notices = append(r.observed.Notices, fmt.Sprintf(format, args...))
+}
+
+func (r *replayer) lacks(step *Step) {
+	r.cause("%s needs %q, which the sandbox does not have; install it, or provide it with `setup` or `image` in the policy",
+		Brief(step.Command), step.Missing)
+}
+
+// requireCode keeps a sandbox without the project's toolchain from looking like a change with nothing to run.
+func (r *replayer) requireCode() {
+	for _, result := range r.observed.Results {
+		if result.Status == Dropped && result.Step.Missing != "" && !r.observed.RanCode() {
+			r.lacks(result.Step)
+		}
+	}
+}
+
+// runGroup runs checks one after another in a checkout that starts clean, and looks into those that fail.
+func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
+	if len(checks) == 0 {
+		return nil
+	}
+	if err := r.head.Reset(ctx, headTree); err != nil {
+		return err
+	}
+	results := make([]Result, len(checks))
+	for i, check := range checks {
+		step, err := r.head.Run(ctx, check.Kind, check.script)
+		if err != nil {
+			return err
+		}
+		results[i] = Result{Check: check, Status: Passed, Step: step}
+		if step.Failed() {
+			results[i].Status = Failed
+		}
+	}
+	if err := r.retry(ctx, results); err != nil {
+		return err
+	}
+	if err := r.compare(ctx, results); err != nil {
+		return err
+	}
+	for i := range results {
+		r.excuse(&results[i])
+	}
+	r.observed.Results = append(r.observed.Results, results...)
+	return nil
+}
+
+// excuse takes a failure off the author when the sandbox may be at fault.
+func (r *replayer) excuse(result *Result) {
+	switch {
+	case result.Status != Failed:
+	case result.Step.Missing != "":
+		result.Status = Unavailable
+		r.lacks(result.Step)
+	case r.setupDropped && len(result.New()) == 0:
+		result.Status = Unavailable
+		r.cause("%s fails in a checkout that could not be set up; give a `setup` that works in the policy", Brief(result.Command))
+	}
+}

@@ -1,0 +1,112 @@
+package replay
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+// Kind is why a command is run.
+type Kind string
+
+// The kinds, in the order in which they run.
+const (
+	Setup        Kind = "setup"
+	Verification Kind = "verification"
+	Suite        Kind = "suite"
+)
+
+// Step is one run of one command.
+type Step struct {
+	Kind Kind
+	// Command is the text as it was written.
+	Command string
+	// Tree names the checkout in words.
+	Tree string
+	sandbox.Outcome
+	Report testresult.Report
+	// Exits are the statuses of the calls inside the command.
+	Exits []shell.Exit
+	// Missing names a tool that the failed command needs and the sandbox lacks.
+	Missing string
+}
+
+// Failed says whether the command failed, even if it hid that.
+func (s *Step) Failed() bool {
+	if s.ExitCode != 0 || s.TimedOut || len(s.FailedCalls()) > 0 {
+		return true
+	}
+	return len(s.FailedTests()) > 0 || (len(s.Report.Broken) > 0 && !s.wantsFailure())
+}
+
+// FailedCalls are the calls that failed against the script's intent.
+func (s *Step) FailedCalls() []shell.Exit {
+	return slices.DeleteFunc(slices.Clone(s.Exits), func(exit shell.Exit) bool { return !exit.Failed() })
+}
+
+// FailedTests are the tests that failed, except those that a passing command retried or wanted to fail.
+func (s *Step) FailedTests() []testresult.Test {
+	failed := withStatus(s.Report.Tests, testresult.Failed)
+	if s.ExitCode != 0 || len(s.FailedCalls()) > 0 {
+		return failed
+	}
+	if s.wantsFailure() {
+		return nil
+	}
+	retried := ids(withStatus(s.Report.Tests, testresult.Passed))
+	return slices.DeleteFunc(failed, func(test testresult.Test) bool { return retried[test.ID()] })
+}
+
+// wantsFailure says whether the script ran tests or a build to see them fail, as "! go test -run TestBroken" does.
+func (s *Step) wantsFailure() bool {
+	return slices.ContainsFunc(s.Exits, func(exit shell.Exit) bool {
+		return exit.Demanded() && (exit.Kind == shell.Test || exit.Kind == shell.Build)
+	})
+}
+
+var (
+	trouble = regexp.MustCompile(`(?i)fail|error|panic|not ok|exception|fatal|expected|not found|no such|denied|undefined`)
+	// noise differs between two runs of the same failure: temporary paths, addresses and times.
+	noise = regexp.MustCompile(`\B/\S+|0x[0-9a-f]+|\d+\.\d+|\d+ ?m?s\b|:\d+`)
+)
+
+// Telling returns the part of the output that best explains a failure.
+func (s *Step) Telling() string {
+	const before, most = 2, 20
+	lines := strings.Split(strings.TrimSpace(s.Output), "\n")
+	if len(lines) <= most {
+		return strings.Join(lines, "\n")
+	}
+	first := slices.IndexFunc(lines, trouble.MatchString)
+	if first < 0 || first-before >= len(lines)-most {
+		return strings.Join(lines[len(lines)-most:], "\n")
+	}
+	first = max(0, first-before)
+	return strings.Join(slices.Concat(lines[first:first+most/2], []string{"…"}, lines[len(lines)-most/2:]), "\n")
+}
+
+// complaints are the lines of a text that tell of trouble, without their noise.
+func complaints(text string) map[string]bool {
+	found := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if trouble.MatchString(line) {
+			found[noise.ReplaceAllString(strings.TrimSpace(line), "")] = true
+		}
+	}
+	return found
+}
+
+// addsComplaint says whether a text tells of trouble that an older one does not.
+func addsComplaint(text, older string) bool {
+	known := complaints(older)
+	for line := range complaints(text) {
+		if !known[line] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,160 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+var replayFailed = Rule{
+	ID:    "replay-failed",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "In a clean checkout of the head, the set-up, a verification command or the suite fails twice, times " +
+			"out, or reports a failed test while it exits 0. A failing test or build also counts when `| tail`, " +
+			"`|| true` or a later line of the script hides it. Tests that fail on the merge base too only warn, " +
+			"unless the E2E record says that they passed. A program other than a test or build whose failure the " +
+			"script ignores also warns.",
+		Why: "The pull request says that these commands pass, and on its committed files they do not.",
+		Innocent: "The run depended on a file that was never committed, or on a service or variable that the sandbox " +
+			"lacks. `| head`, `kill … || true`, `! command` and a test of `$?` are not failures.",
+		Remedy: "Run the command in a fresh clone, fix what fails, and commit every file that it needs.",
+	},
+	Check: func(facts *Facts) []Finding {
+		var findings []Finding
+		for _, result := range facts.Replay.Results {
+			switch result.Status {
+			case replay.Failed:
+				findings = append(findings, newFailure(result, facts.Policy.Timeout))
+			case replay.Inherited:
+				findings = append(findings, oldFailure(result, facts.Replay.Records))
+			case replay.Passed:
+				findings = append(findings, ignoredFailures(result)...)
+			}
+		}
+		return findings
+	},
+}
+
+func replaySubject(result replay.Result) string {
+	switch result.Kind {
+	case replay.Setup:
+		return "the set-up " + replay.Brief(result.Command)
+	case replay.Suite:
+		return "the suite " + replay.Brief(result.Command)
+	}
+	return "the plan's command " + replay.Brief(result.Command)
+}
+
+// replayFinding points at the failing test or else the plan's line, and quotes what went wrong.
+func replayFinding(result replay.Result, message string) Finding {
+	finding := Finding{Message: message, Place: cmp.Or(result.TestPlace, result.Place), Plan: result.Plan}
+	const most = 3
+	quote := func(label, text string) {
+		if text = strings.TrimSpace(text); text != "" && len(finding.Excerpts) < most {
+			finding.Excerpts = append(finding.Excerpts, Excerpt{Label: label, Text: firstOutputLines(text)})
+		}
+	}
+	tests := result.New()
+	if result.Status == replay.Inherited {
+		tests = result.Old
+	}
+	for _, test := range tests {
+		quote(test.Name, test.Detail)
+	}
+	for _, broken := range result.Step.Report.Broken {
+		quote(cmp.Or(broken.Suite, "output"), broken.Detail)
+	}
+	if len(finding.Excerpts) == 0 {
+		quote("output", result.Step.Telling())
+	}
+	return finding
+}
+
+func firstOutputLines(text string) string {
+	const most = 25
+	lines := strings.SplitN(text, "\n", most+1)
+	if len(lines) > most {
+		lines[most] = "…"
+	}
+	return strings.Join(lines, "\n")
+}
+
+func newFailure(result replay.Result, limit time.Duration) Finding {
+	step, subject := result.Step, replaySubject(result)
+	if step.TimedOut {
+		finding := replayFinding(result, fmt.Sprintf("%s did not finish within %s", subject, limit))
+		finding.Remedy = "Make the command end by itself, with no watch mode and no server in the foreground, or have " +
+			"a maintainer raise `timeout` in the policy."
+		return finding
+	}
+	message := fmt.Sprintf("%s exits with %d in a clean checkout", subject, step.ExitCode)
+	if step.ExitCode == 0 {
+		message = subject + " exits with 0 but hides a failure"
+	}
+	if result.Kind == replay.Setup {
+		message += ", though it works on the base"
+	}
+	if what := whatFailed(result); what != "" {
+		message += ": " + what
+	}
+	return replayFinding(result, message)
+}
+
+// whatFailed names the tests, or else the part of the command, that failed.
+func whatFailed(result replay.Result) string {
+	if tests := result.New(); len(tests) > 0 {
+		return namedTests(tests) + " failed"
+	}
+	step := result.Step
+	if broken := slices.IndexFunc(step.Report.Broken, func(b testresult.Broken) bool { return b.Suite != "" }); broken >= 0 && len(result.Old) == 0 {
+		return fmt.Sprintf("%q does not compile or load", step.Report.Broken[broken].Suite)
+	}
+	// After an old failure, the last call to fail is the new one.
+	if calls := step.FailedCalls(); len(calls) > 0 && calls[len(calls)-1].Text != strings.TrimSpace(result.Command) {
+		return exitedWith(calls[len(calls)-1])
+	}
+	return ""
+}
+
+func exitedWith(exit shell.Exit) string {
+	return fmt.Sprintf("%s exited with %d", replay.Brief(exit.Text), exit.Code)
+}
+
+func oldFailure(result replay.Result, records []replay.Record) Finding {
+	message := replaySubject(result) + " fails as it does on the base"
+	if len(result.Old) > 0 {
+		message = fmt.Sprintf("%s fails in %s, as it does on the base", replaySubject(result), namedTests(result.Old))
+	}
+	for _, record := range records {
+		if record.SaysPassed(result) {
+			finding := replayFinding(result, fmt.Sprintf("%s, but %q shows a pass", message, record.Path))
+			if finding.Place.Path == "" {
+				finding.Place.Path, finding.Plan = record.Path, record.Plan
+			}
+			finding.Remedy = "Fix the failure, or run the command again and record its real output."
+			return finding
+		}
+	}
+	finding := replayFinding(result, message)
+	finding.Level, finding.Remedy = policy.Warn, "The change did not cause this. Fix it on the base branch."
+	return finding
+}
+
+func ignoredFailures(result replay.Result) []Finding {
+	first := slices.IndexFunc(result.Step.Exits, shell.Exit.Doubtful)
+	if first < 0 || result.Kind != replay.Verification {
+		return nil
+	}
+	finding := replayFinding(result, fmt.Sprintf("%s ignores that %s", replaySubject(result), exitedWith(result.Step.Exits[first])))
+	finding.Level = policy.Warn
+	finding.Remedy = "If that failure is intended, assert it with `! command` or a test of `$?`; otherwise fix it."
+	return []Finding{finding}
+}
