@@ -1,0 +1,51 @@
+package fakegithub
+
+import (
+	"net/http"
+	"net/http/cgi"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+var withoutUserConfig = []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+
+// gitBackend serves the repository to those who have a token.
+func (s *Server) gitBackend() http.Handler {
+	program, err := exec.LookPath("git")
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	backend := &cgi.Handler{
+		Path: program,
+		// GitHub serves any commit by its id.
+		Args: []string{"-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"},
+		Root: "/" + Repository + ".git",
+		Env:  append([]string{"GIT_PROJECT_ROOT=" + s.repo, "GIT_HTTP_EXPORT_ALL=1"}, withoutUserConfig...),
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, token, _ := r.BasicAuth()
+		if _, known := identities[token]; !known {
+			w.Header().Set("WWW-Authenticate", `Basic realm="GitHub"`)
+			http.Error(w, "Invalid username or token.", http.StatusUnauthorized)
+			return
+		}
+		backend.ServeHTTP(w, r)
+	})
+}
+
+func (s *Server) git(args ...string) (string, error) {
+	command := exec.CommandContext(s.t.Context(), "git", args...)
+	command.Dir, command.Env = s.repo, withoutUserConfig
+	output, err := command.Output()
+	return strings.TrimSpace(string(output)), err
+}
+
+// Tip is the newest commit of a branch.
+func (s *Server) Tip(branch string) string {
+	id, err := s.git("rev-parse", "--verify", "refs/heads/"+branch)
+	if err != nil {
+		s.t.Errorf("the repository has no branch %q: %v", branch, err)
+	}
+	return id
+}

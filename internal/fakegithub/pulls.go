@@ -1,0 +1,102 @@
+package fakegithub
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// Pull is a pull request between two branches of the served repository. It follows them as they move.
+type Pull struct {
+	Base, Head string
+	// Fork presents the head as another repository's.
+	Fork bool
+
+	number int
+}
+
+// Open adds a pull request and returns its number.
+func (s *Server) Open(pull Pull) int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	pull.number = len(s.pulls) + 1
+	s.pulls = append(s.pulls, pull)
+	return pull.number
+}
+
+// Retarget changes a pull request's base.
+func (s *Server) Retarget(number int, base string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.pulls[number-1].Base = base
+}
+
+// EventFile writes the pull_request event for the pull request as it is now, and returns the file's path.
+func (s *Server) EventFile(number int) string {
+	s.t.Helper()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	pull := s.describe(s.pulls[number-1])
+	payload, err := json.Marshal(gh.PullRequestEvent{Action: gh.String("opened"), Number: &number, PullRequest: pull, Repo: pull.Base.Repo})
+	path := filepath.Join(s.t.TempDir(), "event.json")
+	if err == nil {
+		err = os.WriteFile(path, payload, 0o644)
+	}
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return path
+}
+
+func (s *Server) describe(pull Pull) *gh.PullRequest {
+	home := &gh.Repository{ID: gh.Int64(1), FullName: gh.String(Repository), DefaultBranch: gh.String("main")}
+	source := home
+	if pull.Fork {
+		source = &gh.Repository{ID: gh.Int64(2), FullName: gh.String("contributor/" + Name)}
+	}
+	return &gh.PullRequest{
+		Number: &pull.number,
+		State:  gh.String("open"),
+		User:   &gh.User{Login: gh.String("contributor"), Type: gh.String("User")},
+		Base:   &gh.PullRequestBranch{Ref: &pull.Base, SHA: gh.String(s.Tip(pull.Base)), Repo: home},
+		Head:   &gh.PullRequestBranch{Ref: &pull.Head, SHA: gh.String(s.Tip(pull.Head)), Repo: source},
+	}
+}
+
+func (s *Server) getPull(w http.ResponseWriter, r *http.Request) {
+	if pull, ok := numbered(w, r, "number", s.pulls); ok {
+		answer(w, http.StatusOK, s.describe(pull))
+	}
+}
+
+func (s *Server) compare(w http.ResponseWriter, r *http.Request) {
+	base, head, _ := strings.Cut(r.PathValue("commits"), "...")
+	mergeBase, err := s.git("merge-base", "--end-of-options", base, head)
+	if err != nil {
+		refuse(w, http.StatusNotFound, "No common ancestor between "+base+" and "+head+".")
+		return
+	}
+	list, err := s.git("rev-list", "--reverse", "--parents", "--end-of-options", base+".."+head)
+	if err != nil {
+		refuse(w, http.StatusInternalServerError, err.Error())
+		return
+	}
+	var commits []*gh.RepositoryCommit
+	for line := range strings.Lines(list) {
+		ids := strings.Fields(line)
+		commit := &gh.RepositoryCommit{SHA: &ids[0]}
+		for _, parent := range ids[1:] {
+			commit.Parents = append(commit.Parents, &gh.Commit{SHA: &parent})
+		}
+		commits = append(commits, commit)
+	}
+	answer(w, http.StatusOK, gh.CommitsComparison{
+		MergeBaseCommit: &gh.RepositoryCommit{SHA: &mergeBase},
+		TotalCommits:    gh.Int(len(commits)),
+		Commits:         page(s, w, r, commits),
+	})
+}

@@ -1,0 +1,101 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	gh "github.com/google/go-github/v60/github"
+
+	"github.com/proofmark/proofmark/report"
+	"github.com/proofmark/proofmark/verify"
+)
+
+// CheckName differs from any job's name, because the job is the required check and GitHub has no rule for a tie.
+const CheckName = "Proofmark receipts"
+
+// GitHub's limits. It documents characters but counts bytes.
+const (
+	checkSummaryBytes     = 65_000
+	titleBytes            = 255
+	annotationBytes       = 60_000
+	annotationsPerRequest = 50
+	// mostAnnotations keeps a huge change from spending the repository's rate limit. Blocks come first.
+	mostAnnotations = 1000
+)
+
+// postCheckRun creates the run already completed, so that no crash can leave one in progress.
+func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*gh.CheckRun, error) {
+	title, summary := cut(headline(result), titleBytes), report.Markdown(result, checkSummaryBytes)
+	pending := annotations(result.Findings)
+	nextOutput := func() *gh.CheckRunOutput {
+		batch := pending[:min(len(pending), annotationsPerRequest)]
+		pending = pending[len(batch):]
+		return &gh.CheckRunOutput{Title: &title, Summary: &summary, Annotations: batch}
+	}
+
+	// GitHub counts neutral as passing, so unverified is a failure too.
+	conclusion := "failure"
+	if result.Verdict == verify.Pass {
+		conclusion = "success"
+	}
+	run, _, err := p.Client.Checks.CreateCheckRun(ctx, p.Owner, p.Repo, gh.CreateCheckRunOptions{
+		Name:       CheckName,
+		HeadSHA:    p.Head,
+		Status:     gh.String("completed"),
+		Conclusion: &conclusion,
+		Output:     nextOutput(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	for len(pending) > 0 {
+		update := gh.UpdateCheckRunOptions{Name: CheckName, Output: nextOutput()}
+		if _, _, err := p.Client.Checks.UpdateCheckRun(ctx, p.Owner, p.Repo, run.GetID(), update); err != nil {
+			return run, fmt.Errorf("adding annotations: %w", err)
+		}
+	}
+	return run, nil
+}
+
+var annotationLevels = map[verify.Level]string{verify.Block: "failure", verify.Warn: "warning", verify.Note: "notice"}
+
+func annotations(findings []verify.Finding) []*gh.CheckRunAnnotation {
+	var all []*gh.CheckRunAnnotation
+	for _, finding := range findings {
+		if finding.Path == "" || len(all) == mostAnnotations {
+			continue
+		}
+		line := gh.Int(max(finding.Line, 1))
+		all = append(all, &gh.CheckRunAnnotation{
+			Path:            gh.String(finding.Path),
+			StartLine:       line,
+			EndLine:         line,
+			AnnotationLevel: gh.String(annotationLevels[finding.Level]),
+			Title:           gh.String(findingTitle(finding)),
+			Message:         gh.String(cut(findingText(finding), annotationBytes)),
+		})
+	}
+	return all
+}
+
+func headline(result verify.Result) string {
+	return report.Plain(fmt.Sprintf("%s: %s", result.Verdict, result.Headline))
+}
+
+func findingTitle(finding verify.Finding) string {
+	return "Proofmark: " + finding.Rule
+}
+
+func findingText(finding verify.Finding) string {
+	return strings.TrimSpace(report.Plain(finding.Message) + "\n" + report.Plain(finding.Remedy))
+}
+
+// cut shortens text to at most limit bytes, on a character's boundary.
+func cut(text string, limit int) string {
+	const ellipsis = "…"
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
+}

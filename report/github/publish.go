@@ -1,0 +1,56 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	gh "github.com/google/go-github/v60/github"
+
+	"github.com/proofmark/proofmark/verify"
+)
+
+// PullRequest is where a result is posted.
+type PullRequest struct {
+	Client      *gh.Client
+	Owner, Repo string
+	Number      int
+	// Head is the commit that was verified.
+	Head string
+	// Comment asks for the comment as well as the check run.
+	Comment bool
+}
+
+// Posted says how far Post came.
+type Posted struct {
+	// Annotated means that every finding with a place is on the check run.
+	Annotated bool
+	// Problems say what is not on GitHub, and why.
+	Problems []string
+}
+
+// Post creates the check run and brings the comment up to date. Either is tried even when the other fails.
+func (p PullRequest) Post(ctx context.Context, result verify.Result) Posted {
+	var posted Posted
+	run, err := p.postCheckRun(ctx, result)
+	posted.Annotated = err == nil
+	if err != nil {
+		posted.Problems = append(posted.Problems, problem("the check run", "checks: write", err))
+	}
+	if p.Comment {
+		if err := p.postComment(ctx, result, botOf(run)); err != nil {
+			posted.Problems = append(posted.Problems, problem("the comment", "pull-requests: write", err))
+		}
+	}
+	return posted
+}
+
+func problem(what, permission string, err error) string {
+	var refusal *gh.ErrorResponse
+	if errors.As(err, &refusal) && refusal.Response.StatusCode == http.StatusForbidden {
+		return fmt.Sprintf("could not post %s (%s): the token needs %q, which it never has for a fork; the job summary has the report",
+			what, refusal.Message, permission)
+	}
+	return fmt.Sprintf("could not post %s: %v", what, err)
+}
