@@ -1,5 +1,10 @@
 package claims
 
+import (
+	"slices"
+	"strings"
+)
+
 // Duty is what a receipt is about.
 type Duty string
 
@@ -21,6 +26,69 @@ type Receipt struct {
 	Task    string
 	Path    string
 	Missing bool
-	Text    string
-	Body    Body
+	// Optional says that the harness asks for the receipt but finishes without it.
+	Optional bool
+	// Unreadable receipts have no Text; the run's Unreadable has the cause.
+	Unreadable bool
+	Text       string
+	Body       Body
+
+	// Checklist is the number of checks that the role always answers, or 0 if it has no fixed list.
+	Checklist int
+	// PerCriterion says that the role answers one check for each of its task's criteria.
+	PerCriterion bool
+	Label        Label
+	Dispatch     Dispatch
+}
+
+// Label is what a receipt's header says that the receipt is about.
+type Label struct {
+	// Invented is a value that the harness cannot have supplied. Nothing else in such a header counts.
+	Invented *HeaderField
+	// Misplaced is a value that belongs to another task, round or role.
+	Misplaced *HeaderField
+	// Plan is the digest of the plan that the judge was given.
+	Plan *HeaderField
+}
+
+// Backing is what the harness's own log says about a receipt.
+type Backing int
+
+// NotLogged, the zero value, is for a receipt that the harness never logs.
+const (
+	NotLogged Backing = iota
+	Dispatched
+	// NotDispatched is for a log that has the run's other dispatches.
+	NotDispatched
+	// Altered is for a log that recorded other bytes.
+	Altered
+	// LogSilent is for a log that is absent, cut short or was not being written.
+	LogSilent
+)
+
+// Dispatch is a receipt's backing, with the place in the log that was consulted.
+type Dispatch struct {
+	Backing Backing
+	Log     Place
+}
+
+// Present says whether there is a text to judge.
+func (r Receipt) Present() bool {
+	return !r.Missing && !r.Unreadable
+}
+
+// Substance is the receipt's text without what a copier would adjust: its header, its title and white space.
+func (r Receipt) Substance() string {
+	lines := strings.Split(r.Text, "\n")
+	for _, field := range r.Body.Header {
+		holdsBody := len(r.Body.Checks) > 0 && field.Line >= r.Body.Checks[0].Line
+		if !holdsBody && field.Line >= 1 && field.Line <= len(lines) {
+			lines[field.Line-1] = ""
+		}
+	}
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if first >= 0 && strings.HasPrefix(lines[first], "#") {
+		lines[first] = ""
+	}
+	return strings.Join(strings.Fields(strings.Join(lines, "\n")), "")
 }

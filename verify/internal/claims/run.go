@@ -3,9 +3,35 @@ package claims
 // Run is one run of a harness that belongs to the pull request.
 type Run struct {
 	Harness string
-	Plan    Plan
+	// Plan has a path and nothing else when it is Unreadable.
+	Plan Plan
 	// Receipts are those that the harness requires of this plan, present or not, in the order to show them.
 	Receipts []Receipt
 	// ReviewedAt is the commit whose source the final reviews saw; empty when history cannot tell.
 	ReviewedAt string
+
+	// NoEvidence says why the plan stands alone. It is empty for a run with evidence.
+	NoEvidence string
+	// Unreadable are the run's files that cannot be read, each with the cause.
+	Unreadable []Statement
+	// Unfinished is where the run says of itself that it did not end well.
+	Unfinished []Statement
+	// Seal is nil for a harness that does not seal plans.
+	Seal *Seal
+
+	// Folders are where the harness keeps receipts, this run's and those of earlier runs.
+	Folders []string
+	// Follows is the commit that holds the pull request's previous run, if there is one.
+	Follows string
+	// Superseded says that a later run of the pull request wrote over this one, which was read from history.
+	Superseded bool
+}
+
+// Seal is the harness's record of the plan's bytes.
+type Seal struct {
+	// Digest is empty when the plan was never sealed.
+	Digest string
+	Place  Place
+	// Lapsed says why the harness would not have renewed the seal after an edit, if it would not.
+	Lapsed string
 }
