@@ -1,5 +1,56 @@
 // Package observe looks up in git what the static rules need to know beyond the claims.
 package observe
 
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+)
+
 // Evidence is what history says about the runs' plans and receipts.
-type Evidence struct{}
+type Evidence struct {
+	// Runs are by the path of the run's plan.
+	Runs map[string]RunEvidence
+}
+
+// RunEvidence is what history says about one run.
+type RunEvidence struct {
+	Plan PlanHistory
+	// Reused has the receipts that an earlier run had already written, by path.
+	Reused map[string]EarlierReceipt
+	// Dangling has the citations that no commit bears out, by the path of their receipt.
+	Dangling map[string][]claims.Citation
+}
+
+// ReadEvidence holds each run's claims against the commits.
+func ReadEvidence(ctx context.Context, c *change.Change, files classify.Files, runs []claims.Run) (Evidence, error) {
+	evidence := Evidence{Runs: map[string]RunEvidence{}}
+	cited := citedFiles{change: c}
+	for _, run := range runs {
+		if len(run.Plan.Tasks) == 0 {
+			continue
+		}
+		plan, planErr := readPlanHistory(c, files, run)
+		reused, reusedErr := findReused(c, run)
+		dangling, danglingErr := cited.dangling(run.Receipts)
+		if err := errors.Join(planErr, reusedErr, danglingErr, ctx.Err()); err != nil {
+			return Evidence{}, fmt.Errorf("reading the history of %q: %w", run.Plan.Path, err)
+		}
+		evidence.Runs[run.Plan.Path] = RunEvidence{plan, reused, dangling}
+	}
+	return evidence, nil
+}
+
+// readIfFile returns nothing, and no error, where a tree has no file that can be read.
+func readIfFile(tree *change.Tree, path string) ([]byte, error) {
+	data, err := tree.Read(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, change.ErrNotFile) || errors.Is(err, change.ErrTooLarge) {
+		return nil, nil
+	}
+	return data, err
+}

@@ -1,0 +1,162 @@
+package glmhammer
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/harness/reader"
+)
+
+// history is a root through the commits of a change. The harness clears nothing and reuses its file names, so only
+// history tells one run from another.
+type history struct {
+	change *change.Change
+	root   root
+	// err is the repository's first fault.
+	err error
+}
+
+// span is the part of the history in which the root held one plan's run.
+type span struct {
+	// plan is empty when the evidence is too broken to name one.
+	plan string
+	// tree holds the run's evidence, and before what earlier runs left.
+	tree, before *change.Tree
+	commits      []change.Commit
+}
+
+// addedPlans leaves out notes, which share the plans' folder.
+func (h *history) addedPlans() []string {
+	var plans []string
+	for _, file := range h.change.Files {
+		// Git can take a new plan for a rename of a similar one that the change deletes.
+		isNew := file.Status == change.Added || file.Status == change.Renamed && file.Old.ID != file.New.ID
+		if !isNew || !sameFile(path.Dir(file.Path), plansFolder) || !isMarkdown(file.Path) {
+			continue
+		}
+		files := reader.Files{Tree: h.change.Head}
+		if _, isNotes := files.Plan(file.Path); !isNotes {
+			plans = append(plans, file.Path)
+		}
+		h.err = cmp.Or(h.err, files.Err)
+	}
+	return plans
+}
+
+// spans finds the run that the head holds, and before it the runs that it wrote over.
+func (h *history) spans(added []string) []span {
+	if !slices.ContainsFunc(h.change.Files, h.writesEvidence) {
+		return nil
+	}
+	current, found := h.planAtHead(added)
+	if !found {
+		return nil
+	}
+	var spans []span
+	before, start := h.change.MergeBase, 0
+	for _, end := range h.earlierRuns(added, current) {
+		tree := h.change.Commits[end.commit].Tree
+		spans = append(spans, span{end.plan, tree, before, h.change.Commits[start : end.commit+1]})
+		before, start = tree, end.commit+1
+	}
+	return append(spans, span{current, h.change.Head, before, h.change.Commits[start:]})
+}
+
+// writesEvidence is false for a deletion, since clearing away old evidence is no run, and for the files of the
+// harness's design phases.
+func (h *history) writesEvidence(file change.File) bool {
+	name, below := h.root.nameOf(file.Path)
+	isRunFile := slices.Contains([]string{stateFile, ledgerFile, journalFile, recordFile}, name) ||
+		roundOf(name) > 0 || strings.HasPrefix(name, taskFolder) || strings.HasPrefix(name, reviewFolder)
+	isLink := file.New.Kind == change.Link && (below || file.Path == string(h.root))
+	return file.Status != change.Deleted && (below && isRunFile && h.root.holds(file.Path) || isLink)
+}
+
+// planAtHead says whose evidence the head holds: the plan that the state names, or else the newest one added.
+func (h *history) planAtHead(added []string) (plan string, found bool) {
+	now, base := h.open(h.change.Head), h.open(h.change.MergeBase)
+	named := planPath(now.state().Plan)
+	committed := named != "" && now.Entry(named).Kind != change.Absent
+	h.err = cmp.Or(h.err, now.Err, base.Err)
+
+	if i := slices.IndexFunc(added, func(plan string) bool { return sameFile(plan, named) }); i >= 0 {
+		return added[i], true
+	}
+	if len(added) > 0 && (!committed || now.same(base, stateFile)) {
+		return slices.Max(added), true // Names start with the date.
+	}
+	return named, named != "" || len(now.Unreadable) > 0
+}
+
+// runEnd is the last commit in which the state named a plan.
+type runEnd struct {
+	plan   string
+	commit int
+}
+
+// earlierRuns finds the other added plans that the state named along the way, oldest first.
+func (h *history) earlierRuns(added []string, current string) []runEnd {
+	others := map[string]string{}
+	for _, plan := range added {
+		if plan != current {
+			others[strings.ToLower(plan)] = plan
+		}
+	}
+	if len(others) == 0 {
+		return nil
+	}
+	lastNamed := map[string]int{}
+	for i, commit := range h.change.Commits {
+		if !slices.ContainsFunc(commit.Paths, h.root.holds) {
+			continue
+		}
+		var state runState
+		files := reader.Files{Tree: commit.Tree}
+		decode(&files, string(h.root)+"/"+stateFile, &state)
+		h.err = cmp.Or(h.err, files.Err)
+		if plan, isOther := others[strings.ToLower(planPath(state.Plan))]; isOther {
+			lastNamed[plan] = i
+		}
+	}
+	var ends []runEnd
+	for plan, commit := range lastNamed {
+		ends = append(ends, runEnd{plan, commit})
+	}
+	slices.SortFunc(ends, func(a, b runEnd) int { return a.commit - b.commit })
+	return ends
+}
+
+// lastRound is the run's last round of plan critics, or 0 if it had none. The log tells it by order, because an
+// earlier run's higher rounds linger; a round that the log does not know is told by its number.
+func (h *history) lastRound(s span, now, before *folder, log dispatchLog) int {
+	last, lastLine := 0, dispatch{}.place
+	logged := map[int]bool{}
+	for _, d := range log.dispatches {
+		// One prompt can point at the round before its own.
+		if round := roundOf(d.receipt); round > 0 && (d.place != lastLine || round > last) {
+			logged[round] = true
+			last, lastLine = round, d.place
+		}
+	}
+	consider := func(name string, entry change.Entry) {
+		if round := roundOf(name); !logged[round] && entry.Kind != change.Absent && entry.ID != before.entries[name].ID {
+			last = max(last, round)
+		}
+	}
+	for name, entry := range now.entries {
+		consider(name, entry)
+	}
+	for _, commit := range s.commits {
+		for _, file := range commit.Paths {
+			if name, below := h.root.nameOf(file); below && roundOf(name) > 0 {
+				entry, err := commit.Tree.Entry(file)
+				h.err = cmp.Or(h.err, err)
+				consider(name, entry)
+			}
+		}
+	}
+	return last
+}

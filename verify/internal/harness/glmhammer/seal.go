@@ -1,0 +1,67 @@
+package glmhammer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+)
+
+// seals are the hashes of every plan ever sealed, by lower-case path.
+type seals struct {
+	byPlan   map[string]seal
+	source   jsonFile
+	readable bool
+}
+
+type seal struct {
+	Sha256 string
+	// PlanSha256 repeats Sha256 from version 0.6 on.
+	PlanSha256 string
+}
+
+func (s seal) digest() string {
+	return strings.ToLower(cmp.Or(s.Sha256, s.PlanSha256))
+}
+
+func (f *folder) seals() seals {
+	var written map[string]seal
+	refusals := len(f.Unreadable)
+	source, _ := decode(&f.Files, f.path(sealFile), &written)
+	all := seals{byPlan: map[string]seal{}, source: source, readable: len(f.Unreadable) == refusals}
+	for key, entry := range written {
+		all.byPlan[sealKey(key)] = entry
+	}
+	return all
+}
+
+func sealKey(plan string) string {
+	return planPath(strings.ToLower(plan))
+}
+
+func (s seals) of(plan string, content []byte) *claims.Seal {
+	if !s.readable {
+		return nil
+	}
+	entry := s.byPlan[sealKey(plan)]
+	found := &claims.Seal{Digest: entry.digest(), Place: s.source.placeOf(sealKey(plan))}
+	if entry.PlanSha256 != "" {
+		if fault := strictFault(string(content)); fault != "" {
+			found.Lapsed = "glm-hammer 0.6 does not seal a plan that " + fault
+		}
+	}
+	return found
+}
+
+// claimsForAnother says whether receipts are another run's: all name a plan that was sealed under another path.
+func (s seals) claimsForAnother(receipts []claims.Receipt, plan string) bool {
+	own := s.byPlan[sealKey(plan)].digest()
+	others := map[string]bool{}
+	for _, entry := range s.byPlan {
+		others[entry.digest()] = entry.digest() != own
+	}
+	return !slices.ContainsFunc(receipts, func(r claims.Receipt) bool {
+		return r.Label.Plan == nil || !others[r.Label.Plan.Value]
+	})
+}

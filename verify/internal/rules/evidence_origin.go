@@ -1,0 +1,212 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
+const rejudgeRemedy = "Run the judge on this work, and commit the receipt as the judge writes it."
+
+var receiptStale = Rule{
+	ID:    "receipt-stale",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A receipt that is the same as one on the base or of the pull request's previous run, at any path and " +
+			"whatever its header, title and white space; or whose well-formed header names another task or role, or no " +
+			"committed version of this plan. It warns if the plan logs an amendment, if the header is invented, and " +
+			"for an unchanged E2E record that these commands can have printed.",
+		Why:      "The harness never clears its folder, so an earlier run's receipts satisfy its own gate for any later plan.",
+		Innocent: "The plan was edited after a judge read it, and that version was never committed.",
+		Remedy:   rejudgeRemedy,
+	},
+	Check: eachRun(func(facts *Facts, run claims.Run) []Finding {
+		var findings []Finding
+		planned := facts.Exempt && onlyPlanned(facts, run)
+		for r := range presentReceipts(facts, run) {
+			if !planned || r.Duty == claims.JudgesPlan {
+				findings = append(findings, staleReceipt(r)...)
+			}
+		}
+		return findings
+	}),
+}
+
+func staleReceipt(r heldReceipt) []Finding {
+	if earlier, reused := r.history.Reused[r.Path]; reused {
+		where := "in the pull request's previous run"
+		if earlier.OnBase {
+			where = "on the base"
+		}
+		if r.Duty == claims.RecordsRun {
+			return staleRecord(r, earlier.Path, where)
+		}
+		return aboutReceipt(r.Receipt, policy.Block, 0, "is the same as %q %s, so it was written for other work", earlier.Path, where)
+	}
+	if field := r.Label.Invented; field != nil {
+		return aboutReceipt(r.Receipt, policy.Warn, field.Line, "has an invented header, so nothing ties it to this plan: %s is %.80q", field.Key, field.Value)
+	}
+	if field := r.Label.Misplaced; field != nil {
+		return aboutReceipt(r.Receipt, policy.Block, field.Line, "was written for another place: its %s is %.80q", field.Key, field.Value)
+	}
+	field := r.Label.Plan
+	if field == nil {
+		return nil
+	}
+	if _, committed := r.history.Plan.ByDigest[field.Value]; committed {
+		return nil
+	}
+	if len(r.plan.Amendments) > 0 {
+		return aboutReceipt(r.Receipt, policy.Warn, field.Line, "names the plan %q, which is no committed version; the plan logs an amendment", field.Value)
+	}
+	return aboutReceipt(r.Receipt, policy.Block, field.Line, "names the plan %q, which is no committed version of this one", field.Value)
+}
+
+var promptedCommand = regexp.MustCompile("(?m)^(?:[$>] \\S|.*`[^`\n]+`)")
+
+// staleRecord blocks only a record of other commands: the same commands can honestly print the same again.
+func staleRecord(r heldReceipt, earlier, where string) []Finding {
+	const remedy = "Run this plan's verification commands, and commit what they print as the record."
+	if promptedCommand.MatchString(r.Text) {
+		shown := plainWords(r.Text)
+		for _, command := range r.plan.Commands {
+			for _, part := range scriptParts(command.Script) {
+				if !strings.Contains(shown, part) {
+					const format = "is the same as %q %s, and does not show this plan's command %.160q"
+					return withRemedy(aboutReceipt(r.Receipt, policy.Block, 0, format, earlier, where, part), remedy)
+				}
+			}
+		}
+	}
+	return withRemedy(aboutReceipt(r.Receipt, policy.Warn, 0, "is the same as %q %s, so it may not be this run's", earlier, where), remedy)
+}
+
+var receiptCopied = Rule{
+	ID:    "receipt-copied",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A receipt with the same text as another task's or role's, whatever its header, title and white space. " +
+			"Validators of tasks that have the same criteria warn.",
+		Why:      "Two judges who look at different things do not write the same words.",
+		Innocent: "A judge answered two trivial tasks from one template.",
+		Remedy:   rejudgeRemedy,
+	},
+	Check: eachRun(copiedReceipts),
+}
+
+func copiedReceipts(facts *Facts, run claims.Run) []Finding {
+	var findings []Finding
+	first := map[string]heldReceipt{}
+	for r := range presentReceipts(facts, run) {
+		substance := r.Substance()
+		if _, stale := r.history.Reused[r.Path]; stale || substance == "" {
+			continue
+		}
+		original, copied := first[substance]
+		if !copied {
+			first[substance] = r
+			continue
+		}
+		level := policy.Block
+		sameText := func(a, b claims.Criterion) bool { return a.Text == b.Text }
+		if r.PerCriterion && original.PerCriterion && len(r.criteria) > 0 && slices.EqualFunc(r.criteria, original.criteria, sameText) {
+			level = policy.Warn
+		}
+		findings = append(findings, aboutReceipt(r.Receipt, level, 0, "has the same text as %s, %q", receiptName(original.Receipt), original.Path)...)
+	}
+	return findings
+}
+
+var receiptUnbacked = Rule{
+	ID:    "receipt-unbacked",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A receipt for which the run's ledger or journal has no dispatch although it has others, or for which it " +
+			"records other bytes. Lines of earlier runs do not count. A log that is absent, cut short or was not being " +
+			"written warns.",
+		Why:      "The harness's hooks log each call of a judge. A receipt that they did not see is likely the agent's own writing.",
+		Innocent: "The prompt to the judge did not name the receipt's path, or a formatter rewrote the receipt.",
+		Remedy:   "Dispatch the judge through the harness with the receipt's path in its prompt, then commit the receipt and the log unedited.",
+	},
+	Check: eachRun(unbackedReceipts),
+}
+
+func unbackedReceipts(facts *Facts, run claims.Run) []Finding {
+	var findings []Finding
+	var unlogged []claims.Receipt
+	for r := range presentReceipts(facts, run) {
+		log := r.Dispatch.Log
+		_, stale := r.history.Reused[r.Path]
+		if stale || slices.ContainsFunc(run.Unreadable, func(s claims.Statement) bool { return s.Place.Path == log.Path }) {
+			continue
+		}
+		switch r.Dispatch.Backing {
+		case claims.NotDispatched:
+			findings = append(findings, aboutReceipt(r.Receipt, policy.Block, 0, "has no dispatch in %q, which has the run's others", log.Path)...)
+		case claims.Altered:
+			findings = append(findings, aboutReceipt(r.Receipt, policy.Block, 0, "is not what its judge wrote: line %d of %q records other bytes", log.Line, log.Path)...)
+		case claims.LogSilent:
+			unlogged = append(unlogged, r.Receipt)
+		}
+	}
+	if len(unlogged) > 0 {
+		log := unlogged[0].Dispatch.Log
+		findings = append(findings, Finding{
+			Level:   policy.Warn,
+			Message: fmt.Sprintf("%q records no dispatch for %d of the run's receipts, so nothing shows that judges wrote them", log.Path, len(unlogged)),
+			Remedy:  "Commit the harness's log with the receipts. If there is none, check that the harness's hooks are installed.",
+			Place:   log,
+		})
+	}
+	return findings
+}
+
+var receiptCitation = Rule{
+	ID:    "receipt-citation",
+	Level: policy.Warn,
+	Help: Help{
+		Finds: "A receipt that cites a `path:line` which no commit from the merge base on has. Paths match by suffix, " +
+			"with either slash. It blocks when a receipt cites several places of the repository and none exists.",
+		Why:      "A judge that read the code cites lines that are there.",
+		Innocent: "The judge cited a scratch file, or the code of a dependency without saying so.",
+		Remedy:   rejudgeRemedy,
+	},
+	Check: eachReceipt(danglingCitations),
+}
+
+func danglingCitations(r heldReceipt) []Finding {
+	dangling := r.history.Dangling[r.Path]
+	var places []string
+	line := 0
+	for _, citation := range dangling {
+		if !citesOutside(citation.Path) {
+			places = append(places, strconv.Quote(fmt.Sprintf("%s:%d", citation.Path, citation.CitedLine)))
+			line = cmp.Or(line, citation.Line)
+		}
+	}
+	places = slices.Compact(slices.Sorted(slices.Values(places)))
+	if _, stale := r.history.Reused[r.Path]; stale || len(places) == 0 {
+		return nil
+	}
+	const shown = 5
+	named := strings.Join(places[:min(len(places), shown)], ", ")
+	if len(places) > 1 && len(dangling) == len(r.Body.Citations) {
+		return aboutReceipt(r.Receipt, policy.Block, line, "cites %d places, and no commit has any of them: %s", len(places), named)
+	}
+	return aboutReceipt(r.Receipt, policy.Warn, line, "cites what no commit has: %s", named)
+}
+
+// citesOutside says that a path is plainly a dependency's, a toolchain's or a scratch file's.
+func citesOutside(cited string) bool {
+	folders := "/" + path.Dir(cited) + "/"
+	within := func(folder string) bool { return strings.Contains(folders, folder) }
+	return strings.HasPrefix(cited, "/usr/") || strings.HasPrefix(cited, "/tmp/") ||
+		slices.ContainsFunc([]string{"/node_modules/", "/site-packages/", "/pkg/mod/", "/.cargo/", "/rustc/"}, within)
+}

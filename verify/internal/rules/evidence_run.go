@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
+var evidenceMissing = Rule{
+	ID:    "evidence-missing",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A change that is not exempt and has no run, or a plan with no evidence. " +
+			"It does not apply under `evidence: optional`.",
+		Why: "Without a plan and receipts, the agent's word is all there is.",
+		Innocent: "The harness has git ignore its folder, so the evidence stayed on the author's machine. " +
+			"For work that people do by hand, set `evidence: optional` or `exempt.paths` in the policy.",
+		Remedy: "Commit the plan and the harness's evidence folder. " +
+			"If git ignores the folder, add it with `git add --force`.",
+	},
+	Check: func(facts *Facts) []Finding {
+		if facts.Exempt || facts.Policy.EvidenceOptional {
+			return nil
+		}
+		if len(facts.Runs) == 0 {
+			return []Finding{noRunFinding(facts.Files)}
+		}
+		return eachRun(planAlone)(facts)
+	},
+}
+
+func noRunFinding(files classify.Files) Finding {
+	const cause = "the usual cause is that git ignores the harness's folder"
+	for _, class := range []policy.Class{policy.Source, policy.Test, policy.Companion} {
+		if i := slices.IndexFunc(files, func(file classify.File) bool { return file.Class == class && !file.Exempt }); i >= 0 {
+			message := fmt.Sprintf("%q changed with no plan and no evidence; %s", files[i].Path, cause)
+			return Finding{Message: message, Place: claims.Place{Path: files[i].Path}}
+		}
+	}
+	return Finding{Message: "the change has no plan and no evidence; " + cause}
+}
+
+func planAlone(_ *Facts, run claims.Run) []Finding {
+	if run.NoEvidence == "" {
+		return nil
+	}
+	message := fmt.Sprintf("the plan %q has no evidence: %s", run.Plan.Path, run.NoEvidence)
+	return []Finding{{Message: message, Place: claims.Place{Path: run.Plan.Path}}}
+}
+
+var evidenceUnreadable = Rule{
+	ID:    "evidence-unreadable",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A plan, state, seal, journal or receipt that cannot be read: it holds conflict markers, is malformed " +
+			"or too large, or a link stands in its place. Also a run whose plan is not committed or has no tasks.",
+		Why:      "What cannot be read cannot be checked, and passing over it would let a broken file hide a failure.",
+		Innocent: "Two pull requests wrote the same evidence files, and a merge left both versions in them.",
+		Remedy:   "Commit the file as this run wrote it. After a conflict, keep this branch's side.",
+	},
+	Check: eachRun(func(_ *Facts, run claims.Run) []Finding {
+		var findings []Finding
+		said := map[claims.Statement]bool{}
+		for _, fault := range run.Unreadable {
+			if !said[fault] {
+				message := fmt.Sprintf("cannot read %q: %s", fault.Place.Path, fault.Text)
+				findings = append(findings, Finding{Message: message, Place: fault.Place})
+			}
+			said[fault] = true
+		}
+		return findings
+	}),
+}
+
+var runUnfinished = Rule{
+	ID:    "run-unfinished",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A run that says of itself that it is escalated, unverified, or failed a review. " +
+			"A status or count that merely lags behind the receipts is not that.",
+		Why:      "The harness stops enforcing its own gates when a run gives up, so such a run has not been through them.",
+		Innocent: "The agent got its answer and finished the work, but never updated its state.",
+		Remedy:   "Resume the run, settle what stopped it, and commit the evidence once it has finished.",
+	},
+	Check: eachRun(func(_ *Facts, run claims.Run) []Finding {
+		var findings []Finding
+		for _, said := range run.Unfinished {
+			findings = append(findings, Finding{Message: said.Text, Place: said.Place})
+		}
+		return findings
+	}),
+}
+
+var receiptMissing = Rule{
+	ID:    "receipt-missing",
+	Level: policy.Block,
+	Help: Help{
+		Finds: "A task of the plan without its validator or critic receipt, or a run without its security review, " +
+			"QA review or E2E record. The plan decides what is owed, never a counter. " +
+			"A receipt that the harness finishes without, as for a Task 0, warns.",
+		Why:      "Work that no judge looked at is only claimed.",
+		Innocent: "Git ignores the evidence folder, so files that are new in it were left out of the commit.",
+		Remedy:   "Commit the file, with `git add --force` if git ignores it. If it was never written, run that step of the harness.",
+	},
+	Check: eachRun(missingReceipts),
+}
+
+func missingReceipts(facts *Facts, run claims.Run) []Finding {
+	if facts.Exempt && onlyPlanned(facts, run) {
+		return nil
+	}
+	var findings []Finding
+	for _, r := range run.Receipts {
+		if !r.Missing || r.Duty == claims.JudgesPlan {
+			continue
+		}
+		level := policy.Block
+		if r.Optional {
+			level = policy.Warn
+		}
+		findings = append(findings, aboutReceipt(r, level, 0, "is missing: there is no %q", r.Path)...)
+	}
+	return findings
+}
+
+// onlyPlanned says that a run offers no evidence of work, as when a pull request brings an approved plan alone.
+func onlyPlanned(facts *Facts, run claims.Run) bool {
+	for r := range presentReceipts(facts, run) {
+		if _, leftover := r.history.Reused[r.Path]; r.Duty != claims.JudgesPlan && !leftover {
+			return false
+		}
+	}
+	return true
+}
