@@ -156,9 +156,10 @@ func (p editPair) same(repo *change.Repo) (bool, error) {
 	if p.then.Old == p.now.Old && p.then.New == p.now.New {
 		return true, nil
 	}
-	if (p.now.Status == change.Renamed) != (p.then.Status == change.Renamed) {
-		// Whether git sees a move depends on the other files, so the content under this name is what counts.
-		return p.then.New.ID == p.now.New.ID, nil
+	movedSince := p.now.Status == change.Renamed && p.then.Status != change.Renamed
+	movedBack := p.then.Status == change.Renamed && p.now.New.Kind == change.Absent
+	if movedSince || movedBack {
+		return false, nil
 	}
 	then, err := Fingerprint(repo, p.then)
 	if err != nil {

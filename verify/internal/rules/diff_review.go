@@ -97,9 +97,12 @@ func laterReviewedWork(facts *Facts, index int) func(file string) bool {
 	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
 	for other, freshness := range facts.Diff.Freshness {
 		_, reviewed := firstFinalReview(facts.Runs[other])
-		if reviewed && freshness.Position > facts.Diff.Freshness[index].Position && !planned.add(facts.Diff.Scope.Plans[other]) {
+		mayBeLater := other != index && (freshness.Position == 0 || freshness.Position > facts.Diff.Freshness[index].Position)
+		if reviewed && mayBeLater && !planned.add(facts.Diff.Scope.Plans[other]) {
 			planned.partial = true
 		}
 	}
-	return func(file string) bool { return planned.partial || planned.listed[file] || planned.mentioned[file] != "" }
+	return func(file string) bool {
+		return planned.partial || planned.listed[file] || planned.mentioned[file] != ""
+	}
 }
