@@ -29,7 +29,7 @@ type Diff struct {
 func ReadDiff(ctx context.Context, c *change.Change, files classify.Files, runs []claims.Run) (Diff, error) {
 	var diff Diff
 	var err error
-	if diff.Scope, err = readScope(c, runs); err != nil {
+	if diff.Scope, err = readScope(ctx, c, runs); err != nil {
 		return Diff{}, fmt.Errorf("match the plan's file lists: %w", err)
 	}
 	for _, run := range runs {

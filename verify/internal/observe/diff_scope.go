@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"context"
 	"path"
 	"strings"
 
@@ -21,7 +22,7 @@ type Scope struct {
 	Ignored map[string]bool
 }
 
-func readScope(c *change.Change, runs []claims.Run) (Scope, error) {
+func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope, error) {
 	found := Scope{Changed: map[string]bool{}, Committed: map[string]bool{}, Ignored: map[string]bool{}}
 	if len(runs) == 0 {
 		return found, nil
@@ -49,6 +50,11 @@ func readScope(c *change.Change, runs []claims.Run) (Scope, error) {
 	}
 
 	index := scope.NewIndex(known)
+	moves, err := baseMoves(ctx, c, found)
+	if err != nil {
+		return found, err
+	}
+	index.Follow(moves)
 	ignores := ignoreFiles{c.Head, map[string][]gitignore.Pattern{}}
 	for _, run := range runs {
 		plan := index.Resolve(run.Plan)
@@ -63,6 +69,37 @@ func readScope(c *change.Change, runs []claims.Run) (Scope, error) {
 		}
 	}
 	return found, nil
+}
+
+// baseMoves gives the new names of files that the base has moved since the work began. Comparing the bases can cost
+// much, so it is done only when a file that was worked on has vanished without the change deleting it.
+func baseMoves(ctx context.Context, c *change.Change, found Scope) (map[string]string, error) {
+	if len(c.Commits) == 0 || len(c.Commits[0].Parents) == 0 || c.Commits[0].Parents[0] == c.MergeBase.Commit {
+		return nil, nil
+	}
+	vanished := false
+	for file := range found.Committed {
+		entry, err := c.Head.Entry(file)
+		if err != nil {
+			return nil, err
+		}
+		vanished = vanished || entry.Kind == change.Absent && !found.Changed[file]
+	}
+	if !vanished {
+		return nil, nil
+	}
+	start, err := c.Repo.Resolve(ctx, c.Commits[0].Parents[0])
+	if err != nil {
+		return nil, err
+	}
+	files, err := c.Repo.Diff(ctx, start, c.MergeBase)
+	moves := map[string]string{}
+	for _, file := range files {
+		if file.Status == change.Renamed {
+			moves[file.OldPath] = file.Path
+		}
+	}
+	return moves, err
 }
 
 // ignoreFiles reads a tree's .gitignore files as they are needed.

@@ -37,6 +37,15 @@ func NewIndex(paths []string) *Index {
 	return ix
 }
 
+// Follow makes the old name of each moved file, if it is known, mean the new name too.
+func (ix *Index) Follow(moves map[string]string) {
+	for from, to := range moves {
+		if key := fold(from); len(ix.files[key]) > 0 {
+			ix.files[key] = append(ix.files[key], to)
+		}
+	}
+}
+
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 func (ix *Index) has(place string) bool { return ix.places[place] }
@@ -83,8 +92,8 @@ func (ix *Index) written(keys []string) []string {
 
 // spellings returns the file at a place. Of several that differ in case alone, it prefers the one spelt as asked.
 func (ix *Index) spellings(place, asked string) []string {
-	if slices.Contains(ix.files[place], asked) {
-		return []string{asked}
+	if !slices.Contains(ix.files[place], asked) {
+		return ix.files[place]
 	}
-	return ix.files[place]
+	return slices.DeleteFunc(slices.Clone(ix.files[place]), func(file string) bool { return file != asked && fold(file) == place })
 }
