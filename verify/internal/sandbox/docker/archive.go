@@ -20,6 +20,7 @@ import (
 
 // upload streams what pack adds into the container.
 func (w *workspace) upload(ctx context.Context, pack func(archive) error) error {
+	w.dirty = true
 	reader, writer := io.Pipe()
 	packed := make(chan error, 1)
 	go func() {
@@ -29,7 +30,9 @@ func (w *workspace) upload(ctx context.Context, pack func(archive) error) error 
 		writer.CloseWithError(err)
 		packed <- err
 	}()
-	_, err := w.box.engine.CopyToContainer(ctx, w.container, client.CopyToContainerOptions{DestinationPath: "/", Content: reader})
+	_, err := w.box.engine.CopyToContainer(ctx, w.container, client.CopyToContainerOptions{
+		DestinationPath: "/", Content: reader, AllowOverwriteDirWithFile: true,
+	})
 	_ = reader.Close()
 	if packErr := <-packed; err == nil && !errors.Is(packErr, io.ErrClosedPipe) {
 		err = packErr
@@ -53,9 +56,13 @@ func (a archive) begin(name string, mode fs.FileMode, header tar.Header) error {
 	return a.out.WriteHeader(&header)
 }
 
+func (a archive) addFolder(name string, date time.Time) error {
+	return a.begin(name, 0o755, tar.Header{Typeflag: tar.TypeDir, ModTime: date})
+}
+
 func (a archive) addWorkspace(checkout string) error {
 	for _, folder := range []string{".", sandbox.CheckoutFolder, sandbox.ScratchFolder, sandbox.HomeFolder} {
-		if err := a.begin(folder, 0o755, tar.Header{Typeflag: tar.TypeDir, ModTime: time.Now()}); err != nil {
+		if err := a.addFolder(folder, time.Now()); err != nil {
 			return err
 		}
 	}
@@ -94,10 +101,18 @@ func (a archive) addFile(name, source string, info fs.FileInfo) error {
 	return err
 }
 
-func (a archive) addEdits(edits []sandbox.Edit, date time.Time) error {
+// addWrites names every parent as a folder, which makes the engine replace a link there instead of following it.
+func (a archive) addWrites(edits []sandbox.Edit, date time.Time) error {
+	named := map[string]bool{}
 	for _, edit := range edits {
-		if edit.Remove {
-			continue
+		for _, parent := range append([]string{"."}, sandbox.Parents(edit.Elements)...) {
+			if named[parent] {
+				continue
+			}
+			named[parent] = true
+			if err := a.addFolder(parent, date); err != nil {
+				return err
+			}
 		}
 		header, data := tar.Header{Size: int64(len(edit.Data)), ModTime: date}, edit.Data
 		if edit.IsLink() {

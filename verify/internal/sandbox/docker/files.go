@@ -16,51 +16,40 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
-// clearing defines what Write does inside the container, since the API can neither remove a file nor refuse a link.
-const clearing = `cd ` + top + `
+// removeFunction takes a path and its parents. It runs inside the container, since the API cannot remove a file.
+const removeFunction = `cd ` + top + `
 real() { [ -d "$1" ] && [ ! -L "$1" ]; }
-folder() { if real "$1"; then [ -w "$1" ] || chmod u+w "$1"; else rm -f "$1"; mkdir "$1"; fi; }
 remove() {
   target=$1; shift
-  for parent; do real "$parent" || return 0; folder "$parent"; done
+  for parent; do
+    real "$parent" || return 0
+    [ -w "$parent" ] || chmod u+w "$parent"
+  done
   if real "$target"; then chmod -R u+rwx "$target"; fi
   rm -rf "$target"
 }
-vacate() { if real "$1"; then remove "$1"; fi; }
 `
 
 func (w *workspace) Write(ctx context.Context, files []sandbox.File) error {
 	edits, err := sandbox.Edits(top, files)
-	if err != nil || len(edits) == 0 {
-		return err
-	}
-	if _, err := w.chore(ctx, clearingScript(edits)); err != nil {
-		return fmt.Errorf("making room for files in the container: %w", err)
-	}
-	date, err := w.clock.Date(ctx, edits)
 	if err != nil {
 		return err
 	}
-	return w.upload(ctx, func(a archive) error { return a.addEdits(edits, date) })
-}
-
-func clearingScript(edits []sandbox.Edit) string {
-	script := []string{clearing}
-	made := map[string]bool{}
-	for _, edit := range edits {
-		name, parents := quote(path.Join(edit.Elements...)), sandbox.Parents(edit.Elements)
-		if edit.Remove {
-			script = append(script, "remove "+name+" "+quote(parents...))
-			continue
-		}
-		for _, parent := range parents {
-			if !made[parent] {
-				script, made[parent] = append(script, "folder "+quote(parent)), true
-			}
-		}
-		script = append(script, "vacate "+name)
+	var removals []string
+	for ; len(edits) > 0 && edits[0].Remove; edits = edits[1:] {
+		elements := edits[0].Elements
+		removals = append(removals, "remove "+quote(path.Join(elements...))+" "+quote(sandbox.Parents(elements)...))
 	}
-	return strings.Join(script, "\n")
+	if len(removals) > 0 {
+		if _, err := w.chore(ctx, removeFunction+strings.Join(removals, "\n")); err != nil {
+			return fmt.Errorf("removing files in the container: %w", err)
+		}
+	}
+	date, err := w.clock.Date(ctx, edits)
+	if err != nil || len(edits) == 0 {
+		return err
+	}
+	return w.upload(ctx, func(a archive) error { return a.addWrites(edits, date) })
 }
 
 func (w *workspace) Collect(ctx context.Context, dir string, limit int64) ([]sandbox.File, error) {

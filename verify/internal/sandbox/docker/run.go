@@ -79,12 +79,12 @@ func (w *workspace) execute(ctx context.Context, command sandbox.Command, redact
 	case <-ctx.Done():
 		return sandbox.Outcome{}, errors.Join(ctx.Err(), w.kill(steady, ended).err)
 	}
-	if end.err != nil {
-		return sandbox.Outcome{}, fmt.Errorf("running a command in the container: %w", end.err)
+	// A command that Close killed did not fail.
+	if err := errors.Join(end.err, w.errClosed()); err != nil {
+		return sandbox.Outcome{}, fmt.Errorf("running a command in the container: %w", err)
 	}
 	outcome.ExitCode, outcome.Duration = end.exitCode, time.Since(began)
 	if outcome.ExitCode != 0 {
-		// Inspecting also tells a container that was removed under the command from a command that failed.
 		found, err := w.box.engine.ContainerInspect(steady, w.container, client.ContainerInspectOptions{})
 		if err != nil {
 			return sandbox.Outcome{}, fmt.Errorf("inspecting the container: %w", err)

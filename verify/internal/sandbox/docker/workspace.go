@@ -3,9 +3,11 @@ package docker
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path"
+	"sync/atomic"
 
 	"github.com/moby/moby/api/types/container"
 	"github.com/moby/moby/client"
@@ -26,6 +28,7 @@ type workspace struct {
 	id        string
 	container string
 	clock     sandbox.Clock
+	closed    atomic.Bool
 
 	// saved is the image that Restore returns to, and dirty whether the container may differ from it.
 	saved      string
@@ -43,10 +46,7 @@ func (w *workspace) Scratch() string { return path.Join(top, sandbox.ScratchFold
 
 // create and Save see their requests through. The engine would too, and Close could miss what came of them.
 func (w *workspace) create(ctx context.Context, image string) error {
-	if w.box.closed.Load() {
-		return os.ErrClosed
-	}
-	if err := ctx.Err(); err != nil {
+	if err := errors.Join(ctx.Err(), w.errClosed()); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), engineTimeout)
@@ -111,8 +111,15 @@ func (w *workspace) Restore(ctx context.Context) error {
 	return nil
 }
 
+func (w *workspace) errClosed() error {
+	if w.closed.Load() || w.box.closed.Load() {
+		return os.ErrClosed
+	}
+	return nil
+}
+
 func (w *workspace) Close() error {
-	if w.box.closed.Load() {
+	if w.closed.Swap(true) || w.box.closed.Load() {
 		return nil
 	}
 	return removeLabelled(w.box.engine, workspaceLabel+"="+w.id)
