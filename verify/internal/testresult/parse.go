@@ -1,16 +1,136 @@
 package testresult
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
-var goResult = regexp.MustCompile(`(?m)^\s*--- (PASS|FAIL|SKIP): (\S+)`)
+const (
+	detailLines = 200
+	detailBytes = 8 << 10
+	// maxDepth bounds the nesting of names, so that their total length stays in proportion to the text.
+	maxDepth = 32
+)
 
-// Parse reads the tests that a text reports.
+var escapes = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]|[\ufeff\x0e\x0f\x16]")
+
+// line is a line of output with its indentation set apart, since pasted output is indented at will.
+type line struct {
+	indent int
+	text   string
+}
+
+// Parse reads the results in any text: a command's output, or prose with output pasted into it. A test counts only
+// in a form that its runner prints.
 func Parse(output string) Report {
-	var report Report
-	statuses := map[string]Status{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}
-	for _, match := range goResult.FindAllStringSubmatch(output, -1) {
-		report.Runners = []Runner{Go}
-		report.Tests = append(report.Tests, Test{Runner: Go, Name: match[2], Status: statuses[match[1]]})
+	lines := split(output)
+	var reports []Report
+	for _, read := range []func([]line) Report{readGo, readTAP, readTicks, readUnittest, readPytest, readCargo} {
+		reports = append(reports, read(lines))
 	}
-	return report
+	return Merge(reports...)
+}
+
+func split(output string) []line {
+	var lines []line
+	for raw := range strings.Lines(escapes.ReplaceAllString(output, "")) {
+		text := strings.TrimLeft(raw, " \t")
+		lines = append(lines, line{len(raw) - len(text), strings.TrimSpace(text)})
+	}
+	return lines
+}
+
+// Merge joins reports, with one result for each test. A failure outranks a pass, and a pass a skip. Details lose
+// their colours and, when long, their middle.
+func Merge(reports ...Report) Report {
+	type key struct {
+		runner      Runner
+		suite, name string
+	}
+	var merged Report
+	tests, broken := map[key]int{}, map[key]bool{}
+	rank := map[Status]int{Skipped: 0, Passed: 1, Failed: 2}
+	for _, report := range reports {
+		for _, runner := range report.Runners {
+			merged.saw(runner)
+		}
+		for _, test := range report.Tests {
+			merged.saw(test.Runner)
+			if test.Status != Failed {
+				test.Detail = ""
+			}
+			test.Detail = tidy(test.Detail)
+			id := key{test.Runner, test.Suite, test.Name}
+			if at, seen := tests[id]; !seen {
+				tests[id] = len(merged.Tests)
+				merged.Tests = append(merged.Tests, test)
+			} else if old := merged.Tests[at]; rank[test.Status] > rank[old.Status] || old.Detail == "" && test.Detail != "" {
+				merged.Tests[at] = test
+			}
+		}
+		for _, suite := range report.Broken {
+			merged.saw(suite.Runner)
+			if id := (key{suite.Runner, suite.Suite, ""}); !broken[id] {
+				broken[id] = true
+				suite.Detail = tidy(suite.Detail)
+				merged.Broken = append(merged.Broken, suite)
+			}
+		}
+	}
+	return merged
+}
+
+func (r *Report) saw(runner Runner) {
+	if !slices.Contains(r.Runners, runner) {
+		r.Runners = append(r.Runners, runner)
+	}
+}
+
+func tidy(detail string) string {
+	detail = strings.TrimSpace(escapes.ReplaceAllString(detail, ""))
+	if len(detail) <= detailBytes {
+		return detail
+	}
+	const half = detailBytes/2 - 8
+	return strings.ToValidUTF8(detail[:half]+"\n…\n"+detail[len(detail)-half:], "")
+}
+
+// until joins the lines before the first that ends the passage.
+func until(lines []line, ends func(line) bool) string {
+	var text strings.Builder
+	for _, l := range lines[:min(len(lines), detailLines)] {
+		if ends(l) || text.Len() > 4*detailBytes {
+			break
+		}
+		text.WriteString(l.text + "\n")
+	}
+	return text.String()
+}
+
+// outline holds the groups that enclose a line of an indented listing.
+type outline []line
+
+// leave closes the groups that a line at this indentation is outside of.
+func (o *outline) leave(indent int) {
+	for len(*o) > 0 && (*o)[len(*o)-1].indent >= indent {
+		*o = (*o)[:len(*o)-1]
+	}
+}
+
+func (o *outline) enter(indent int, name string) {
+	o.leave(indent)
+	if len(*o) < maxDepth {
+		*o = append(*o, line{indent, name})
+	}
+}
+
+// name puts the enclosing groups before a test's own name.
+func (o *outline) name(indent int, own string) string {
+	o.leave(indent)
+	var name strings.Builder
+	for _, group := range *o {
+		name.WriteString(group.text + " > ")
+	}
+	return name.String() + own
 }

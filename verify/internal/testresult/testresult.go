@@ -60,3 +60,6 @@ type Report struct {
 	Tests   []Test
 	Broken  []Broken
 }
+
+// Unfinished opens the Detail of a test that started and never reported.
+const Unfinished = "started and never ended"

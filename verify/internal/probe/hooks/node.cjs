@@ -1,0 +1,163 @@
+// Preloaded into every Node process. In a test runner it appends one JSON line for each event; elsewhere it does nothing.
+'use strict';
+const { openSync, writeSync } = require('fs');
+const { stringify } = JSON;
+const results = process.env.PROOFMARK_RESULTS;
+const script = process.argv[1] || '';
+let log;
+
+// Makes this process the outermost runner.
+function claim() {
+  process.env.PROOFMARK_RESULTS = '';
+}
+
+function emit(runner, event, suite, name, detail) {
+  try {
+    log = log || openSync(`${results}/${process.pid}.events`, 'a');
+    writeSync(log, stringify({ runner, event, suite, name, detail }) + '\n');
+  } catch {
+    // A process that may not write there still has to run as it would have.
+  }
+}
+
+function describe(error) {
+  if (!error || typeof error !== 'object') return String(error);
+  const title = `${error.name || 'Error'}: ${error.message}`;
+  const stack = String(error.stack || '');
+  return stack.includes(error.message) && stack.includes(error.name) ? stack : `${title}\n${stack}`;
+}
+
+// Reporters of node:test hear of a test too late to see it call process.exit, so this listens to the tests themselves.
+function watchNodeTest(isTestFile) {
+  const say = (...fields) => emit('node --test', ...fields);
+  const fileOf = (test) => (process.execArgv.includes('--test') && !isTestFile && test.loc ? test.loc.file : script);
+  const nameOf = (test) => (test.parent.parent ? `${nameOf(test.parent)} > ` : '') + test.name;
+  const counts = (test) => test.parent && !/^(FileTest|TestHook)$/.test(test.constructor.name);
+  const started = new WeakSet();
+  const ended = new WeakSet();
+  let used = false, failed = false, drained = false, uncaught;
+
+  function start(test) {
+    claim();
+    started.add(test);
+    say('start', fileOf(test), nameOf(test));
+  }
+
+  function end(test) {
+    ended.add(test);
+    const { error } = test;
+    let event = test.skipped || test.isTodo ? 'skipped' : test.passed ? 'passed' : 'failed';
+    const kind = error && error.failureType;
+    const plainSuite = test.constructor.name === 'Suite' && (event === 'passed' || kind === 'subtestsFailed');
+    const unreached = !started.has(test) && kind === 'cancelledByParent';
+    if (plainSuite || unreached || test.filtered || test.message === 'test name does not match pattern') event = 'drop';
+    failed = failed || event === 'failed';
+    say(event, fileOf(test), nameOf(test), error ? describe(error.cause || error) : '');
+  }
+
+  const hook = require('async_hooks').createHook({
+    init(id, type, trigger, resource) {
+      const prototype = type === 'Test' && Object.getPrototypeOf(resource);
+      if (!prototype || !prototype.getRunArgs || !prototype.postRun) return;
+      hook.disable();
+      used = true;
+      const { getRunArgs, postRun } = prototype;
+      prototype.getRunArgs = function (...args) {
+        if (counts(this)) start(this);
+        return getRunArgs.apply(this, args);
+      };
+      prototype.postRun = function (...args) {
+        const value = postRun.apply(this, args);
+        if (counts(this) && !ended.has(this)) end(this);
+        return value;
+      };
+    },
+  }).enable();
+
+  if (!isTestFile) return;
+  claim();
+  say('runner');
+  process.on('uncaughtExceptionMonitor', (error) => { uncaught = error; });
+  process.once('beforeExit', () => { drained = true; });
+  process.on('exit', (code) => {
+    if ((code || process.exitCode) && !failed) say('broken', script, '', uncaught ? describe(uncaught) : 'the file exited with an error');
+    // To Node, a file of plain assertions is one test.
+    else if (!used && drained) say('passed', script, require('path').basename(script));
+  });
+}
+
+// Jest's runner announces files and tests through one event emitter, whichever reporters are configured.
+function watchJest() {
+  const say = (...fields) => emit('jest', ...fields);
+  const nameOf = (test) => [...test.ancestorTitles, test.title].join(' > ');
+  const listeners = {
+    'test-file-start': (file) => say('start', file.path),
+    'test-case-start': (path, test) => say('start', path, nameOf(test)),
+    // Only the file's result is final, since a failed test may be retried.
+    'test-case-result': (path, test) => say(test.status === 'passed' ? 'passed' : 'drop', path, nameOf(test)),
+    'test-file-failure': (file, error) => say('broken', file.path, '', describe(error)),
+    'test-file-success': (file, result) => {
+      for (const test of result.testResults) {
+        const event = test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped';
+        say(event, file.path, nameOf(test), test.failureMessages.join('\n'));
+      }
+      say(result.testExecError ? 'broken' : 'drop', file.path, '', result.testExecError && describe(result.testExecError));
+    },
+  };
+  const Module = require('module');
+  const load = Module._load;
+  const patched = new WeakSet();
+  Module._load = function (request, ...rest) {
+    const loaded = load.call(this, request, ...rest);
+    if (request === 'emittery' && loaded.prototype && !patched.has(loaded)) {
+      patched.add(loaded);
+      const original = loaded.prototype.emit;
+      loaded.prototype.emit = function (event, data) {
+        if (Object.keys(listeners).includes(event)) listeners[event](...data);
+        return original.call(this, event, data);
+      };
+    }
+    return loaded;
+  };
+  claim();
+}
+
+// A reporter added on Vitest's command line would displace the project's. Vitest keeps its tasks in a Map by id, so
+// this waits for the first file to enter such a Map, and reads that at exit.
+function watchVitest() {
+  const say = (...fields) => emit('vitest', ...fields);
+  const { set } = Map.prototype;
+  const isFile = (task) => task && typeof task.filepath === 'string' && Array.isArray(task.tasks);
+  const errorsOf = (task) => ((task.result && task.result.errors) || []).map(describe).join('\n');
+
+  function report(file, task, names) {
+    const state = task.result ? task.result.state : task.mode;
+    const name = names.join(' > ');
+    if (task.tasks) {
+      if (state === 'fail' && errorsOf(task)) say(name ? 'failed' : 'broken', file, name, errorsOf(task));
+      for (const inner of task.tasks) report(file, inner, [...names, inner.name]);
+    } else if (task.result || state !== 'run') {
+      const passed = task.fails ? 'skipped' : 'passed';
+      say({ pass: passed, fail: 'failed', run: 'start' }[state] || 'skipped', file, name, errorsOf(task));
+    }
+  }
+
+  Map.prototype.set = function (key, value) {
+    if (typeof key === 'string' && isFile(value) && value.id === key) {
+      Map.prototype.set = set;
+      process.on('exit', () => this.forEach((task) => isFile(task) && report(task.filepath, task, [])));
+    }
+    return set.call(this, key, value);
+  };
+  claim();
+}
+
+if (results && require('worker_threads').isMainThread) {
+  if (process.env.NODE_TEST_CONTEXT) watchNodeTest(true);
+  else if (process.execArgv.includes('--test')) {
+    emit('node --test', 'runner');
+    if (/isolation[= ]none/.test(process.execArgv.join(' '))) watchNodeTest(false);
+  } else if (/\/jest(\.js)?$|react-scripts\/scripts\/test\.js$/.test(script)) watchJest();
+  else if (/\/vitest(\.mjs)?$/.test(script)) watchVitest();
+  else if (/test|spec/i.test(require('path').relative('.', script))) watchNodeTest(false);
+}

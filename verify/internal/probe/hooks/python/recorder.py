@@ -1,0 +1,168 @@
+"""Appends one JSON line for each event of the outermost unittest or pytest run. RESULTS is set by sitecustomize."""
+import atexit
+import os
+import re
+import sys
+import traceback
+from _json import encode_basestring_ascii as quote
+from os import write  # Bound early, since tests replace such functions.
+
+log = None
+# The test or session in progress. Whatever reports while there is one was started by a test.
+outer = None
+
+
+def emit(runner, event, suite="", name="", detail=""):
+    global log
+    fields = {"runner": runner, "event": event, "suite": suite, "name": name, "detail": detail}
+    line = ",".join('"%s":%s' % (key, quote(value)) for key, value in fields.items())
+    try:
+        if log is None:
+            os.environ["PROOFMARK_RESULTS"] = ""
+            log = os.open("%s/%d.events" % (RESULTS, os.getpid()), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        write(log, ("{%s}\n" % line).encode())
+    except OSError:
+        pass  # A process that may not write there still has to run as it would have.
+
+
+def describe(error):
+    return "".join(traceback.format_exception(*error))
+
+
+def file_of(module):
+    """A module's name depends on how the runner was started; its file does not."""
+    candidates = [getattr(sys.modules.get(module), "__file__", None)]
+    candidates += [os.path.join(folder, *module.split(".")) + ".py" for folder in sys.path]
+    return next((os.path.realpath(path) for path in candidates if path and os.path.isfile(path)), module)
+
+
+class Case:
+    """A unittest test in progress."""
+
+    def __init__(self, test):
+        self.test, self.event, self.details = test, "passed", []
+        kind, method = type(test), getattr(test, "_testMethodName", None)
+        if kind.__module__ == "unittest.loader":  # A module that failed to import, or skipped itself.
+            self.suite, self.name = file_of(method), ""
+        elif method is None:  # "setUpClass (module.Class)"
+            self.suite, self.name = test.id().partition("(")[2].rstrip(")"), ""
+        elif kind.__module__ in ("doctest", "unittest.case"):
+            self.suite, self.name = "", test.id()
+        else:
+            self.suite, self.name = file_of(kind.__module__), kind.__qualname__ + "." + method
+
+    def add(self, event, detail):
+        if self.event != "failed":
+            self.event = event
+        self.details.append(detail)
+
+    def end(self):
+        event = self.event if self.name else {"failed": "broken"}.get(self.event, "drop")
+        emit("unittest", event, self.suite, self.name, "\n".join(self.details))
+
+
+def watch_unittest(unittest):
+    def before(method, listener):
+        original = getattr(unittest.TestResult, method)
+
+        def wrapper(self, *args, **keywords):
+            listener(*args, *keywords.values())
+            return original(self, *args, **keywords)
+
+        setattr(unittest.TestResult, method, wrapper)
+
+    def start(test):
+        global outer
+        if outer is None:
+            outer = Case(test)
+            emit("unittest", "start", outer.suite, outer.name)
+
+    def stop(test):
+        global outer
+        if getattr(outer, "test", None) is test:
+            outer.end()
+            outer = None
+
+    def add(test, event, detail=""):
+        if outer is None:
+            case = Case(test)
+            case.add(event, detail)
+            case.end()
+        elif getattr(outer, "test", None) is test:
+            outer.add(event, detail)
+
+    def crashed():
+        error = getattr(sys, "last_value", None)
+        if error is not None and log is None and os.path.basename(sys.argv[0]).endswith(" -m unittest"):
+            emit("unittest", "broken", " ".join(sys.argv[1:]), "", describe((type(error), error, error.__traceback__)))
+
+    before("startTestRun", lambda: outer or emit("unittest", "runner"))
+    before("startTest", start)
+    before("stopTest", stop)
+    before("addError", lambda test, error: add(test, "failed", describe(error)))
+    before("addFailure", lambda test, error: add(test, "failed", describe(error)))
+    before("addSubTest", lambda test, subtest, error: error and add(test, "failed", describe(error)))
+    before("addSkip", lambda test, reason: add(test, "skipped"))
+    before("addExpectedFailure", lambda test, error: add(test, "skipped"))
+    before("addUnexpectedSuccess", lambda test: add(test, "failed", "unexpected success"))
+    atexit.register(crashed)
+
+
+def cause(report):
+    """A pytest failure's error lines, without the source that it lists."""
+    text = report.longreprtext
+    return "\n".join(re.findall(r"(?m)^(?:E\s.*|\S+:\d+: .*)$", text)) if "\nE " in text else text
+
+
+def watch_pytest(module):
+    from pluggy import HookimplMarker
+
+    class Plugin:
+        def __init__(self):
+            self.root, self.reports = "", {}
+
+        def emit(self, event, nodeid, detail=""):
+            path, _, name = nodeid.partition("::")
+            emit("pytest", event, os.path.normpath(os.path.join(self.root, path)), name, detail)
+
+        @HookimplMarker("pytest")(hookwrapper=True)
+        def pytest_load_initial_conftests(self):
+            error = (yield).excinfo
+            if error and hasattr(error[1], "path"):
+                emit("pytest", "broken", str(error[1].path), "", describe(error))
+
+        def pytest_sessionstart(self, session):
+            self.root = os.path.realpath(str(getattr(session.config, "rootpath", None) or session.config.rootdir))
+            emit("pytest", "runner")
+
+        def pytest_collectreport(self, report):
+            if report.failed:
+                self.emit("broken", report.nodeid, cause(report))
+
+        def pytest_runtest_logstart(self, nodeid):
+            self.emit("start", nodeid)
+
+        def pytest_runtest_logreport(self, report):
+            self.reports.setdefault(report.nodeid, []).append(report)
+            if report.failed:  # A worker that crashed sends no "logfinish".
+                self.emit("failed", report.nodeid, cause(report))
+
+        def pytest_runtest_logfinish(self, nodeid):
+            outcomes = [report.outcome for report in self.reports.pop(nodeid, []) if report.when == "call" or not report.passed]
+            self.emit("passed" if "passed" in outcomes else "skipped" if "skipped" in outcomes else "drop", nodeid)
+
+        def pytest_unconfigure(self):
+            global outer
+            outer = None
+
+    get_config = module.get_config
+
+    def get_config_with_plugin(*args, **keywords):
+        global outer
+        config = get_config(*args, **keywords)
+        if outer is None:
+            outer = Plugin()
+            config.pluginmanager.register(outer, "proofmark")
+        return config
+
+    module.get_config = get_config_with_plugin

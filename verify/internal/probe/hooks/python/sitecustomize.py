@@ -1,0 +1,53 @@
+"""Loaded by every Python process. Waits for a test runner to be imported, then steps aside for any other sitecustomize."""
+import os
+import sys
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+class Finder(object):
+    """Has the other finders load a runner's module, and then attaches to it."""
+
+    def __init__(self, results):
+        self.results = results
+        self.waiting = {"unittest": "watch_unittest", "_pytest.config": "watch_pytest"}
+        self.recorder = None
+
+    def find_spec(self, name, path=None, target=None):
+        watch = self.waiting.pop(name, None)
+        if watch is None:
+            return None
+        from importlib.util import find_spec
+
+        spec = find_spec(name)
+        if spec is None or not hasattr(spec.loader, "__dict__"):
+            return spec
+        execute = spec.loader.exec_module
+
+        def exec_module(module):
+            execute(module)
+            if module.__name__ == name:
+                self.load_recorder()[watch](module)
+
+        spec.loader.exec_module = exec_module
+        return spec
+
+    def load_recorder(self):
+        if self.recorder is None:
+            self.recorder = {"__name__": "proofmark_recorder", "RESULTS": self.results}
+            with open(os.path.join(HERE, "recorder.py")) as source:
+                exec(source.read(), self.recorder)
+        return self.recorder
+
+
+if os.environ.get("PROOFMARK_RESULTS") and sys.version_info >= (3, 5):
+    sys.meta_path.insert(0, Finder(os.environ["PROOFMARK_RESULTS"]))
+
+sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
+this = sys.modules.pop("sitecustomize")
+try:
+    import sitecustomize  # noqa: F401
+except ImportError as error:
+    sys.modules["sitecustomize"] = this
+    if "sitecustomize" not in str(error):
+        raise

@@ -1,0 +1,135 @@
+package probe
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+// rootFile holds the checkout's path with links resolved, and its time is when the command started.
+const rootFile = "root"
+
+// read joins the files that the hooks left. Each is named after a process id and its kind.
+func read(files []sandbox.File) testresult.Report {
+	texts := map[string]string{}
+	wrapped := false
+	for _, file := range files {
+		texts[path.Base(file.Path)] = string(file.Data)
+		wrapped = wrapped || path.Ext(file.Path) == ".go-binary"
+	}
+	var reports []testresult.Report
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		text := texts[name]
+		switch id, kind, _ := strings.Cut(name, "."); kind {
+		case "events":
+			reports = append(reports, readEvents(text))
+		case "go-binary":
+			_, failed := texts[id+".go-failed"]
+			reports = append(reports, readGoBinary(text, failed))
+		case "go-out":
+			reports = append(reports, readGoCommand(texts[id+".go-err"]+text, wrapped))
+		case "cargo-out":
+			reports = append(reports, only(testresult.Cargo, "", testresult.Parse(texts[id+".cargo-err"]+text)))
+		case "junit":
+			// A file that was cut short is no result; the exit code still counts.
+			if report, err := testresult.ParseJUnit([]byte(text)); err == nil {
+				reports = append(reports, report)
+			}
+		}
+	}
+	report := relative(testresult.Merge(reports...), strings.TrimSpace(texts[rootFile]))
+	// Process ids give no order that lasts.
+	slices.SortStableFunc(report.Tests, func(a, b testresult.Test) int { return cmp.Compare(a.Suite, b.Suite) })
+	slices.SortStableFunc(report.Broken, func(a, b testresult.Broken) int { return cmp.Compare(a.Suite, b.Suite) })
+	slices.Sort(report.Runners)
+	return report
+}
+
+func readGoBinary(text string, failed bool) testresult.Report {
+	suite, output, _ := strings.Cut(text, "\n")
+	if strings.Contains(output, "\x16") || failed && !strings.Contains(output, "--- FAIL") {
+		return testresult.ParseGoBinary(suite, output, failed)
+	}
+	return only(testresult.Go, suite, testresult.Parse(output))
+}
+
+// readGoCommand reads the go command's own output. Where the test binaries reported for themselves, it adds only the
+// packages that did not build; what is indented there was logged by a test.
+func readGoCommand(text string, wrapped bool) testresult.Report {
+	if !wrapped {
+		return only(testresult.Go, "", testresult.Parse(text))
+	}
+	var own strings.Builder
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, "    ") && !strings.Contains(line, `,"Test":"`) {
+			own.WriteString(line)
+		}
+	}
+	return testresult.Report{Broken: testresult.ParseGoBuild(own.String())}
+}
+
+// only keeps one runner's results, in the given suite where they name none.
+func only(runner testresult.Runner, suite string, all testresult.Report) testresult.Report {
+	report := testresult.Report{Runners: []testresult.Runner{runner}}
+	for _, test := range all.Tests {
+		if test.Runner == runner {
+			test.Suite = cmp.Or(test.Suite, suite)
+			report.Tests = append(report.Tests, test)
+		}
+	}
+	report.Broken = slices.DeleteFunc(all.Broken, func(broken testresult.Broken) bool { return broken.Runner != runner })
+	return report
+}
+
+// event is a line from the Node or the Python hook. Without a name it is about a whole suite.
+type event struct {
+	Runner testresult.Runner
+	// Event is "runner", "start", or one that ends a start: a Status, "broken", or "drop" for no result.
+	Event  string
+	Suite  string
+	Name   string
+	Detail string
+}
+
+func readEvents(text string) testresult.Report {
+	var report testresult.Report
+	var starts []event
+	running := map[[2]string]bool{}
+	for line := range strings.Lines(text) {
+		var e event
+		if json.Unmarshal([]byte(line), &e) != nil || e.Runner == "" {
+			continue // The process was killed while it wrote.
+		}
+		if !slices.Contains(report.Runners, e.Runner) {
+			report.Runners = append(report.Runners, e.Runner)
+		}
+		running[[2]string{e.Suite, e.Name}] = e.Event == "start"
+		if e.Event == "start" {
+			starts = append(starts, e)
+		}
+		e.addTo(&report)
+	}
+	for _, e := range starts {
+		if running[[2]string{e.Suite, e.Name}] {
+			e.Event, e.Detail = string(testresult.Failed), testresult.Unfinished
+			e.addTo(&report)
+		}
+	}
+	return report
+}
+
+func (e event) addTo(report *testresult.Report) {
+	status := testresult.Status(e.Event)
+	switch {
+	case e.Event == "broken" || status == testresult.Failed && e.Name == "":
+		report.Broken = append(report.Broken, testresult.Broken{Runner: e.Runner, Suite: e.Suite, Detail: e.Detail})
+	case status == testresult.Passed || status == testresult.Failed || status == testresult.Skipped:
+		report.Tests = append(report.Tests, testresult.Test{Runner: e.Runner, Suite: e.Suite, Name: e.Name, Status: status, Detail: e.Detail})
+	}
+}

@@ -1,0 +1,58 @@
+package testresult
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+
+	"golang.org/x/net/html/charset"
+)
+
+type junitProblem struct {
+	Type    string `xml:"type,attr"`
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+type junitSuite struct {
+	Name   string       `xml:"name,attr"`
+	Suites []junitSuite `xml:"testsuite"`
+	Cases  []struct {
+		Name    string        `xml:"name,attr"`
+		Class   string        `xml:"classname,attr"`
+		Failure *junitProblem `xml:"failure"`
+		Error   *junitProblem `xml:"error"`
+		Skipped *junitProblem `xml:"skipped"`
+	} `xml:"testcase"`
+}
+
+// ParseJUnit reads a JUnit XML file. Other XML holds no tests.
+func ParseJUnit(data []byte) (Report, error) {
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.CharsetReader = charset.NewReaderLabel
+	var root junitSuite
+	if err := decoder.Decode(&root); err != nil {
+		return Report{}, fmt.Errorf("read JUnit XML: %w", err)
+	}
+	return Merge(Report{Tests: root.tests(nil)}), nil
+}
+
+func (s junitSuite) tests(tests []Test) []Test {
+	for _, c := range s.Cases {
+		if c.Name == "" {
+			continue
+		}
+		test := Test{Runner: JUnit, Suite: cmp.Or(c.Class, s.Name), Name: c.Name, Status: Passed}
+		if problem := cmp.Or(c.Failure, c.Error); c.Skipped != nil {
+			test.Status = Skipped
+		} else if problem != nil {
+			test.Status, test.Detail = Failed, problem.Type+"\n"+problem.Message+"\n"+problem.Text
+		}
+		tests = append(tests, test)
+	}
+	for _, inner := range s.Suites {
+		tests = inner.tests(tests)
+	}
+	return tests
+}
