@@ -46,7 +46,7 @@ func readCargo(lines []line) Report {
 			run.result(l.text, lines[i+1:])
 		}
 	}
-	if run.depth > 0 {
+	if run.depth > 0 && run.open != "" {
 		run.abandon()
 	}
 	return run.report
@@ -77,7 +77,7 @@ func (c *cargoRun) frame(text string) {
 	}
 }
 
-// abandon ends a run that gave no summary.
+// abandon ends a run that gave no summary although another target followed, or a test was still running.
 func (c *cargoRun) abandon() {
 	if c.open != "" {
 		c.add(c.open, Failed, Unfinished)

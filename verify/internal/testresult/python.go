@@ -2,13 +2,14 @@ package testresult
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-const unittestName = `([\pL\pN_.]+) \(([\pL\pN_.<>]+)\)`
+const unittestName = `([\pL\pN_.]+) \(((?:[\pL\pN_<>]+\.)+[\pL_][\pL\pN_]*)\)`
 
 var (
-	unittestStart   = regexp.MustCompile(`^` + unittestName + `( [\[(].*?[\])])?(?: \.\.\.(?: (.*))?)?$`)
+	unittestStart   = regexp.MustCompile(`^(?:.* \.\.\. )?` + unittestName + `(?: [\[(].*?[\])])?(?: \.\.\.(?: .*)?)?$`)
 	unittestEnd     = regexp.MustCompile(`(?:^|\.\.\. )(ok|FAIL|ERROR|skipped(?: ['"].*)?|expected failure|unexpected success)$`)
 	unittestFailure = regexp.MustCompile(`^(?:FAIL|ERROR|UNEXPECTED SUCCESS): ` + unittestName)
 	unittestSummary = regexp.MustCompile(`^Ran \d+ tests? in [\d.]+s$`)
@@ -25,9 +26,7 @@ func readUnittest(lines []line) Report {
 	var open []string // The test whose result is still to come, after its docstring or its own output.
 	for i, l := range lines {
 		if match := unittestFailure.FindStringSubmatch(l.text); match != nil {
-			report.addUnittest(match[1], match[2], Failed, until(lines[i+1:], func(next line) bool {
-				return strings.HasPrefix(next.text, "=====") || unittestSummary.MatchString(next.text)
-			}))
+			report.addUnittest(match[1], match[2], Failed, traceback(lines[i+1:]))
 			open = nil
 			continue
 		}
@@ -35,7 +34,7 @@ func readUnittest(lines []line) Report {
 			report.saw(Unittest)
 			open = nil
 		}
-		if match := unittestStart.FindStringSubmatch(l.text); match != nil && strings.Contains(match[2], ".") {
+		if match := unittestStart.FindStringSubmatch(l.text); match != nil {
 			if strings.Contains(l.text, " ...") || i+1 < len(lines) && strings.Contains(lines[i+1].text, " ...") {
 				open = match
 			}
@@ -50,6 +49,14 @@ func readUnittest(lines []line) Report {
 		}
 	}
 	return report
+}
+
+// traceback is the text between a failure's first rule and the next.
+func traceback(lines []line) string {
+	isRule := func(l line) bool { return strings.HasPrefix(l.text, "==========") || strings.HasPrefix(l.text, "----------") }
+	// A docstring may come before the rule.
+	start := slices.IndexFunc(lines[:min(len(lines), 2)], isRule)
+	return until(lines[start+1:], isRule)
 }
 
 func unittestStatus(word string) Status {
@@ -76,6 +83,9 @@ func (r *Report) addUnittest(method, owner string, status Status, detail string)
 		r.Broken = append(r.Broken, Broken{Unittest, owner, detail})
 		return
 	}
+	if strings.HasPrefix(owner, "unittest.loader.") { // A module that skipped itself.
+		return
+	}
 	dot := strings.LastIndex(owner, ".")
 	r.Tests = append(r.Tests, Test{Unittest, owner[:max(dot, 0)], owner[dot+1:] + "." + method, status, detail})
 }
@@ -84,7 +94,7 @@ func readPytest(lines []line) Report {
 	var report Report
 	errors := pytestErrors(lines)
 	add := func(word, file, name, message string) {
-		if name == "" && word == "ERROR" {
+		if name == "" && word == "ERROR" && errors[file]+message != "" {
 			report.Broken = append(report.Broken, Broken{Pytest, file, message + "\n" + errors[file]})
 		} else if name != "" {
 			report.Tests = append(report.Tests, Test{Pytest, file, name, pytestStatus[word], message + "\n" + errors[strings.ReplaceAll(name, "::", ".")]})
