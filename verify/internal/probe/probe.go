@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,8 +57,18 @@ func Run(ctx context.Context, ws sandbox.Workspace, command sandbox.Command) (sa
 	if len(report.Runners) == 0 {
 		report = relative(testresult.Parse(outcome.Output), ws.Dir())
 	}
+	if closesPipe.MatchString(command.Script) && !outcome.TimedOut {
+		report.Tests = slices.DeleteFunc(report.Tests, func(test testresult.Test) bool { return cutOff.MatchString(test.Detail) })
+		report.Broken = slices.DeleteFunc(report.Broken, func(suite testresult.Broken) bool { return cutOff.MatchString(suite.Detail) })
+	}
 	return outcome, report, nil
 }
+
+// A reader that stops early ends the runner in the middle of a test, which then has no result.
+var (
+	closesPipe = regexp.MustCompile(`[^|]\|&?\s*(head\b|grep\s[^|;&\n]*\B-(\w*[qm]|-quiet|-max-count))`)
+	cutOff     = regexp.MustCompile(`^` + testresult.Unfinished + `|BrokenPipeError|\bEPIPE\b`)
+)
 
 // install writes the hooks for every command, since Restore or an earlier command may have removed them.
 func install(ctx context.Context, ws sandbox.Workspace, home, results string) error {

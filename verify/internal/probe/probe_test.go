@@ -32,7 +32,7 @@ func TestRunners(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			testneed.Programs(t, programs...)
-			runArchive(t, onHost(t), name)
+			runArchive(t, host.New(host.Config{}), name)
 		})
 	}
 }
@@ -40,21 +40,12 @@ func TestRunners(t *testing.T) {
 func TestTimeoutNamesTheTest(t *testing.T) {
 	t.Parallel()
 	testneed.Programs(t, "python3")
-	ws := open(t, onHost(t), txtar.Parse([]byte("-- test_a.py --\nimport time, unittest\nclass A(unittest.TestCase):\n def test_hangs(self): time.sleep(60)\n")))
+	ws := open(t, host.New(host.Config{}), txtar.Parse([]byte("-- test_a.py --\nimport time, unittest\nclass A(unittest.TestCase):\n def test_hangs(self): time.sleep(60)\n")))
 	outcome, report, err := probe.Run(t.Context(), ws, sandbox.Command{Script: "python3 -m unittest", Timeout: 6 * time.Second})
 	if err != nil || !outcome.TimedOut {
 		t.Fatalf("got %+v, %v; want a timeout", outcome, err)
 	}
 	expect(t, report, []string{"failed test_a.py::A.test_hangs ~ never ended"})
-}
-
-func onHost(t testing.TB) sandbox.Sandbox {
-	t.Helper()
-	box, err := host.New(host.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return box
 }
 
 func open(t testing.TB, box sandbox.Sandbox, archive *txtar.Archive) sandbox.Workspace {
@@ -136,7 +127,7 @@ func expect(t *testing.T, report testresult.Report, want []string) {
 }
 
 func BenchmarkOverhead(b *testing.B) {
-	ws := open(b, onHost(b), &txtar.Archive{})
+	ws := open(b, host.New(host.Config{}), &txtar.Archive{})
 	for b.Loop() {
 		if _, _, err := probe.Run(b.Context(), ws, sandbox.Command{Script: "true", Timeout: time.Minute}); err != nil {
 			b.Fatal(err)

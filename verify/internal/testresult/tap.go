@@ -20,7 +20,7 @@ func readTAP(lines []line) Report {
 		l := lines[i]
 		if name, ok := strings.CutPrefix(l.text, "# Subtest: "); ok {
 			// Node 18 wraps each file's tests in one named after the file.
-			if !tapFile.MatchString(name) {
+			if groups.leave(l.indent); !tapFile.MatchString(name) {
 				groups.enter(l.indent, tapEscape.Replace(name))
 			}
 			continue

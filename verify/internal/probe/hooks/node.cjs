@@ -58,18 +58,18 @@ function watchNodeTest(isTestFile) {
   const hook = require('async_hooks').createHook({
     init(id, type, trigger, resource) {
       const prototype = type === 'Test' && Object.getPrototypeOf(resource);
-      if (!prototype || !prototype.getRunArgs || !prototype.postRun) return;
+      if (!prototype || !prototype.getRunArgs || !prototype.addReadySubtest) return;
       hook.disable();
       used = true;
-      const { getRunArgs, postRun } = prototype;
+      // Both return before any test code runs, so they show in no stack trace.
+      const { getRunArgs, addReadySubtest } = prototype;
       prototype.getRunArgs = function (...args) {
         if (counts(this)) start(this);
         return getRunArgs.apply(this, args);
       };
-      prototype.postRun = function (...args) {
-        const value = postRun.apply(this, args);
-        if (counts(this) && !ended.has(this)) end(this);
-        return value;
+      prototype.addReadySubtest = function (test) {
+        if (counts(test) && !ended.has(test)) end(test);
+        return addReadySubtest.call(this, test);
       };
     },
   }).enable();
@@ -106,11 +106,10 @@ function watchJest() {
   };
   const Module = require('module');
   const load = Module._load;
-  const patched = new WeakSet();
-  Module._load = function (request, ...rest) {
-    const loaded = load.call(this, request, ...rest);
-    if (request === 'emittery' && loaded.prototype && !patched.has(loaded)) {
-      patched.add(loaded);
+  Module._load = function intercept(request, parent, ...rest) {
+    const loaded = load.call(this, request, parent, ...rest);
+    if (request === 'emittery' && /jest-runner\/build\//.test(parent.filename)) {
+      if (Module._load === intercept) Module._load = load;
       const original = loaded.prototype.emit;
       loaded.prototype.emit = function (event, data) {
         if (Object.keys(listeners).includes(event)) listeners[event](...data);

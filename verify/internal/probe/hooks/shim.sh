@@ -42,6 +42,7 @@ go_test() {
 
 if [ -n "$PROOFMARK_RESULTS" ]; then
 	case "$program $* " in
+	"go "*" -c "* | "cargo "*" --no-run "*) ;;
 	"go test "* | "go -C "*" test "* | "go -C="*" test "*) go_test "$@" ;;
 	"cargo test "* | "cargo t "* | "cargo "[+-]*" test "*) record "$@" ;;
 	py*)

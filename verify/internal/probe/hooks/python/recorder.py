@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import traceback
-from _json import encode_basestring_ascii as quote
+from json.encoder import encode_basestring_ascii as quote
 from os import write  # Bound early, since tests replace such functions.
 
 log = None
@@ -43,7 +43,9 @@ class Case:
         self.test, self.event, self.details = test, "passed", []
         kind, method = type(test), getattr(test, "_testMethodName", None)
         if kind.__module__ == "unittest.loader":  # A module that failed to import, or skipped itself.
-            self.suite, self.name = file_of(method), ""
+            # Of a module named on the command line, the loader keeps only the last part.
+            module = next((name for name in sys.argv[1:] if name.endswith("." + method)), method)
+            self.suite, self.name = file_of(module), ""
         elif method is None:  # "setUpClass (module.Class)"
             self.suite, self.name = test.id().partition("(")[2].rstrip(")"), ""
         elif kind.__module__ in ("doctest", "unittest.case"):
@@ -117,6 +119,8 @@ def cause(report):
 def watch_pytest(module):
     from pluggy import HookimplMarker
 
+    hook = HookimplMarker("pytest")
+
     class Plugin:
         def __init__(self):
             self.root, self.reports = "", {}
@@ -125,7 +129,7 @@ def watch_pytest(module):
             path, _, name = nodeid.partition("::")
             emit("pytest", event, os.path.normpath(os.path.join(self.root, path)), name, detail)
 
-        @HookimplMarker("pytest")(hookwrapper=True)
+        @hook(hookwrapper=True)
         def pytest_load_initial_conftests(self):
             error = (yield).excinfo
             if error and hasattr(error[1], "path"):

@@ -19,7 +19,10 @@ class Finder(object):
             return None
         from importlib.util import find_spec
 
-        spec = find_spec(name)
+        try:
+            spec = find_spec(name)
+        finally:
+            self.waiting[name] = watch  # Whoever asks for a spec may not go on to load it.
         if spec is None or not hasattr(spec.loader, "__dict__"):
             return spec
         execute = spec.loader.exec_module
