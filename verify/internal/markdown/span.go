@@ -1,6 +1,9 @@
 package markdown
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Span is a stretch of a node's text: a code span, or the prose between two.
 type Span struct {
@@ -75,6 +78,8 @@ type Piece struct {
 	Remark bool
 }
 
+var brackets = regexp.MustCompile(`^[(\x{ff08}]|[)\x{ff09}]$`)
+
 // Pieces cuts text into prose, code spans and remarks. A remark that is never closed runs to the end.
 func Pieces(text string) []Piece {
 	var pieces []Piece
@@ -83,7 +88,7 @@ func Pieces(text string) []Piece {
 		raw := text[done:end]
 		done = end
 		if depth > 0 {
-			pieces = append(pieces, Piece{Span{Text: strings.Trim(raw, "()\uff08\uff09 "), Raw: raw}, true})
+			pieces = append(pieces, Piece{Span{Text: brackets.ReplaceAllString(raw, ""), Raw: raw}, true})
 			return
 		}
 		for _, span := range Spans(raw) {

@@ -18,12 +18,14 @@ var (
 	explains = markdown.Vocabulary{
 		"proves", "prove", "proof", "validates", "verifies", "covers", "what", "why", "expected", "expect", "expects", "prints",
 		"prerequisite", "prerequisites", "precondition", "preconditions", "requires", "note", "notes", "known", "pre existing",
-		"baseline", "caveat", "not", "never", "instead of", "rollback", "cleanup",
+		"baseline", "caveat", "scoped", "output", "not", "never", "instead of", "rollback", "cleanup",
 		"증명", "기대", "전제", "사전", "참고", "证明", "预期", "前置", "前提", "说明",
 	}
-	asideLabels = markdown.Vocabulary{"level", "scope", "scoped", "out of", "수준", "범위", "级别", "范围"}
+	asideLabels = markdown.Vocabulary{"level", "scope", "out of", "수준", "범위", "级别", "范围"}
 	levelLabel  = markdown.Vocabulary{"level", "수준", "级别"}
 	resumes     = markdown.Vocabulary{"command", "commands", "run", "then", "followed by", "finally", "명령", "命令", "然后"}
+	separators  = markdown.Vocabulary{"", "and", "then", "and then", "plus", "run", "followed by", "및", "그리고", "和", "然后"}
+	invocation  = regexp.MustCompile(`^[a-z][\w-]* \S`)
 	noCommand   = markdown.Vocabulary{"n a", "none", "no", "manual", "없음", "无"}
 	sentenceEnd = regexp.MustCompile(`[;\x{ff1b}。]|\.\s|[—–]`)
 )
@@ -100,6 +102,9 @@ func (g *gate) read(node *markdown.Node, declared bool) {
 	case node.Label != "":
 		declared = commandWords.In(markdown.Outside(node.Label))
 	}
+	if node.Label == "" && len(g.commands) > 0 && explains.In(node.Text) && !strings.HasPrefix(node.Text, "`") {
+		return
+	}
 	found := inlineCommands(node.Value, declared)
 	for _, script := range found {
 		g.add(script, node.Line)
@@ -155,37 +160,46 @@ func inlineCommands(text string, declared bool) []string {
 	}
 	var found []string
 	listing, justListed := true, false
+	// vouched says that the next span is a command by its place, whatever its program.
+	vouched := standsAlone(text)
 	for i, piece := range markdown.Pieces(text) {
 		switch {
 		case piece.Remark && justListed && byHand.Starts(piece.Text):
 			found, justListed = found[:len(found)-1], false
 		case piece.Remark:
-			if len(found) == 0 && listing && !declared && !explains.In(piece.Text) && !byHand.In(piece.Text) {
+			if len(found) == 0 && listing {
 				found = remarkCommand(piece.Text)
 			}
 		case piece.Code:
 			script := strings.TrimPrefix(piece.Text, "$ ")
-			if justListed = listing && isCommand(script, declared && i == 0); justListed {
+			trusted := declared && i == 0 || vouched && invocation.MatchString(script)
+			if justListed = listing && isCommand(script, trusted); justListed {
 				found = append(found, script)
 			}
 		default:
 			listing = stillListing(piece.Text, listing, len(found) > 0)
+			vouched = declared && (justListed || i == 0) && separators.Is(piece.Text) && !arrow.MatchString(piece.Text)
 		}
 	}
 	return found
+}
+
+// standsAlone says that the text is one code span, remarks aside.
+func standsAlone(text string) bool {
+	return len(markdown.Spans(strings.TrimSuffix(markdown.Outside(text), "."))) == 1
 }
 
 func stillListing(prose string, listing, begun bool) bool {
 	clauses := sentenceEnd.Split(prose, -1)
 	last := clauses[len(clauses)-1]
 	switch {
-	case explains.In(last) || byHand.In(last):
+	case explains.In(last) || byHand.In(last) || either.Is(prose):
 		return false
 	case len(clauses) == 1:
 		return listing
 	}
 	isLabel := strings.HasSuffix(strings.TrimSpace(last), ":")
-	return !begun || resumes.In(last) || isLabel || listing && strings.TrimSpace(prose) == ";"
+	return !begun || resumes.In(last) || isLabel || strings.HasSuffix(strings.TrimSpace(prose), ";") && !strings.ContainsAny(prose, "—–")
 }
 
 // remarkCommand reads "test-suite (`npm test`)".

@@ -11,6 +11,9 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
+// MaxTasks is the most tasks that a plan may have.
+const MaxTasks = 500
+
 // ErrNoTasks says that a file is a note and no plan.
 var ErrNoTasks = errors.New("the plan has no tasks")
 
@@ -23,9 +26,13 @@ func Parse(path string, data []byte) (claims.Plan, error) {
 	if line := conflictLine(document); line > 0 {
 		return claims.Plan{}, fmt.Errorf("line %d is a merge conflict marker: resolve the conflict", line)
 	}
+	adoptGroups(document)
 	sections := detachTasks(document)
 	if len(sections) == 0 {
 		return claims.Plan{}, fmt.Errorf(`%w: no heading reads like "### Task 1: title"`, ErrNoTasks)
+	}
+	if len(sections) > MaxTasks {
+		return claims.Plan{}, fmt.Errorf("the plan has %d tasks, more than the limit of %d", len(sections), MaxTasks)
 	}
 	return claims.Plan{
 		Path:       path,
@@ -102,29 +109,30 @@ func withDetails(node *markdown.Node) string {
 var (
 	emptyLog = markdown.Vocabulary{
 		"none", "n a", "empty", "tbd", "nothing", "no amendments", "no amendment", "no changes", "no entries", "not amended",
-		"to be", "reserved", "append", "appended", "record", "entries", "amendments", "any", "populated", "filled",
 		"없음", "아직", "无", "暂无",
 	}
-	template = regexp.MustCompile(`(?i)^<.*>$|^\[[^\]]*\]$|^\(.*\)\.?$|YYYY`)
-	dated    = regexp.MustCompile(`\d{4}-\d\d-\d\d|(?i:task) \d`)
+	// instructions open a sentence on how the log will be kept.
+	instructions = markdown.Vocabulary{"to be", "reserved", "append", "appended", "record", "entries", "amendments", "any", "populated", "filled"}
+	template     = regexp.MustCompile(`(?i)^<.*>$|^\[[^\]]*\]$|^\(.*\)\.?$|YYYY`)
+	dated        = regexp.MustCompile(`\d{4}-\d\d-\d\d|(?i:task) \d`)
 )
 
 func amendments(path string, document *markdown.Node) []claims.Statement {
 	var entries []claims.Statement
-	add := func(text string, line int) {
-		placeholder := (emptyLog.Starts(text) || template.MatchString(text)) && !dated.MatchString(text)
-		if len(markdown.Words(text)) > 0 && !placeholder {
-			entries = append(entries, claims.Statement{Text: text, Place: claims.Place{Path: path, Line: line}})
+	add := func(text string, node *markdown.Node) {
+		placeholder := emptyLog.Starts(text) || template.MatchString(text) || node.Kind != markdown.Item && instructions.Starts(text)
+		if len(markdown.Words(text)) > 0 && (!placeholder || dated.MatchString(text)) {
+			entries = append(entries, claims.Statement{Text: text, Place: claims.Place{Path: path, Line: node.Line}})
 		}
 	}
 	document.Walk(func(log *markdown.Node) bool {
 		if topicOf(log) != amendmentLog {
 			return true
 		}
-		add(log.Value, log.Line)
+		add(log.Value, log)
 		log.Walk(func(entry *markdown.Node) bool {
 			if entry.Kind != markdown.Table && entry.Kind != markdown.Code {
-				add(withDetails(entry), entry.Line)
+				add(withDetails(entry), entry)
 			}
 			return entry.Kind == markdown.Table
 		})

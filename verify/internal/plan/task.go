@@ -187,7 +187,7 @@ func listEntries(field *markdown.Node) []*markdown.Node {
 		case node.Kind == markdown.Table:
 			return true
 		case node.Kind == markdown.Paragraph || node.Kind == markdown.Heading:
-			isGroup := node.Label != "" && node.Value == "" && field.Kind == markdown.Heading
+			isGroup := node.Label != "" && node.Value == "" && (field.Kind == markdown.Heading || node.Bold || len(entries) == 0)
 			ended = topicOf(node) != unknown || !isGroup && (len(entries) > 0 || field.Value != "")
 			if !ended && node.Value != "" {
 				paragraphs = append(paragraphs, node)

@@ -78,3 +78,28 @@ func topicOf(node *markdown.Node) topic {
 	}
 	return unknown
 }
+
+// adoptGroups puts labels such as "**Create:**" under the empty "**Files:**" that they follow.
+func adoptGroups(parent *markdown.Node) {
+	var kept []*markdown.Node
+	var owner *markdown.Node
+	for _, node := range parent.Children {
+		if owner != nil && isGroupOf(topicOf(owner), node) {
+			owner.Children = append(owner.Children, node)
+			continue
+		}
+		kept, owner = append(kept, node), nil
+		if node.Kind == markdown.Paragraph && node.Value == "" && len(node.Children) == 0 {
+			owner = node
+		}
+		adoptGroups(node)
+	}
+	parent.Children = kept
+}
+
+func isGroupOf(owner topic, node *markdown.Node) bool {
+	if node.Kind != markdown.Paragraph || topicOf(node) != unknown || taskHeading.MatchString(node.Text) {
+		return false
+	}
+	return owner == fileList && actionIn(node.Label) != "" || owner == criteriaList && node.Label != "" && node.Value == ""
+}

@@ -77,6 +77,9 @@ func readCheck(text string) reading {
 	}
 	r.answer, r.sure, r.leads = best.answer, best.rank >= apart, best.leads
 	r.basis = strings.Trim(strings.Trim(text[:best.start], trimmed+"(")+" — "+strings.TrimLeft(text[best.end:], trimmed+")"), " —")
+	if markdown.Outside(r.basis) == "" {
+		r.basis = strings.Trim(r.basis, "(). ")
+	}
 	return r
 }
 

@@ -2,8 +2,10 @@ package receipt
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
@@ -11,7 +13,8 @@ var (
 	// tags are the bracketed words or the label that a finding starts with, or the bracketed words that end it.
 	tags     = regexp.MustCompile(`^[^\pL\[(\x00]*(?:F\d+\W*?)?(?:(?:[\[(][^\])]*[\])]\s*)+|[\pL -]{1,30}(?:[:—–]|$))|[\[(][\pL -]*[\])]\.?$|\[[\pL -]*\]`)
 	blocking = markdown.Vocabulary{"blocking", "blocker", "blockers", "reject level", "차단", "阻塞"}
-	harmless = markdown.Vocabulary{"non", "not", "no", "none", "nothing", "advisory", "was", "비차단", "非阻塞"}
+	harmless = markdown.Vocabulary{"non", "not", "no", "none", "nothing", "was", "비차단", "非阻塞"}
+	advisory = markdown.Vocabulary{"advisory", "nit", "info"}
 	nothing  = markdown.Vocabulary{"none", "none found", "none remaining", "none open", "no findings", "nothing", "n a", "0", "없음", "无"}
 	settled  = markdown.Vocabulary{"resolved", "fixed", "addressed", "closed", "withdrawn", "해결됨", "已解决"}
 	// resolved is a statement that a finding is dealt with, as against "must be fixed" or "fixed-size buffer".
@@ -26,6 +29,9 @@ func isBlocking(text string) (rest string, tagged bool) {
 	for _, at := range tags.FindAllStringIndex(masked, -1) {
 		tag := masked[at[0]:at[1]]
 		atEdge := at[0] == 0 || at[1] == len(masked) || strings.HasSuffix(strings.TrimSpace(masked[:at[0]]), ":")
+		if at[0] == 0 && advisory.In(tag) {
+			break
+		}
 		if atEdge && blocking.In(tag) && !harmless.In(tag) {
 			return text[:at[0]] + text[at[1]:], true
 		}
@@ -41,3 +47,37 @@ func isOpen(text string) bool {
 	masked := ownWords(text)
 	return !resolved.MatchString(masked) || stillOpen.In(masked)
 }
+
+// tickedOff says that a finding's box is ticked, or that a bullet under it calls it resolved.
+func tickedOff(node *markdown.Node) bool {
+	return node != nil && (node.Ticked || node.Kind == markdown.Item && slices.ContainsFunc(node.Children, func(below *markdown.Node) bool {
+		return below.Kind == markdown.Item && resolved.MatchString(below.Text) && !isOpen(below.Text)
+	}))
+}
+
+func (r *reader) takeFinding(l line) bool {
+	memberDepth := r.group.depth
+	if r.group.kind == markdown.Item {
+		memberDepth++
+	}
+	if l.kind != markdown.Item && l.depth == 0 || l.depth < memberDepth {
+		r.group = line{}
+	}
+	rest, tagged := isBlocking(l.text)
+	isLabel := l.kind == markdown.Heading || strings.HasSuffix(l.text, ":")
+	if isLabel && len(markdown.Words(l.text)) <= maxGroupWords && (tagged || settled.Starts(l.text)) {
+		r.group, r.section, r.current = l, findings, nil
+		return true
+	}
+	member := r.group.text != "" && l.depth == memberDepth
+	if !tagged && !member || r.section == checks && readCheck(l.text).sure {
+		return false
+	}
+	if !settled.In(r.group.text) && isOpen(rest) && isOpen(l.text) && !tickedOff(l.node) {
+		r.open = append(r.open, claims.Remark{Text: l.text, Line: l.number})
+	}
+	return true
+}
+
+// maxGroupWords tells "Blocking findings:" from a finding that ends in a colon.
+const maxGroupWords = 3

@@ -65,9 +65,11 @@ func soleFence(document *markdown.Node) *markdown.Node {
 
 func flatten(parent *markdown.Node, context line) []line {
 	var lines []line
-	for _, node := range parent.Children {
+	for i, node := range parent.Children {
 		own := line{kind: node.Kind, text: node.Text, number: node.Line, depth: context.depth, node: node, columns: parent.Cells, past: context.past}
-		if parent.Kind == markdown.Paragraph && node.Kind == markdown.Paragraph {
+		if _, isVerdict := verdictValue(node.Text); isVerdict && i > 0 && introducesPast(parent.Children[i-1], node) {
+			own.past = true
+		} else if parent.Kind == markdown.Paragraph && node.Kind == markdown.Paragraph {
 			own.past = false
 		}
 		switch node.Kind {
@@ -87,6 +89,12 @@ func flatten(parent *markdown.Node, context line) []line {
 		lines = append(lines, flatten(node, own)...)
 	}
 	return lines
+}
+
+// introducesPast says that a line such as "The previous review said:" stands right above the node.
+func introducesPast(above, node *markdown.Node) bool {
+	return above.Kind == markdown.Paragraph && above.Line+len(above.Lines) == node.Line &&
+		strings.HasSuffix(above.Text, ":") && earlier.In(above.Text)
 }
 
 func quotedText(quote *markdown.Node) string {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
@@ -18,6 +19,8 @@ const (
 	checks
 	findings
 	notes
+	// afterVerdict follows a verdict that ended the checks.
+	afterVerdict
 )
 
 var (
@@ -61,6 +64,8 @@ type reader struct {
 	verdict claims.Verdict
 	// total is a line such as "Overall: PASS", which stands in for a missing verdict.
 	total claims.Verdict
+	// concluded is a verdict inside a sentence after the last check, which stands in for both.
+	concluded claims.Verdict
 	// checkedSince says that a check came after the last verdict, and awaiting that a bare "Verdict" label came last.
 	checkedSince, awaiting bool
 	open                   []claims.Remark
@@ -70,13 +75,17 @@ type reader struct {
 
 func read(lines []line) claims.Body {
 	var r reader
-	if !slices.ContainsFunc(lines, func(l line) bool { opened, _ := sectionOf(l); return opened == checks }) {
+	announced := slices.ContainsFunc(lines, func(l line) bool { opened, _ := sectionOf(l); return opened == checks })
+	if !announced {
 		r.section = checks
 	}
 	for _, l := range lines {
 		r.take(l)
 	}
-	body := claims.Body{Verdict: cmp.Or(r.verdict, r.total), OpenFindings: r.open}
+	if !announced {
+		r.drafts = slices.DeleteFunc(r.drafts, func(d *draft) bool { return d.answer == claims.Unanswered && !d.labelled })
+	}
+	body := claims.Body{Verdict: cmp.Or(r.verdict, r.total, r.concluded), OpenFindings: r.open}
 	for i, d := range r.drafts {
 		basis := strings.TrimSpace(d.basis + " " + strings.Join(d.details, " "))
 		body.Checks = append(body.Checks, claims.Check{Number: cmp.Or(d.reading.number, i+1), Answer: d.answer, Basis: basis, Text: d.text, Line: d.line.number})
@@ -90,6 +99,10 @@ func (r *reader) take(l line) {
 		return
 	}
 	if opened, rest := sectionOf(l); opened != preamble {
+		if opened == notes && rest != "" {
+			r.current = nil
+			return
+		}
 		r.enter(opened)
 		if rest == "" || l.kind == markdown.Table {
 			return
@@ -103,7 +116,7 @@ func (r *reader) take(l line) {
 	for _, part := range splitChecks(l.text) {
 		l.text = part
 		if l.kind != markdown.Table && !r.answersCurrent(l) && !r.takeVerdict(l) && !r.takeFinding(l) {
-			r.takeCheck(l)
+			r.takeSentence(l)
 		}
 	}
 }
@@ -154,32 +167,24 @@ func (r *reader) takeVerdict(l line) bool {
 	}
 	r.awaiting, r.current = value == "", nil
 	next := readVerdict(value, l.number)
-	if next.Word != "" && (r.verdict.Word == "" || r.verdict.Good || r.checkedSince) {
+	if isProse(next, value) {
+		r.total = cmp.Or(r.total, next)
+	} else if next.Word != "" && (r.verdict.Word == "" || r.verdict.Good || r.checkedSince) {
 		r.verdict, r.checkedSince = next, false
 	}
 	if r.section == checks && len(r.drafts) > 0 {
-		r.section = notes
+		r.section = afterVerdict
 	}
 	return true
 }
 
-func (r *reader) takeFinding(l line) bool {
-	if l.kind != markdown.Item && l.depth == 0 || r.group.kind == markdown.Item && l.depth <= r.group.depth {
-		r.group = line{}
+func (r *reader) takeSentence(l line) {
+	verdict := concludes(l)
+	if verdict.Word == "" || len(r.drafts) == 0 {
+		r.takeCheck(l)
+	} else if r.concluded.Word == "" || r.concluded.Good {
+		r.concluded = verdict
 	}
-	rest, tagged := isBlocking(l.text)
-	isLabel := l.kind == markdown.Heading || strings.HasSuffix(l.text, ":")
-	if isLabel && len(markdown.Words(l.text)) <= 3 && (tagged || settled.In(l.text)) {
-		r.group, r.section, r.current = l, findings, nil
-		return true
-	}
-	if !tagged && (r.group.text == "" || l.depth > r.group.depth+1) || r.section == checks && readCheck(l.text).sure {
-		return false
-	}
-	if !settled.In(r.group.text) && isOpen(rest) && isOpen(l.text) && (l.node == nil || !l.node.Ticked) {
-		r.open = append(r.open, claims.Remark{Text: l.text, Line: l.number})
-	}
-	return true
 }
 
 func (r *reader) row(l line) {
@@ -213,9 +218,11 @@ func (r *reader) takeCheck(l line) {
 		r.detail(l)
 	case check.sure && totalLabels.Is(label) && l.kind != markdown.Item:
 		r.total, r.current = readVerdict(value, l.number), nil
+	case r.section == afterVerdict && l.kind == markdown.Item && check.sure:
+		r.add(check, l)
 	case r.section != checks:
 		r.current = nil
-	case l.kind == markdown.Item || isNumbered || answered && check.basis != "" && standsAlone(check, text):
+	case l.kind == markdown.Item || isNumbered || answered && strings.ContainsFunc(check.basis, unicode.IsLetter) && standsAlone(check, text):
 		r.add(check, l)
 	case l.kind == markdown.Heading:
 		r.current = nil
@@ -241,5 +248,5 @@ func (r *reader) add(check reading, l line) {
 		check.number = l.node.Number
 	}
 	r.current, r.checkedSince = &draft{reading: check, line: l}, true
-	r.drafts = append(r.drafts, r.current)
+	r.drafts, r.concluded = append(r.drafts, r.current), claims.Verdict{}
 }

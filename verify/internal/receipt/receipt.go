@@ -18,7 +18,7 @@ func Parse(data []byte) (claims.Body, error) {
 	body := read(withoutHistory(lines))
 	if body.Verdict.Word == "" || len(body.Checks) == 0 {
 		// A heading about an earlier round may have no other heading after it to end it.
-		if whole := read(lines); whole.Verdict.Word != "" && len(body.Checks) == 0 || body.Verdict.Word == "" && endsInVerdict(lines, whole) {
+		if whole := read(lines); len(body.Checks) == 0 || endsInVerdict(lines, whole) {
 			body = whole
 		}
 	}
@@ -38,7 +38,7 @@ var headerLine = regexp.MustCompile(`^([A-Z][A-Z0-9_]+|\w+_\w+|(?i:role|generati
 func header(lines []line) []claims.HeaderField {
 	var fields []claims.HeaderField
 	for _, l := range lines {
-		if l.kind == markdown.Code {
+		if l.kind == markdown.Code || l.node != nil && l.node.Level == 1 {
 			continue
 		}
 		_, isVerdict := verdictValue(l.text)

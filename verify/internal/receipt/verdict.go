@@ -53,3 +53,37 @@ func readVerdict(value string, number int) claims.Verdict {
 	}
 	return claims.Verdict{Word: strings.ToUpper(strings.Join(words[:min(len(words), 2)], " ")), Line: number}
 }
+
+var (
+	inSentence = regexp.MustCompile(`(?i)\bverdict(?:\s*:|\s+is:?)\s*(pass|fail|approve|reject).*`)
+	// reported marks a sentence about someone else's verdict, or about one that was not given.
+	reported = markdown.Vocabulary{
+		"said", "says", "wrote", "gave", "ended", "ends", "returned", "reported", "reads", "had", "was", "its", "their", "round",
+		"validator", "critic", "reviewer", "receipt", "if", "unless", "until", "once", "would", "could", "cannot", "not", "never",
+	}
+)
+
+// concludes reads "All checks hold, so the verdict is PASS", in a paragraph of the judge's own.
+func concludes(l line) claims.Verdict {
+	masked := ownWords(l.text)
+	m := inSentence.FindStringSubmatchIndex(masked)
+	if m == nil || l.kind != markdown.Paragraph || l.depth > 0 || leadingLabel.MatchString(masked) {
+		return claims.Verdict{}
+	}
+	lead := masked[strings.LastIndex(masked[:m[0]], ". ")+1 : m[0]]
+	if reported.In(lead) || earlier.In(lead) {
+		return claims.Verdict{}
+	}
+	return readVerdict(masked[m[2]:], l.number)
+}
+
+// isProse tells "Verdict: see below" from a verdict of the judge's own making, such as "INCONCLUSIVE".
+func isProse(verdict claims.Verdict, value string) bool {
+	for _, known := range verdictWords {
+		if known.verdict.Word == verdict.Word {
+			return false
+		}
+	}
+	first, _, _ := strings.Cut(verdict.Word, " ")
+	return !strings.Contains(value, first)
+}
