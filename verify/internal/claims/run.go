@@ -23,8 +23,6 @@ type Run struct {
 	Folders []string
 	// Follows is the commit that holds the pull request's previous run, if there is one.
 	Follows string
-	// Superseded says that a later run of the pull request wrote over this one, which was read from history.
-	Superseded bool
 }
 
 // Seal is the harness's record of the plan's bytes.

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"bytes"
+	"errors"
 	"path"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/plan"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
@@ -40,7 +42,7 @@ func untick(text []byte) []byte {
 }
 
 func plainPlan(text []byte) []byte {
-	return untick(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	return untick([]byte(markdown.Text(text)))
 }
 
 // planEdit is a plan's text from one of the change's commits on; -1 is the merge base.
@@ -137,16 +139,12 @@ func formerName(commit change.Commit, before *change.Tree, name string) (string,
 		if path.Dir(other) != path.Dir(name) {
 			continue
 		}
-		if entry, err := commit.Tree.Entry(other); err != nil {
-			return name, err
-		} else if entry.Kind != change.Absent {
-			continue
-		}
-		old, err := readIfFile(before, other)
-		if err != nil {
+		left, leftErr := commit.Tree.Entry(other)
+		old, oldErr := readIfFile(before, other)
+		if err := errors.Join(leftErr, oldErr); err != nil {
 			return name, err
 		}
-		if bytes.Equal(titleLine(old), titleLine(text)) {
+		if left.Kind == change.Absent && bytes.Equal(titleLine(old), titleLine(text)) {
 			return other, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -17,48 +18,59 @@ type EarlierReceipt struct {
 	OnBase bool
 }
 
+// earlierReceipts are the texts that a run found in its folders, by their substance.
+type earlierReceipts struct {
+	anywhere map[string]EarlierReceipt
+	atPath   map[[2]string]EarlierReceipt
+}
+
 func findReused(c *change.Change, run claims.Run) (map[string]EarlierReceipt, error) {
 	trees, err := treesBefore(c, run)
 	if err != nil {
 		return nil, err
 	}
-	bySubstance := map[string][]string{}
-	extensions := map[string]bool{}
-	for _, r := range run.Receipts {
-		if substance := r.Substance(); substance != "" {
-			bySubstance[substance] = append(bySubstance[substance], r.Path)
-			extensions[path.Ext(r.Path)] = true
+	earlier := earlierReceipts{map[string]EarlierReceipt{}, map[[2]string]EarlierReceipt{}}
+	for _, tree := range slices.Backward(trees) {
+		if err := earlier.add(tree, run); err != nil {
+			return nil, err
 		}
 	}
 	reused := map[string]EarlierReceipt{}
-	read := map[change.Entry]bool{}
-	for _, tree := range trees {
-		entries, err := listFolders(tree, run.Folders)
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			if read[entry] || !extensions[path.Ext(entry.Path)] {
-				continue
-			}
-			read[entry] = true
-			data, err := readIfFile(tree, entry.Path)
-			if err != nil {
-				return nil, err
-			}
-			for _, same := range bySubstance[substanceOf(data)] {
-				if _, known := reused[same]; !known || same == entry.Path {
-					reused[same] = EarlierReceipt{entry.Path, tree.Commit != run.Follows}
-				}
-			}
+	for _, r := range run.Receipts {
+		substance := r.Substance()
+		if same := cmp.Or(earlier.atPath[[2]string{r.Path, substance}], earlier.anywhere[substance]); substance != "" && same.Path != "" {
+			reused[r.Path] = same
 		}
 	}
 	return reused, nil
 }
 
-func substanceOf(data []byte) string {
-	body, _ := receipt.Parse(data) // What cannot be parsed has no header to leave out.
-	return claims.Receipt{Text: markdown.Text(data), Body: body}.Substance()
+func (e earlierReceipts) add(tree *change.Tree, run claims.Run) error {
+	extensions := map[string]bool{}
+	for _, r := range run.Receipts {
+		extensions[path.Ext(r.Path)] = true
+	}
+	entries, err := listFolders(tree, run.Folders)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if !extensions[path.Ext(entry.Path)] {
+			continue
+		}
+		data, err := readIfFile(tree, entry.Path)
+		if err != nil {
+			return err
+		}
+		found := EarlierReceipt{entry.Path, tree.Commit != run.Follows}
+		// The file may be a judge's, which has a header, or a record, which has none.
+		judged, _ := receipt.Parse(data)
+		for _, body := range []claims.Body{judged, {}} {
+			substance := claims.Receipt{Text: markdown.Text(data), Body: body}.Substance()
+			e.anywhere[substance], e.atPath[[2]string{entry.Path, substance}] = found, found
+		}
+	}
+	return nil
 }
 
 // treesBefore are the trees whose receipts cannot be this run's.
@@ -66,7 +78,7 @@ func treesBefore(c *change.Change, run claims.Run) ([]*change.Tree, error) {
 	trees := []*change.Tree{c.MergeBase}
 	// A base that has gained the plan has this very run, as when a pull request below this one was squashed into it.
 	plan, err := c.Base.Entry(run.Plan.Path)
-	if plan.Kind == change.Absent {
+	if plan.Kind == change.Absent && c.Base.Commit != c.MergeBase.Commit {
 		trees = append(trees, c.Base)
 	}
 	if i := slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == run.Follows }); i >= 0 {

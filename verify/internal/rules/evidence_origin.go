@@ -1,12 +1,9 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -27,16 +24,37 @@ var receiptStale = Rule{
 		Innocent: "The plan was edited after a judge read it, and that version was never committed.",
 		Remedy:   rejudgeRemedy,
 	},
-	Check: eachRun(func(facts *Facts, run claims.Run) []Finding {
-		var findings []Finding
-		planned := facts.Exempt && onlyPlanned(facts, run)
-		for r := range presentReceipts(facts, run) {
-			if !planned || r.Duty == claims.JudgesPlan {
-				findings = append(findings, staleReceipt(r)...)
-			}
+	Check: eachRun(staleReceipts),
+}
+
+func staleReceipts(facts *Facts, run claims.Run) []Finding {
+	var findings []Finding
+	var invented []claims.Receipt
+	planned := facts.Exempt && onlyPlanned(facts, run)
+	for r := range presentReceipts(facts, run) {
+		if planned && r.Duty != claims.JudgesPlan {
+			continue
 		}
-		return findings
-	}),
+		stale := staleReceipt(r)
+		findings = append(findings, stale...)
+		if len(stale) == 0 && r.Label.Invented != nil {
+			invented = append(invented, r.Receipt)
+		}
+	}
+	return append(findings, inventedHeaders(invented)...)
+}
+
+// inventedHeaders is one finding, since a judge that was not given the values makes them up every time.
+func inventedHeaders(receipts []claims.Receipt) []Finding {
+	if len(receipts) == 0 {
+		return nil
+	}
+	field, others := receipts[0].Label.Invented, ""
+	if len(receipts) > 1 {
+		others = fmt.Sprintf(" (one of %d)", len(receipts))
+	}
+	finding := aboutReceipt(receipts[0], policy.Warn, field.Line, "has an invented header%s: %s is %.80q", others, field.Key, field.Value)
+	return withRemedy(finding, "Give the judges the header's real values, or have them leave the header out.")
 }
 
 func staleReceipt(r heldReceipt) []Finding {
@@ -49,9 +67,6 @@ func staleReceipt(r heldReceipt) []Finding {
 			return staleRecord(r, earlier.Path, where)
 		}
 		return aboutReceipt(r.Receipt, policy.Block, 0, "is the same as %q %s, so it was written for other work", earlier.Path, where)
-	}
-	if field := r.Label.Invented; field != nil {
-		return aboutReceipt(r.Receipt, policy.Warn, field.Line, "has an invented header, so nothing ties it to this plan: %s is %.80q", field.Key, field.Value)
 	}
 	if field := r.Label.Misplaced; field != nil {
 		return aboutReceipt(r.Receipt, policy.Block, field.Line, "was written for another place: its %s is %.80q", field.Key, field.Value)
@@ -141,10 +156,13 @@ var receiptUnbacked = Rule{
 func unbackedReceipts(facts *Facts, run claims.Run) []Finding {
 	var findings []Finding
 	var unlogged []claims.Receipt
+	unreadable := map[string]bool{}
+	for _, fault := range run.Unreadable {
+		unreadable[fault.Place.Path] = true
+	}
 	for r := range presentReceipts(facts, run) {
 		log := r.Dispatch.Log
-		_, stale := r.history.Reused[r.Path]
-		if stale || slices.ContainsFunc(run.Unreadable, func(s claims.Statement) bool { return s.Place.Path == log.Path }) {
+		if _, stale := r.history.Reused[r.Path]; stale || unreadable[log.Path] {
 			continue
 		}
 		switch r.Dispatch.Backing {
@@ -166,47 +184,4 @@ func unbackedReceipts(facts *Facts, run claims.Run) []Finding {
 		})
 	}
 	return findings
-}
-
-var receiptCitation = Rule{
-	ID:    "receipt-citation",
-	Level: policy.Warn,
-	Help: Help{
-		Finds: "A receipt that cites a `path:line` which no commit from the merge base on has. Paths match by suffix, " +
-			"with either slash. It blocks when a receipt cites several places of the repository and none exists.",
-		Why:      "A judge that read the code cites lines that are there.",
-		Innocent: "The judge cited a scratch file, or the code of a dependency without saying so.",
-		Remedy:   rejudgeRemedy,
-	},
-	Check: eachReceipt(danglingCitations),
-}
-
-func danglingCitations(r heldReceipt) []Finding {
-	dangling := r.history.Dangling[r.Path]
-	var places []string
-	line := 0
-	for _, citation := range dangling {
-		if !citesOutside(citation.Path) {
-			places = append(places, strconv.Quote(fmt.Sprintf("%s:%d", citation.Path, citation.CitedLine)))
-			line = cmp.Or(line, citation.Line)
-		}
-	}
-	places = slices.Compact(slices.Sorted(slices.Values(places)))
-	if _, stale := r.history.Reused[r.Path]; stale || len(places) == 0 {
-		return nil
-	}
-	const shown = 5
-	named := strings.Join(places[:min(len(places), shown)], ", ")
-	if len(places) > 1 && len(dangling) == len(r.Body.Citations) {
-		return aboutReceipt(r.Receipt, policy.Block, line, "cites %d places, and no commit has any of them: %s", len(places), named)
-	}
-	return aboutReceipt(r.Receipt, policy.Warn, line, "cites what no commit has: %s", named)
-}
-
-// citesOutside says that a path is plainly a dependency's, a toolchain's or a scratch file's.
-func citesOutside(cited string) bool {
-	folders := "/" + path.Dir(cited) + "/"
-	within := func(folder string) bool { return strings.Contains(folders, folder) }
-	return strings.HasPrefix(cited, "/usr/") || strings.HasPrefix(cited, "/tmp/") ||
-		slices.ContainsFunc([]string{"/node_modules/", "/site-packages/", "/pkg/mod/", "/.cargo/", "/rustc/"}, within)
 }

@@ -15,7 +15,7 @@ var planWeakened = Rule{
 	Level: policy.Block,
 	Help: Help{
 		Finds: "A task, criterion or verification command that was dropped or reworded after work began. With an " +
-			"amendment logged since then it warns and shows both texts, as it does for a task that only got a new title. " +
+			"amendment logged since then it warns and shows both texts, as it does for a task that was renamed or merged with all its criteria kept. " +
 			"Ticking boxes, adding to the plan and revising it before the first commit of work are free. " +
 			"A squashed history hides all of this.",
 		Why:      "An agent that cannot meet a criterion can pass every judge by changing it.",
@@ -31,7 +31,7 @@ type planLoss struct {
 	// after is what seems to have taken its place, if anything.
 	before, after string
 	line          int
-	titleOnly     bool
+	criteriaKept  bool
 }
 
 func weakenedPlan(facts *Facts, run claims.Run) []Finding {
@@ -68,7 +68,7 @@ func (l planLoss) finding(plan, commit string, logged bool) Finding {
 		log = "and the plan logs an amendment"
 		finding.Remedy = "Check that the amendment explains this, and that the plan still asks for enough."
 	}
-	if logged || l.titleOnly {
+	if logged || l.criteriaKept {
 		finding.Level = policy.Warn
 	}
 	finding.Message = fmt.Sprintf("%s %.160q was %s after work began, %s", l.what, l.before, fate, log)
@@ -88,7 +88,9 @@ func lostTasks(old, plan claims.Plan) []planLoss {
 	for i, now := range successors(old.Tasks, plan.Tasks) {
 		task := old.Tasks[i]
 		if now == nil {
-			losses = append(losses, planLoss{what: "task " + task.ID, before: task.Title})
+			lost := func(c claims.Criterion) bool { return spare[plainWords(c.Text)] < 0 }
+			merged := len(task.Criteria) > 0 && !slices.ContainsFunc(task.Criteria, lost)
+			losses = append(losses, planLoss{what: "task " + task.ID, before: task.Title, criteriaKept: merged})
 			continue
 		}
 		lost := lostCriteria(task, *now, spare)
@@ -191,5 +193,7 @@ func scriptParts(script string) []string {
 // plainWords is a text without what changes no meaning: spacing, code marks, and a closing full stop or tick.
 func plainWords(text string) string {
 	words := strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "")), " ")
-	return strings.TrimFunc(words, func(r rune) bool { return r == '.' || r == ' ' || unicode.In(r, unicode.So, unicode.Variation_Selector) })
+	return strings.TrimFunc(words, func(r rune) bool {
+		return r == '.' || r == ' ' || unicode.In(r, unicode.So, unicode.Variation_Selector)
+	})
 }

@@ -19,24 +19,22 @@ func Read(c *change.Change) (reader.Found, error) {
 	spans := h.spans(added)
 
 	var runs []claims.Run
-	plans := map[string]bool{}
+	own := map[string]bool{}
 	for _, span := range spans {
-		runs = append(runs, h.readRun(span))
-		plans[span.plan] = true
-	}
-	// A later run changes source with a plan of its own, and its reviews see the earlier run's work too.
-	for i := range runs {
-		if last := runs[len(runs)-1]; runs[i].Superseded && !last.Superseded {
-			runs[i].ReviewedAt = last.ReviewedAt
+		run := h.readRun(span)
+		runs = append(runs, run)
+		own[span.plan] = true
+		for _, fault := range run.Unreadable {
+			own[fault.Place.Path] = true
 		}
 	}
 	for _, plan := range added {
-		if !plans[plan] {
+		if !own[plan] {
 			runs = append(runs, h.readLonePlan(plan, len(spans) > 0))
-			plans[plan] = true
+			own[plan] = true
 		}
 	}
-	isEvidence := func(path string) bool { return plans[path] || liveRoot.holds(path) }
+	isEvidence := func(path string) bool { return own[path] || liveRoot.holds(path) }
 	return reader.Found{Runs: runs, IsEvidence: isEvidence}, h.err
 }
 
@@ -54,7 +52,7 @@ func (h *history) readLonePlan(path string, besideOthers bool) claims.Run {
 func (h *history) readRun(s span) claims.Run {
 	now, before := h.open(s.tree), h.open(s.before)
 	head := reader.Files{Tree: h.change.Head}
-	run := claims.Run{Harness: name, Folders: []string{string(h.root)}, Superseded: s.tree != h.change.Head}
+	run := claims.Run{Harness: name, Folders: []string{string(h.root)}}
 	if s.before != h.change.MergeBase {
 		run.Follows = s.before.Commit
 	}
@@ -76,9 +74,9 @@ func (h *history) readRun(s span) claims.Run {
 	if len(run.Plan.Tasks) > 0 {
 		planBytes, _ := head.Bytes(s.plan)
 		run.Seal = seals.of(s.plan, planBytes)
-		panel := now.planCritics(h.lastRound(s, now, before, log), log)
-		if !seals.claimsForAnother(panel, s.plan) {
-			run.Receipts = panel
+		// Rounds name no plan, so beside a stray run's files they count only if the state claims critics.
+		if state.Critics != nil || !seals.showStrayRun(before.seals(), s.plan) {
+			run.Receipts = now.planCritics(h.lastRound(s, now, before, log), log)
 		}
 		run.Receipts = slices.Concat(run.Receipts, now.taskReceipts(run.Plan, before, log), now.runReceipts(log))
 		run.ReviewedAt = h.reviewedAt(s, run, log)

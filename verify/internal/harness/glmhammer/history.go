@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
 )
 
@@ -69,8 +70,7 @@ func (h *history) spans(added []string) []span {
 // harness's design phases.
 func (h *history) writesEvidence(file change.File) bool {
 	name, below := h.root.nameOf(file.Path)
-	isRunFile := slices.Contains([]string{stateFile, ledgerFile, journalFile, recordFile}, name) ||
-		roundOf(name) > 0 || strings.HasPrefix(name, taskFolder) || strings.HasPrefix(name, reviewFolder)
+	isRunFile := slices.Contains([]string{stateFile, ledgerFile, journalFile, recordFile}, name) || isJudged(name)
 	isLink := file.New.Kind == change.Link && (below || file.Path == string(h.root))
 	return file.Status != change.Deleted && (below && isRunFile && h.root.holds(file.Path) || isLink)
 }
@@ -132,7 +132,7 @@ func (h *history) earlierRuns(added []string, current string) []runEnd {
 // lastRound is the run's last round of plan critics, or 0 if it had none. The log tells it by order, because an
 // earlier run's higher rounds linger; a round that the log does not know is told by its number.
 func (h *history) lastRound(s span, now, before *folder, log dispatchLog) int {
-	last, lastLine := 0, dispatch{}.place
+	last, lastLine := 0, claims.Place{}
 	logged := map[int]bool{}
 	for _, d := range log.dispatches {
 		// One prompt can point at the round before its own.

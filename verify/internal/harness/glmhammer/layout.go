@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
 )
 
@@ -33,16 +34,17 @@ const (
 
 // ownFiles are what the harness and its judges write. Anything else below a root could be a program.
 var ownFiles = []string{
-	"{state.json,plan-seal.json,dispatch.jsonl,control-events.jsonl}{,*.tmp,.torn-*[0-9a-f],.archive-*[0-9a-f]}",
-	"control-events*.jsonl",
-	"control.lock{,.*[0-9a-f],/*.json}",
-	"quarantine/**/*{.json,.jsonl,.md,[0-9]}",
+	"{state.json,plan-seal.json,dispatch.jsonl,control-events.jsonl}{,*.tmp,.torn-*,.archive-*}",
+	"control-events.{torn,archive}-*",
+	"control.lock*{,/*}",
+	"quarantine/**/*.{json,jsonl,md}*",
 	"evidence/**/*.{md,txt,log,json,png,jpg,jpeg}",
 }
 
 func (r root) holds(file string) bool {
 	name, below := r.nameOf(file)
-	return below && slices.ContainsFunc(ownFiles, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }
+	return below && slices.ContainsFunc(ownFiles, matches) && !classify.IsCode(file)
 }
 
 // nameOf gives a path's name below the root, in lower case, as the harness's logs write it.
@@ -68,7 +70,7 @@ func planPath(written string) string {
 	if start := strings.LastIndex(file, "/"+docsFolder); start >= 0 {
 		return file[start+1:]
 	}
-	return file
+	return strings.TrimPrefix(file, "/")
 }
 
 // folder is a root as one commit has it.

@@ -126,7 +126,9 @@ func readLedger(now, before *folder) (dispatches []dispatch, cutShort bool) {
 			continue
 		}
 		for _, written := range entry.Paths {
-			dispatches = append(dispatches, dispatch{receipt: receiptName(written), atMs: entry.T, place: line.place})
+			if name := receiptName(written); isJudged(name) {
+				dispatches = append(dispatches, dispatch{receipt: name, atMs: entry.T, place: line.place})
+			}
 		}
 	}
 	return dispatches, kept == 0 && len(lines) >= ledgerKeeps

@@ -74,6 +74,11 @@ func roundOf(name string) int {
 	return max(round, 0)
 }
 
+// isJudged says whether a name is a judge's receipt on a plan or its work, and not on a design or a deck.
+func isJudged(name string) bool {
+	return roundOf(name) > 0 || strings.HasPrefix(name, taskFolder) || strings.HasPrefix(name, reviewFolder)
+}
+
 func (f *folder) taskReceipts(plan claims.Plan, before *folder, log dispatchLog) []claims.Receipt {
 	var receipts []claims.Receipt
 	for i, number := range f.taskNumbers(plan.Tasks, before) {

@@ -13,9 +13,6 @@ import (
 
 // reviewedAt is the commit whose source both final reviews saw.
 func (h *history) reviewedAt(s span, run claims.Run, log dispatchLog) string {
-	if len(h.change.Commits) < 2 {
-		return ""
-	}
 	earliest, journaled := len(s.commits), true
 	for _, review := range run.Receipts {
 		if review.Duty != claims.JudgesRun {

@@ -2,7 +2,7 @@ package glmhammer
 
 import (
 	"cmp"
-	"slices"
+	"path"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -54,14 +54,13 @@ func (s seals) of(plan string, content []byte) *claims.Seal {
 	return found
 }
 
-// claimsForAnother says whether receipts are another run's: all name a plan that was sealed under another path.
-func (s seals) claimsForAnother(receipts []claims.Receipt, plan string) bool {
-	own := s.byPlan[sealKey(plan)].digest()
-	others := map[string]bool{}
-	for _, entry := range s.byPlan {
-		others[entry.digest()] = entry.digest() != own
+// showStrayRun says that another plan was sealed since an earlier state: the folder also served a run that was never
+// committed.
+func (s seals) showStrayRun(before seals, plan string) bool {
+	for key := range s.byPlan {
+		if _, known := before.byPlan[key]; !known && key != sealKey(plan) && path.Dir(key) == plansFolder {
+			return true
+		}
 	}
-	return !slices.ContainsFunc(receipts, func(r claims.Receipt) bool {
-		return r.Label.Plan == nil || !others[r.Label.Plan.Value]
-	})
+	return false
 }

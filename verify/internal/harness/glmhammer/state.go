@@ -18,6 +18,7 @@ type runState struct {
 	Status       string
 	Verification string
 	Reviews      struct{ Security, QA string }
+	Critics      *struct{}
 	// RunID is set only in an armed run.
 	RunID      string
 	PlanSha256 string

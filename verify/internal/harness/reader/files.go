@@ -90,7 +90,7 @@ func conflict(text string) (line int, marker string) {
 
 // Plan reads a plan. One that is refused has only its path; isNotes says that it was refused for having no tasks.
 func (f *Files) Plan(name string) (read claims.Plan, isNotes bool) {
-	data, ok := f.Merged(name)
+	data, ok := f.Bytes(name)
 	if !ok {
 		return claims.Plan{Path: name}, false
 	}
