@@ -36,7 +36,8 @@ const (
 var ownFiles = []string{
 	"{state.json,plan-seal.json,dispatch.jsonl,control-events.jsonl}{,*.tmp,.torn-*,.archive-*}",
 	"control-events.{torn,archive}-*",
-	"control.lock*{,/*}",
+	"control.lock*",
+	"control.lock*/*",
 	"quarantine/**/*.{json,jsonl,md}*",
 	"evidence/**/*.{md,txt,log,json,png,jpg,jpeg}",
 }
