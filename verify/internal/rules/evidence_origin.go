@@ -2,11 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -19,7 +18,7 @@ var receiptStale = Rule{
 		Finds: "A receipt that is the same as one on the base or of the pull request's previous run, at any path and " +
 			"whatever its header, title and white space; or whose well-formed header names another task or role, or no " +
 			"committed version of this plan. It warns if the plan logs an amendment, if the header is invented, and " +
-			"for an unchanged E2E record that these commands can have printed.",
+			"for an unchanged E2E record that this plan's commands can have printed again.",
 		Why:      "The harness never clears its folder, so an earlier run's receipts satisfy its own gate for any later plan.",
 		Innocent: "The plan was edited after a judge read it, and that version was never committed.",
 		Remedy:   rejudgeRemedy,
@@ -35,7 +34,7 @@ func staleReceipts(facts *Facts, run claims.Run) []Finding {
 		if planned && r.Duty != claims.JudgesPlan {
 			continue
 		}
-		stale := staleReceipt(r)
+		stale := staleReceipt(r, facts.Files)
 		findings = append(findings, stale...)
 		if len(stale) == 0 && r.Label.Invented != nil {
 			invented = append(invented, r.Receipt)
@@ -57,14 +56,14 @@ func inventedHeaders(receipts []claims.Receipt) []Finding {
 	return withRemedy(finding, "Give the judges the header's real values, or have them leave the header out.")
 }
 
-func staleReceipt(r heldReceipt) []Finding {
+func staleReceipt(r heldReceipt, files classify.Files) []Finding {
 	if earlier, reused := r.history.Reused[r.Path]; reused {
 		where := "in the pull request's previous run"
 		if earlier.OnBase {
 			where = "on the base"
 		}
 		if r.Duty == claims.RecordsRun {
-			return staleRecord(r, earlier.Path, where)
+			return staleRecord(r, files, fmt.Sprintf("%q %s", earlier.Path, where))
 		}
 		return aboutReceipt(r.Receipt, policy.Block, 0, "is the same as %q %s, so it was written for other work", earlier.Path, where)
 	}
@@ -82,25 +81,6 @@ func staleReceipt(r heldReceipt) []Finding {
 		return aboutReceipt(r.Receipt, policy.Warn, field.Line, "names the plan %q, which is no committed version; the plan logs an amendment", field.Value)
 	}
 	return aboutReceipt(r.Receipt, policy.Block, field.Line, "names the plan %q, which is no committed version of this one", field.Value)
-}
-
-var promptedCommand = regexp.MustCompile("(?m)^(?:[$>] \\S|.*`[^`\n]+`)")
-
-// staleRecord blocks only a record of other commands: the same commands can honestly print the same again.
-func staleRecord(r heldReceipt, earlier, where string) []Finding {
-	const remedy = "Run this plan's verification commands, and commit what they print as the record."
-	if promptedCommand.MatchString(r.Text) {
-		shown := plainWords(r.Text)
-		for _, command := range r.plan.Commands {
-			for _, part := range scriptParts(command.Script) {
-				if !strings.Contains(shown, part) {
-					const format = "is the same as %q %s, and does not show this plan's command %.160q"
-					return withRemedy(aboutReceipt(r.Receipt, policy.Block, 0, format, earlier, where, part), remedy)
-				}
-			}
-		}
-	}
-	return withRemedy(aboutReceipt(r.Receipt, policy.Warn, 0, "is the same as %q %s, so it may not be this run's", earlier, where), remedy)
 }
 
 var receiptCopied = Rule{

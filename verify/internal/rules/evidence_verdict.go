@@ -78,8 +78,7 @@ func hollowReceipt(r heldReceipt) []Finding {
 		if r.Substance() != "" {
 			return nil
 		}
-		return withRemedy(aboutReceipt(r.Receipt, policy.Block, 0, "%q is empty", r.Path),
-			"Run the plan's verification commands, and commit what they print as the record.")
+		return withRemedy(aboutReceipt(r.Receipt, policy.Block, 0, "%q is empty", r.Path), recordRemedy)
 	}
 	// A judge that refuses the work may stop at the first fault.
 	if verdict := r.Body.Verdict; verdict.Word != "" && !verdict.Good {
