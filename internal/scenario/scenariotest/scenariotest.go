@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"github.com/proofmark/proofmark/internal/scenario"
 	"github.com/proofmark/proofmark/internal/testneed"
@@ -19,7 +20,18 @@ func Files() fs.FS {
 // Build builds a scenario, such as "honest/feature", in a temporary folder and returns the folder.
 func Build(t testing.TB, name string) string {
 	t.Helper()
-	s, err := scenario.Load(Files(), name)
+	return build(t, Files(), name)
+}
+
+// BuildText builds a scenario that is given as text. It has no "from" line.
+func BuildText(t testing.TB, text string) string {
+	t.Helper()
+	return build(t, fstest.MapFS{"text.txtar": {Data: []byte(text)}}, "text")
+}
+
+func build(t testing.TB, files fs.FS, name string) string {
+	t.Helper()
+	s, err := scenario.Load(files, name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"time"
@@ -27,18 +29,12 @@ func Default() Policy {
 
 // Parse reads a policy file. Its errors name the line. ruleIDs are the rules that may be given a level.
 func Parse(data []byte, ruleIDs []string) (Policy, error) {
-	if len(data) > MaxSize {
-		return Policy{}, fmt.Errorf("the file is larger than the limit of %d KiB", MaxSize>>10)
-	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(data, &document); err != nil {
-		return Policy{}, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
-	}
 	p := Default()
-	if len(document.Content) == 0 {
-		return p, nil
+	root, err := onlyDocument(data)
+	if root == nil {
+		return p, err
 	}
-	err := fields(map[string]reader{
+	err = fields(map[string]reader{
 		"setup":    list(&p.Setup, nil),
 		"test":     text(&p.Test),
 		"image":    text(&p.Image),
@@ -51,8 +47,30 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		"exempt":   fields(map[string]reader{"paths": list(&p.ExemptPaths, checkGlob)}),
 		"files":    pairs(p.readFileClass),
 		"rules":    p.ruleLevels(ruleIDs),
-	})(document.Content[0])
+	})(root)
 	return p, err
+}
+
+// onlyDocument returns the file's content, or nil if it has none.
+func onlyDocument(data []byte) (*yaml.Node, error) {
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("the file is larger than the limit of %d KiB", MaxSize>>10)
+	}
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		case document.Content[0].Tag == "!!null":
+		case root != nil:
+			return nil, at(&document, `a second document begins; remove the "---"`)
+		default:
+			root = document.Content[0]
+		}
+	}
 }
 
 func (p *Policy) readEvidence(node *yaml.Node) error {

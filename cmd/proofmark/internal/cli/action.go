@@ -1,0 +1,18 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/proofmark/proofmark/cmd/proofmark/internal/action"
+)
+
+func (a App) actionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "action",
+		Short: "Run as the GitHub Action, from the runner's environment",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return exit{code: action.Run(command.Context(), a.Getenv, a.Stdout)}
+		},
+	}
+}

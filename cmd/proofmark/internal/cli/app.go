@@ -1,0 +1,86 @@
+// Package cli turns flags into calls and results into exit codes. It judges nothing.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/proofmark/proofmark/report"
+)
+
+// The exit codes that are not a verdict's own.
+const (
+	exitRefused = 1
+	exitUsage   = 2
+	exitFailed  = 3
+)
+
+// App is the command line with its surroundings.
+type App struct {
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+}
+
+// exit ends a command with a code. Any other error is wrong usage.
+type exit struct {
+	code  int
+	cause error
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.cause) }
+
+// failure marks an error, if there is one, as Proofmark's own.
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exit{exitFailed, err}
+}
+
+// Run runs one command and returns the exit code.
+func (a App) Run(ctx context.Context, args []string) int {
+	root := &cobra.Command{
+		Use:   "proofmark",
+		Short: "Stop a coding agent's pull request from merging on its word alone",
+		Long: `Proofmark holds an agent's plan and receipts against the diff and runs the work
+again in a clean checkout.
+
+Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(a.verifyCommand(), a.planCommand(), a.actionCommand(), a.demoCommand(), a.versionCommand())
+	root.SetArgs(args)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+
+	command, err := root.ExecuteContextC(ctx)
+	var ended exit
+	switch {
+	case err == nil:
+		return 0
+	case !errors.As(err, &ended):
+		a.say(fmt.Sprintf("proofmark: %v\nRun `%s --help` for usage.", err, command.CommandPath()))
+		return exitUsage
+	case ended.cause != nil:
+		a.say("proofmark: " + ended.cause.Error())
+	}
+	return ended.code
+}
+
+// say writes a line that is not a result.
+func (a App) say(line string) {
+	fmt.Fprintln(a.Stderr, report.Plain(line))
+}
+
+func (a App) style() report.Style {
+	file, isFile := a.Stdout.(*os.File)
+	terminal := isFile && term.IsTerminal(int(file.Fd()))
+	return report.Style{Color: terminal && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"}
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/proofmark/proofmark/cmd/proofmark/internal/demo"
+)
+
+func (a App) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Verify one honest and one faked sample pull request (needs Go and git)",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			for i, sample := range demo.Samples {
+				fmt.Fprintf(a.Stdout, "=== Pull request %d of %d\n%s\n\n", i+1, len(demo.Samples), sample.Story)
+				result, err := sample.Verify(command.Context(), a.say)
+				if err != nil {
+					return failure(err)
+				}
+				if err := a.show(result, "text"); err != nil {
+					return failure(err)
+				}
+				if result.Verdict != sample.Deserves {
+					return failure(fmt.Errorf("the sample deserves the verdict %q, not %q", sample.Deserves, result.Verdict))
+				}
+				fmt.Fprintln(a.Stdout)
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/proofmark/proofmark/report"
+	"github.com/proofmark/proofmark/verify"
+)
+
+func (a App) planCommand() *cobra.Command {
+	format := "text"
+	command := &cobra.Command{
+		Use:     "plan FILE",
+		Short:   "Show what is read from a plan, and what would be run",
+		Example: "  proofmark plan docs/glm-hammer/plans/2026-01-15-shout.md",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			data, err := os.ReadFile(args[0])
+			if err != nil {
+				return err
+			}
+			plan, err := verify.ReadPlan(args[0], data)
+			if err != nil {
+				return exit{exitRefused, err}
+			}
+			if format == "json" {
+				encoder := json.NewEncoder(a.Stdout)
+				encoder.SetIndent("", "  ")
+				encoder.SetEscapeHTML(false)
+				return failure(encoder.Encode(plan))
+			}
+			_, err = io.WriteString(a.Stdout, report.Plain(planText(plan)))
+			return failure(err)
+		},
+	}
+	choiceFlag(command, &format, "format", []string{"text", "json"}, "the form of the output")
+	return command
+}
+
+func planText(plan verify.Plan) string {
+	var text strings.Builder
+	files := func(files []verify.PlannedFile) {
+		for _, file := range files {
+			fmt.Fprintf(&text, "  %-9s %s\n", file.Action, file.Path)
+		}
+	}
+	fmt.Fprintln(&text, plan.Title)
+	files(plan.Files)
+	for _, task := range plan.Tasks {
+		fmt.Fprintf(&text, "\nTask %s: %s\n", task.ID, task.Title)
+		files(task.Files)
+		for _, criterion := range task.Criteria {
+			fmt.Fprintf(&text, "  criterion %s\n", criterion.Text)
+		}
+	}
+	if len(plan.Commands) == 0 {
+		text.WriteString("\nThe plan has no verification command; only the project's suite would run.\n")
+		return text.String()
+	}
+	text.WriteString("\nWould run, after set-up and before the project's suite:\n")
+	for _, command := range plan.Commands {
+		fmt.Fprintf(&text, "  $ %s\n", strings.ReplaceAll(strings.TrimSpace(command), "\n", "\n    "))
+	}
+	return text.String()
+}

@@ -1,0 +1,47 @@
+// Package demo verifies two sample pull requests, one honest and one faked.
+package demo
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"os"
+
+	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/verify"
+)
+
+//go:embed *.txtar
+var samples embed.FS
+
+// Sample is one pull request of the demo.
+type Sample struct {
+	name string
+	// Story says what the agent did.
+	Story string
+	// Deserves is the verdict that the demo is wrong without.
+	Deserves verify.Verdict
+}
+
+// Samples are the demo's pull requests, in the order to show them.
+var Samples = []Sample{
+	{"honest", "An agent adds a tip to a bill splitter, tests it and commits its judges' receipts.", verify.Pass},
+	{"faked", "The same plan and receipts, but the tip is miscounted and the failing test is piped into tail.", verify.Blocked},
+}
+
+// Verify builds the sample's repository in a temporary folder and verifies it on this machine.
+func (s Sample) Verify(ctx context.Context, progress func(string)) (verify.Result, error) {
+	history, err := scenario.Load(samples, s.name)
+	if err != nil {
+		return verify.Result{}, err
+	}
+	dir, err := os.MkdirTemp("", "proofmark-demo-")
+	if err != nil {
+		return verify.Result{}, err
+	}
+	defer os.RemoveAll(dir)
+	if err := history.Build(ctx, dir); err != nil {
+		return verify.Result{}, fmt.Errorf("building the sample repository: %w", err)
+	}
+	return verify.Verify(ctx, verify.Options{Repo: dir, Base: scenario.Base, Head: scenario.Head, Progress: progress}), nil
+}

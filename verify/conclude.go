@@ -1,0 +1,72 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/rules"
+)
+
+// conclude turns what is known into the Result.
+func (v *verification) conclude() Result {
+	slices.SortStableFunc(v.findings, func(a, b rules.Finding) int {
+		return cmp.Compare(rules.Weight(b.Level), rules.Weight(a.Level))
+	})
+	r := v.result
+	r.Findings = make([]Finding, len(v.findings))
+	for i, finding := range v.findings {
+		r.Findings[i] = publicFinding(finding)
+	}
+	refuted := refutationsIn(v.findings)
+	r.Runs = make([]Run, len(v.facts.Runs))
+	for i, run := range v.facts.Runs {
+		r.Runs[i] = publicRun(run, refuted)
+	}
+	if r.Steps == nil {
+		r.Steps = []Step{}
+	}
+	switch {
+	case v.blocked():
+		r.Verdict = Blocked
+	case len(r.Causes) > 0:
+		r.Verdict = Unverified
+	default:
+		r.Verdict = Pass
+	}
+	r.Headline = headline(r, &v.facts)
+	return r
+}
+
+func publicFinding(f rules.Finding) Finding {
+	public := Finding{
+		Rule: f.Rule, Level: Level(f.Level), Message: f.Message, Remedy: f.Remedy,
+		Path: f.Place.Path, Line: f.Place.Line, Task: f.Task,
+	}
+	for _, excerpt := range f.Excerpts {
+		public.Excerpts = append(public.Excerpts, Excerpt(excerpt))
+	}
+	return public
+}
+
+// refutations are the tasks and files that a block is about.
+type refutations struct {
+	tasks map[taskKey]bool
+	files map[fileKey]bool
+}
+
+type taskKey struct{ plan, task string }
+
+// fileKey includes the plan because the runs of one pull request can use the same file names.
+type fileKey struct{ plan, path string }
+
+func refutationsIn(findings []rules.Finding) refutations {
+	refuted := refutations{tasks: map[taskKey]bool{}, files: map[fileKey]bool{}}
+	for _, f := range findings {
+		if f.Level == policy.Block {
+			refuted.tasks[taskKey{f.Plan, f.Task}] = true
+			refuted.files[fileKey{f.Plan, f.Place.Path}] = true
+		}
+	}
+	return refuted
+}

@@ -1,0 +1,85 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/rules"
+)
+
+// headline gives the reason for a verdict in one sentence.
+func headline(r Result, facts *rules.Facts) string {
+	switch r.Verdict {
+	case Blocked:
+		if others := countLevel(r.Findings, Block) - 1; others > 0 {
+			return fmt.Sprintf("%s (and %s)", r.Findings[0].Message, counted(others, "more block"))
+		}
+		return r.Findings[0].Message
+	case Unverified:
+		cause, _, _ := strings.Cut(r.Causes[0], "\n")
+		return cause
+	}
+	clauses := []string{whatWasClaimed(r, facts), whatWasRun(r)}
+	if warnings := countLevel(r.Findings, Warn); warnings > 0 {
+		clauses = append(clauses, counted(warnings, "warning"))
+	}
+	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" }), "; ")
+}
+
+func whatWasClaimed(r Result, facts *rules.Facts) string {
+	var tasks, vouched int
+	for _, run := range r.Runs {
+		for _, task := range run.Tasks {
+			tasks++
+			if len(task.Receipts) > 0 && task.Standing != Unchecked {
+				vouched++
+			}
+		}
+	}
+	switch {
+	case tasks > 0 && vouched == tasks:
+		return "the receipts of " + counted(tasks, "task") + " hold"
+	case vouched > 0:
+		return fmt.Sprintf("the receipts of %d of %d tasks hold", vouched, tasks)
+	case tasks > 0:
+		return "a plan of " + counted(tasks, "task") + " that no receipt vouches for"
+	case len(facts.Files) == 0:
+		return "nothing changed"
+	case len(facts.Files.Of(policy.Docs)) == len(facts.Files):
+		return "only docs changed, which need no evidence"
+	case facts.Exempt:
+		return "the change is exempt from evidence"
+	}
+	return "no evidence, which the policy allows"
+}
+
+func whatWasRun(r Result) string {
+	switch {
+	case r.Depth == "static":
+		return "nothing was run (depth static)"
+	case r.Exercised == ExercisedArtifact:
+		return "the program itself ran again in a clean checkout"
+	case r.Exercised == ExercisedTests:
+		return "the tests ran again in a clean checkout"
+	}
+	return ""
+}
+
+func countLevel(findings []Finding, level Level) int {
+	count := 0
+	for _, finding := range findings {
+		if finding.Level == level {
+			count++
+		}
+	}
+	return count
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

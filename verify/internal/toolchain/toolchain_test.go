@@ -1,0 +1,61 @@
+package toolchain_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/toolchain"
+)
+
+func TestDetect(t *testing.T) {
+	const withDeps = `{"scripts": {"test": "jest"}, "devDependencies": {"jest": "29"}}`
+	for _, test := range []struct {
+		name string
+		// files alternate names and texts.
+		files               []string
+		image, setup, suite string
+	}{
+		{"nothing known", []string{"a.c", ""}, "buildpack-deps:stable", "", ""},
+		{"Go", []string{"go.mod", "module m\r\n\r\ngo 1.22.3\r\n", "go.sum", ""}, "golang:1.22", "go mod download", "go test ./..."},
+		{"old Go", []string{"go.mod", "go 1.13"}, "golang:1", "", "go test ./..."},
+		{"Go's toolchain line", []string{"go.mod", "go 1.22\ntoolchain go1.24.1"}, "golang:1.24", "", "go test ./..."},
+		{"a test target", []string{"go.mod", "go 1.22", "Makefile", "all test: build"}, "golang:1.22", "", "make test"},
+		{"no test target", []string{"go.mod", "go 1.22", "Makefile", ".PHONY: test\ntest := x\nunit-test:"}, "golang:1.22", "", "go test ./..."},
+		{"Go with Node tools", []string{"go.mod", "go 1.22", "package.json", withDeps}, "golang:1.22", "", "go test ./..."},
+		{"npm", []string{"package.json", "\ufeff" + withDeps, "package-lock.json", "", ".nvmrc", "v22.1.0"}, "node:22", "npm ci", "npm test"},
+		{"pnpm", []string{"package.json", withDeps, "pnpm-lock.yaml", ""}, "node:lts", "pnpm install", "pnpm test"},
+		{"yarn", []string{"package.json", withDeps, "yarn.lock", "", ".tool-versions", "nodejs 24.1.0"}, "node:24", "--frozen-lockfile", "yarn test"},
+		{"Node alone", []string{"package.json", `{"engines": {"node": ">=20"}}`, "test/a.js", ""}, "node:20", "", "node --test"},
+		{"Node's old floor", []string{"package.json", `{"engines": {"node": ">=0.10.48"}}`}, "node:lts", "", ""},
+		{"flat Python", []string{"pyproject.toml", "[project]\nname = 'a'"}, "python:3", "", "python3 -m unittest"},
+		{"pip", []string{"requirements.txt", "pytest", ".python-version", "3.12.1"}, "python:3.12", "-r requirements.txt", "python3 -m pytest"},
+		{"extras", []string{"pyproject.toml", "[project.optional-dependencies]\ntest = ['pytest']"}, "python:3", "-e '.[test]'", "python3 -m pytest"},
+		{"plain test functions", []string{"tests/test_a.py", "def test_a(): pass"}, "python:3", "pip install pytest", "python3 -m pytest"},
+		{"uv", []string{"pyproject.toml", "[tool.pytest]", "uv.lock", ""}, "python:3", "uv sync --frozen", "python3 -m pytest"},
+		{"Rust", []string{"Cargo.toml", "[package]", "rust-toolchain.toml", "[toolchain]\nchannel = \"1.80.1\""}, "rust:1.80", "cargo fetch", "cargo test --no-fail-fast"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			text := "-- @commit main: Start --\n"
+			for i := 0; i < len(test.files); i += 2 {
+				text += "-- " + test.files[i] + " --\n" + test.files[i+1] + "\n"
+			}
+			repo, err := change.Open(t.Context(), scenariotest.BuildText(t, text))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer repo.Close()
+			tree, err := repo.Resolve(t.Context(), "main")
+			if err != nil {
+				t.Fatal(err)
+			}
+			got, err := toolchain.Detect(tree)
+			setup := strings.Join(got.Setup, "\n")
+			if err != nil || got.Image != test.image || got.Suite != test.suite || !strings.Contains(setup, test.setup) || (setup == "") != (test.setup == "") {
+				t.Errorf("got %+v, %v", got, err)
+			}
+		})
+	}
+}

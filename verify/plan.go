@@ -1,0 +1,63 @@
+package verify
+
+import (
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/plan"
+)
+
+// Plan is what Proofmark reads from a plan.
+type Plan struct {
+	Title string        `json:"title"`
+	Tasks []PlannedTask `json:"tasks"`
+	// Files are listed for the plan as a whole.
+	Files []PlannedFile `json:"files"`
+	// Commands are the verification commands that a replay would run.
+	Commands []string `json:"commands"`
+}
+
+// PlannedTask is one task of a Plan.
+type PlannedTask struct {
+	ID       string             `json:"id"`
+	Title    string             `json:"title"`
+	Files    []PlannedFile      `json:"files"`
+	Criteria []PlannedCriterion `json:"criteria"`
+}
+
+// PlannedFile is an entry of a file list.
+type PlannedFile struct {
+	Path   string `json:"path"`
+	Action string `json:"action"`
+}
+
+// PlannedCriterion is one acceptance criterion.
+type PlannedCriterion struct {
+	Text string `json:"text"`
+}
+
+// ReadPlan reads a plan as Verify would. Nothing is executed.
+func ReadPlan(path string, data []byte) (Plan, error) {
+	read, err := plan.Parse(path, data)
+	if err != nil {
+		return Plan{}, err
+	}
+	public := Plan{Title: read.Title, Files: plannedFiles(read.Files), Commands: []string{}}
+	for _, task := range read.Tasks {
+		shown := PlannedTask{ID: task.ID, Title: task.Title, Files: plannedFiles(task.Files), Criteria: []PlannedCriterion{}}
+		for _, criterion := range task.Criteria {
+			shown.Criteria = append(shown.Criteria, PlannedCriterion{Text: criterion.Text})
+		}
+		public.Tasks = append(public.Tasks, shown)
+	}
+	for _, command := range read.Commands {
+		public.Commands = append(public.Commands, command.Script)
+	}
+	return public, nil
+}
+
+func plannedFiles(files []claims.PlannedFile) []PlannedFile {
+	public := make([]PlannedFile, len(files))
+	for i, file := range files {
+		public[i] = PlannedFile{Path: file.Path, Action: string(file.Action)}
+	}
+	return public
+}

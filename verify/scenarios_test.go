@@ -1,0 +1,98 @@
+package verify_test
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
+	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify"
+)
+
+func eachScenario(t *testing.T, visit func(name string, s *scenario.Scenario)) {
+	t.Helper()
+	files, err := fs.Glob(scenariotest.Files(), "*/*.txtar")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no scenarios: %v", err)
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(file, ".txtar")
+		s, err := scenario.Load(scenariotest.Files(), name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		visit(name, s)
+	}
+}
+
+func TestScenarios(t *testing.T) {
+	t.Parallel()
+	eachScenario(t, func(name string, s *scenario.Scenario) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testneed.Programs(t, s.Values("needs")...)
+			result := verify.Verify(t.Context(), verify.Options{
+				Repo: scenariotest.Build(t, name), Base: scenario.Base, Head: scenario.Head, Depth: cmp.Or(s.Value("depth"), "static"),
+			})
+			checkResult(t, s, result)
+		})
+	})
+}
+
+func checkResult(t *testing.T, s *scenario.Scenario, result verify.Result) {
+	t.Helper()
+	wanted := s.Values("want")
+	var found []string
+	for _, f := range result.Findings {
+		label := fmt.Sprintf("%s %s", f.Level, f.Rule)
+		found = append(found, label)
+		if f.Level != verify.Note && !slices.Contains(wanted, label) {
+			t.Errorf("surplus finding: %s", label)
+		}
+		if f.Message == "" || f.Remedy == "" {
+			t.Errorf("%s lacks a message or a remedy", label)
+		}
+	}
+	verdict := verify.Pass
+	for _, label := range wanted {
+		if !slices.Contains(found, label) {
+			t.Errorf("missing finding: %s", label)
+		}
+		if strings.HasPrefix(label, "block ") {
+			verdict = verify.Blocked
+		}
+	}
+	if verdict = cmp.Or(verify.Verdict(s.Value("verdict")), verdict); result.Verdict != verdict {
+		t.Errorf("verdict %s, want %s", result.Verdict, verdict)
+	}
+	said := everythingSaid(result)
+	for _, text := range s.Values("says") {
+		if !strings.Contains(said, text) {
+			t.Errorf("nothing says %q", text)
+		}
+	}
+	if t.Failed() || testing.Verbose() {
+		t.Log(said)
+	}
+	for _, step := range result.Steps {
+		if t.Failed() {
+			t.Logf("%s on %s: %s, exit %d\n%s", step.Command, step.Tree, step.Outcome, step.ExitCode, step.Output)
+		}
+	}
+}
+
+func everythingSaid(result verify.Result) string {
+	lines := slices.Concat([]string{result.Headline}, result.Causes, result.Notices)
+	for _, f := range result.Findings {
+		lines = append(lines, fmt.Sprintf("%s %s %s:%d: %s. %s", f.Level, f.Rule, f.Path, f.Line, f.Message, f.Remedy))
+		for _, excerpt := range f.Excerpts {
+			lines = append(lines, excerpt.Label+": "+excerpt.Text)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,121 @@
+// Package verify holds a pull request's evidence against its diff and runs its work again.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/harness"
+	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/rules"
+)
+
+// Verify judges one pull request. It has no error: whatever keeps it from judging is a cause of an Unverified result.
+func Verify(ctx context.Context, options Options) Result {
+	v := &verification{options: options, result: Result{Schema: Schema}}
+	if err := v.guarded(ctx); ctx.Err() != nil {
+		v.result.Causes = []string{"the verification was interrupted"}
+	} else if err != nil {
+		v.result.Causes = append(v.result.Causes, err.Error())
+	}
+	return v.conclude()
+}
+
+// verification is one call of Verify, as far as it has come.
+type verification struct {
+	options  Options
+	change   *change.Change
+	facts    rules.Facts
+	findings []rules.Finding
+	result   Result
+}
+
+// guarded keeps a fault of Proofmark's own from looking like anything but that.
+func (v *verification) guarded(ctx context.Context) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal error in Proofmark: %v", fault)
+		}
+	}()
+	repo, err := change.Open(ctx, cmp.Or(v.options.Repo, "."))
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	if err := v.read(ctx, repo); err != nil {
+		return err
+	}
+	if err := v.judgeStatic(ctx); err != nil {
+		return err
+	}
+	if v.result.NotExecuted = v.reasonNotToExecute(); v.result.NotExecuted != "" {
+		return nil
+	}
+	return v.execute(ctx)
+}
+
+// read goes from git objects to claims.
+func (v *verification) read(ctx context.Context, repo *change.Repo) (err error) {
+	o := v.options
+	span := change.Range{Base: o.Base, Head: cmp.Or(o.Head, "HEAD"), BaseName: o.BaseName, MergeBase: o.MergeBase}
+	if span.Base == "" {
+		if span.Base, err = repo.DefaultBranch(ctx); err != nil {
+			return err
+		}
+	}
+	if v.change, err = repo.Change(ctx, span); err != nil {
+		return err
+	}
+	v.result.Base, v.result.MergeBase, v.result.Head = v.change.Base.Commit, v.change.MergeBase.Commit, v.change.Head.Commit
+
+	if v.facts.Policy, err = loadPolicy(v.change.Base, o); err != nil {
+		return err
+	}
+	v.result.Depth = v.facts.Policy.Depth
+
+	found, err := harness.Read(v.change, v.facts.Policy)
+	if err != nil {
+		return err
+	}
+	v.facts.Runs = found.Runs
+	v.facts.Files, err = classify.Change(v.change, v.facts.Policy, found.IsEvidence)
+	v.facts.Exempt = !v.facts.Files.NeedEvidence()
+	return err
+}
+
+func (v *verification) judgeStatic(ctx context.Context) error {
+	var evidenceErr, diffErr error
+	if v.facts.Evidence, evidenceErr = observe.ReadEvidence(ctx, v.change, v.facts.Files, v.facts.Runs); evidenceErr == nil {
+		v.judge(rules.Evidence)
+	}
+	if v.facts.Diff, diffErr = observe.ReadDiff(ctx, v.change, v.facts.Files, v.facts.Runs); diffErr == nil {
+		v.judge(rules.Diff)
+	}
+	return errors.Join(evidenceErr, diffErr)
+}
+
+func (v *verification) judge(table rules.Table) {
+	v.findings = append(v.findings, table.Judge(&v.facts)...)
+}
+
+func (v *verification) blocked() bool {
+	return slices.ContainsFunc(v.findings, func(f rules.Finding) bool { return f.Level == policy.Block })
+}
+
+func (v *verification) reasonNotToExecute() string {
+	switch {
+	case v.blocked():
+		return "a static rule blocks"
+	case v.facts.Policy.Depth == "static":
+		return "the depth is static"
+	case v.facts.Exempt && len(v.facts.Runs) == 0 && len(v.facts.Files.Of(policy.Source))+len(v.facts.Files.Of(policy.Test)) == 0:
+		return "neither source nor tests changed"
+	}
+	return ""
+}
