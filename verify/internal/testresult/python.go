@@ -53,7 +53,9 @@ func readUnittest(lines []line) Report {
 
 // traceback is the text between a failure's first rule and the next.
 func traceback(lines []line) string {
-	isRule := func(l line) bool { return strings.HasPrefix(l.text, "==========") || strings.HasPrefix(l.text, "----------") }
+	isRule := func(l line) bool {
+		return strings.HasPrefix(l.text, "==========") || strings.HasPrefix(l.text, "----------")
+	}
 	// A docstring may come before the rule.
 	start := slices.IndexFunc(lines[:min(len(lines), 2)], isRule)
 	return until(lines[start+1:], isRule)
