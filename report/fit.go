@@ -34,7 +34,7 @@ func Markdown(r verify.Result, maxBytes int) string {
 			return text
 		}
 	}
-	if shed(&c.causes, len(r.Causes)) || shed(&c.blocks, len(found.blocks)) {
+	if shed(&c.causes, len(furtherCauses(r))) || shed(&c.blocks, len(found.blocks)) {
 		return text
 	}
 	return verdictAlone(r.Verdict, maxBytes)
@@ -81,7 +81,7 @@ func (c cuts) describe(r verify.Result) string {
 	found := byLevel(r.Findings)
 	hasRows := len(r.Runs)+len(r.Steps) > 0
 	hasLogs := slices.ContainsFunc(r.Steps, func(s verify.Step) bool { return !blank(s.Output) })
-	hasExcerpts := slices.ContainsFunc(r.Findings, func(f verify.Finding) bool { return len(f.Excerpts) > 0 })
+	quotes := hasExcerpts(r.Findings)
 	losses := []struct {
 		applies bool
 		what    string
@@ -90,14 +90,14 @@ func (c cuts) describe(r verify.Result) string {
 		{c.causes > 0, count(c.causes, "cause")},
 		{c.warnings > 0, count(c.warnings, "warning")},
 		{c.detail >= noRemedies && len(found.blocks) > 0, "remedies"},
-		{c.detail >= noExcerpts && hasExcerpts, "excerpts"},
+		{c.detail >= noExcerpts && quotes, "excerpts"},
 		{c.detail >= noNotes && len(found.notes)+len(r.Notices) > 0, "notes"},
 		{c.detail >= noRows && hasRows, "all rows"},
 		{c.detail >= noPassingRows && c.detail < noRows && hasRows, "passing rows, criteria"},
 		{c.detail >= noReceiptText && len(r.Runs) > 0, "the receipts' text"},
 		{c.detail >= noLogs && hasLogs, "logs"},
 		{c.detail == noPassingLogs && hasLogs, "the logs of passing steps"},
-		{c.detail >= shortLogs && (c.detail < noLogs && hasLogs || c.detail < noExcerpts && hasExcerpts), "the start of long output"},
+		{c.detail >= shortLogs && (c.detail < noLogs && hasLogs || c.detail < noExcerpts && quotes), "the start of long output"},
 	}
 	var lost []string
 	for _, loss := range losses {

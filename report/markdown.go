@@ -21,7 +21,11 @@ func renderPage(r verify.Result, c cuts) string {
 	if headline := markdown(r.Headline); headline != "" {
 		p.block("**" + headline + "**")
 	}
-	p.bullets(notTheAuthors, r.Causes[:len(r.Causes)-c.causes])
+	if len(r.Causes) > 0 {
+		causes := furtherCauses(r)
+		p.block(notTheAuthors)
+		p.bullets("", causes[:len(causes)-c.causes])
+	}
 	p.findings(failedLook, "block", found.blocks, c.blocks)
 	p.findings(warningLook, "warning", found.warnings, c.warnings)
 	if c.detail < noRows {

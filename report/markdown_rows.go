@@ -88,7 +88,9 @@ func (p *page) receiptText(r verify.Receipt) string {
 	if blank(r.Text) || p.cuts.detail >= noReceiptText {
 		return ""
 	}
-	return inert.Fence(columns.Wrap(Plain(r.Text), commentWidth))
+	// Judges like green ticks too, but here that one means an observation.
+	text := strings.ReplaceAll(Plain(r.Text), seenLook.emoji, "[x]")
+	return inert.Fence(columns.Wrap(text, commentWidth))
 }
 
 func (p *page) reviews(all []verify.Receipt) {

@@ -81,7 +81,7 @@ func TestColorOnlyDresses(t *testing.T) {
 
 func TestAReceiptNeverGetsATick(t *testing.T) {
 	t.Parallel()
-	receipt := verify.Receipt{Role: "validator", Verdict: "✅ PASS ✓", Standing: verify.Observed}
+	receipt := verify.Receipt{Role: "validator", Verdict: "✅ PASS ✓", Text: "✅ PASS", Standing: verify.Observed}
 	r := verify.Result{Verdict: verify.Blocked, Runs: []verify.Run{{
 		Tasks:   []verify.Task{{ID: "1", Title: "✅ done ✓", Standing: verify.Attested, Receipts: []verify.Receipt{receipt}}},
 		Reviews: []verify.Receipt{receipt},
@@ -104,6 +104,29 @@ func TestColumnsComeFromTheTasks(t *testing.T) {
 	tasks[1].Proof = "noticed"
 	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`(?s)Witness +Proof +Standing\n.*2 +– +noticed`).MatchString(got) {
 		t.Errorf("want a proof column:\n%s", got)
+	}
+}
+
+func TestALoneCauseIsToldOnce(t *testing.T) {
+	t.Parallel()
+	r := verify.Result{Verdict: verify.Unverified, Headline: "git is missing", Causes: []string{"git is missing"}}
+	for _, got := range []string{asText(t, r, report.Style{}), report.Markdown(r, 0)} {
+		if strings.Count(got, r.Headline) != 1 || !strings.Contains(got, "no fault") {
+			t.Errorf("want the cause once, and no blame:\n%s", got)
+		}
+	}
+}
+
+func TestTextShowsAFailureOnce(t *testing.T) {
+	t.Parallel()
+	failed := verify.Step{Outcome: verify.StepFailed, Output: "the log"}
+	r := verify.Result{Steps: []verify.Step{failed, failed}}
+	if got := asText(t, r, report.Style{}); strings.Count(got, "the log") != 1 {
+		t.Errorf("want the first failure's log:\n%s", got)
+	}
+	r.Findings = []verify.Finding{{Level: verify.Block, Excerpts: []verify.Excerpt{{Text: "the excerpt"}}}}
+	if got := asText(t, r, report.Style{}); strings.Contains(got, "the log") || !strings.Contains(got, "the excerpt") {
+		t.Errorf("want the excerpt alone:\n%s", got)
 	}
 }
 

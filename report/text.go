@@ -23,15 +23,15 @@ const (
 	failureLines = 12
 )
 
-// Text writes the report for a terminal or a log. It leaves out the receipts' text and the logs of passing steps.
+// Text writes the report for a terminal or a log. It leaves out the receipts' text and all but one failure's log.
 func Text(w io.Writer, r verify.Result, style Style) error {
 	t := terminal{style: style}
 	verdict, found := verdictStatus(r.Verdict), byLevel(r.Findings)
 	t.line(t.paint(bold+";"+verdict.color, verdict.symbol+" "+verdict.words))
 	t.indented(prose(r.Headline))
 	if len(r.Causes) > 0 {
-		t.heading(notTheAuthors)
-		t.bullets(r.Causes)
+		t.indented(notTheAuthors)
+		t.bullets(furtherCauses(r))
 	}
 	t.findings(failedLook, "block", found.blocks)
 	t.findings(warningLook, "warning", found.warnings)
@@ -166,10 +166,13 @@ func (t *terminal) steps(r verify.Result) {
 		command, _ := commandLine(step.Command, nameWidth)
 		rows = append(rows, []cell{stepStatus(step).cell(), {text: inert.Code(command).Terminal()}, {prose(stepFacts(step)), dim}})
 	}
+	// One look at a failure is enough, and a block's excerpt is a better one than the end of a log.
+	quoted := hasExcerpts(byLevel(r.Findings).blocks)
 	for i, line := range t.align(rows) {
 		t.indented(line)
-		if step := r.Steps[i]; step.Outcome != verify.StepPassed && !blank(step.Output) {
+		if step := r.Steps[i]; !quoted && !stepPasses(step) && !blank(step.Output) {
 			t.quote(tail(step.Output, failureLines))
+			quoted = true
 		}
 	}
 }

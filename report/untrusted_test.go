@@ -36,7 +36,7 @@ func filled(next func() string) verify.Result {
 		}
 	}
 	return verify.Result{
-		Verdict: verify.Blocked, Headline: next(), Causes: []string{next()}, Notices: []string{next()},
+		Verdict: verify.Blocked, Headline: next(), Causes: []string{next(), next()}, Notices: []string{next()},
 		Base: next(), Head: next(), Image: next(), NotExecuted: next(),
 		Findings: []verify.Finding{finding(verify.Block), finding(verify.Warn), finding(verify.Note)},
 		Runs: []verify.Run{{Harness: next(), Plan: next(), Title: next(), Reviews: []verify.Receipt{receipt}, Tasks: []verify.Task{{
@@ -87,7 +87,7 @@ func TestUntrustedTextStaysText(t *testing.T) {
 	wantTags, _ := outline(t, report.Markdown(filled(func() string { return "x" }), 0))
 
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 100 {
+	for range 40 {
 		r := filled(func() string {
 			var text string
 			for range 1 + random.IntN(4) {

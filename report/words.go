@@ -40,7 +40,15 @@ var legend = []status{
 	{failedLook, "refuted or failed"},
 }
 
-const notTheAuthors = "Proofmark could not finish. This says nothing against the change:"
+const notTheAuthors = "Proofmark could not finish, through no fault of the change's author."
+
+// furtherCauses leaves out a lone cause that the headline has just told.
+func furtherCauses(r verify.Result) []string {
+	if len(r.Causes) == 1 && strings.Contains(r.Headline, r.Causes[0]) {
+		return nil
+	}
+	return r.Causes
+}
 
 func verdictStatus(v verify.Verdict) status {
 	switch v {
@@ -68,30 +76,26 @@ func standingStatus(s verify.Standing) status {
 
 // receiptStatus never has the look of an observation, whatever the receipt says.
 func receiptStatus(r verify.Receipt) status {
-	s := status{saidLook, "says " + columns.Clip(Plain(r.Verdict), 24)}
+	says := "says " + columns.Clip(Plain(r.Verdict), 24)
+	standing, refuted := status{saidLook, says}, status{failedLook, says + " (rejected)"}
 	switch r.Verdict {
 	case "missing":
-		s = status{uncheckedLook, r.Verdict}
+		standing, refuted.words = status{uncheckedLook, r.Verdict}, r.Verdict
 	case "":
-		s.words = "on record"
+		standing.words, refuted.words = "on record", "rejected"
 	}
 	if r.Standing == verify.Refuted {
-		s.look = failedLook
-		if r.Verdict != "missing" {
-			s.words += " (rejected)"
-		}
+		return refuted
 	}
-	return s
+	return standing
 }
 
 func stepStatus(s verify.Step) status {
-	switch {
-	case s.Outcome == verify.StepPassed:
+	switch s.Outcome {
+	case verify.StepPassed:
 		return status{seenLook, "passed"}
-	case s.Outcome == verify.StepTimedOut:
+	case verify.StepTimedOut:
 		return status{failedLook, "timed out"}
-	case s.ExitCode == 0:
-		return status{failedLook, "failed despite exit 0"}
 	default:
 		return status{failedLook, fmt.Sprintf("failed, exit %d", s.ExitCode)}
 	}
@@ -100,7 +104,9 @@ func stepStatus(s verify.Step) status {
 // stepFacts says why a step ran, where, what it counted and how long it took.
 func stepFacts(s verify.Step) string {
 	kind := s.Kind
-	if s.Tree != "" && s.Tree != "head" {
+	if try, onHead := strings.CutPrefix(s.Tree, "head"); onHead {
+		kind += try
+	} else if s.Tree != "" {
 		kind += " on " + s.Tree
 	}
 	var tests string
@@ -178,6 +184,10 @@ type findings struct {
 	blocks, warnings, notes []verify.Finding
 }
 
+func hasExcerpts(list []verify.Finding) bool {
+	return slices.ContainsFunc(list, func(f verify.Finding) bool { return len(f.Excerpts) > 0 })
+}
+
 func byLevel(all []verify.Finding) findings {
 	var split findings
 	for _, f := range all {
@@ -250,7 +260,7 @@ func roleName(role string) string {
 	if role == "qa" || role == "e2e" {
 		return strings.ToUpper(role)
 	}
-	letters := []rune(cmp.Or(role, "receipt"))
+	letters := []rune(cmp.Or(strings.ReplaceAll(role, "-", " "), "receipt"))
 	return strings.ToUpper(string(letters[0])) + string(letters[1:])
 }
 
