@@ -3,6 +3,8 @@ package replay
 import (
 	"context"
 	"path"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -10,28 +12,54 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/testresult"
 )
 
-// Locate finds where the head declares the first new failing test of each failed result.
-func Locate(ctx context.Context, head *change.Tree, results []Result) error {
+// Locate finds the place in the head of each failure: its first new failing test, or else what does not compile.
+func Locate(ctx context.Context, head *change.Tree, results []Result) (err error) {
 	for i := range results {
-		failed := results[i].New()
-		if results[i].Status != Failed || len(failed) == 0 || declaredName(failed[0]) == "" {
-			continue
+		result := &results[i]
+		switch failed := result.New(); {
+		case result.Status != Failed:
+		case len(failed) > 0:
+			result.Culprit, err = declaration(ctx, head, failed[0])
+		case len(result.Step.Report.Broken) > 0:
+			result.Culprit = firstCited(head, result.Step.Report.Broken[0].Detail)
 		}
-		matches, err := head.Grep(ctx, []string{declaredName(failed[0])})
 		if err != nil {
 			return err
 		}
-		best := 0
-		for _, match := range matches {
-			if !holdsTests(match.Path) {
-				continue
-			}
-			if score := likelihood(match, failed[0]); score > best {
-				best, results[i].TestPlace = score, claims.Place{Path: match.Path, Line: match.Number}
-			}
-		}
 	}
 	return nil
+}
+
+func declaration(ctx context.Context, head *change.Tree, test testresult.Test) (claims.Place, error) {
+	var place claims.Place
+	name := declaredName(test)
+	if name == "" {
+		return place, nil
+	}
+	matches, err := head.Grep(ctx, []string{name})
+	best := 0
+	for _, match := range matches {
+		if score := likelihood(match, test); score > best && holdsTests(match.Path) {
+			best, place = score, claims.Place{Path: match.Path, Line: match.Number}
+		}
+	}
+	return place, err
+}
+
+// cited is a place as compilers and Python's tracebacks write it.
+var cited = regexp.MustCompile(`([\w./-]+\.\w+)(?::|", line )(\d+)`)
+
+// firstCited is the first place in a message that is a file of the head.
+func firstCited(head *change.Tree, message string) claims.Place {
+	const most = 20
+	for _, match := range cited.FindAllStringSubmatch(message, most) {
+		file := path.Clean(match[1])
+		if entry, err := head.Entry(file); err == nil && entry.IsFile() {
+			line, _ := strconv.Atoi(match[2])
+			return claims.Place{Path: file, Line: line}
+		}
+	}
+	return claims.Place{}
 }
 
 // likelihood ranks the lines that hold a test's name: the whole name before a longer one, in the test's own suite.

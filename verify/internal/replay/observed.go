@@ -61,8 +61,8 @@ type Result struct {
 	Step *Step
 	// Old are the failed tests that fail on the merge base too.
 	Old []testresult.Test
-	// TestPlace is where the first new failing test is declared, if Locate found that.
-	TestPlace claims.Place
+	// Culprit is the failing test or the line that does not compile, if Locate found it.
+	Culprit claims.Place
 }
 
 // New returns the failed tests that do not fail on the merge base.

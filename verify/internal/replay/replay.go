@@ -76,17 +76,14 @@ func (r *replayer) replay(ctx context.Context) error {
 	return nil
 }
 
-// checks lists each distinct command once. The suite is left out when a plan's only command is the same.
+// checks lists each distinct command once. The suite is left out when a plan has the same command.
 func (r *replayer) checks() (planned, suite []Check) {
 	seen := map[string]bool{}
 	for _, run := range r.job.Runs {
-		for _, command := range run.Plan.Commands {
-			script, ok := r.parse(command.Script, "verification command")
-			if ok && !seen[script.Key] {
-				seen[script.Key] = true
-				planned = append(planned, Check{
-					Kind: Verification, Command: script.Text, Place: command.Place, Plan: run.Plan.Path, script: script,
-				})
+		for _, check := range r.planChecks(run.Plan) {
+			if !seen[check.script.Key] {
+				seen[check.script.Key] = true
+				planned = append(planned, check)
 			}
 		}
 	}
@@ -99,6 +96,25 @@ func (r *replayer) checks() (planned, suite []Check) {
 		return planned, nil
 	}
 	return planned, []Check{{Kind: Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, script: script}}
+}
+
+// planChecks reads a plan's commands. Each has a shell of its own, so one such as "cd web" or "./server &" is put in
+// front of those that follow it.
+func (r *replayer) planChecks(plan claims.Plan) []Check {
+	const mostOpening = 4 << 10
+	var checks []Check
+	opening := ""
+	for i, command := range plan.Commands {
+		script, ok := r.parse(opening+command.Script, "verification command")
+		switch {
+		case !ok:
+		case script.Opens && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
+			opening = script.Text + "\n"
+		default:
+			checks = append(checks, Check{Kind: Verification, Command: script.Text, Place: command.Place, Plan: plan.Path, script: script})
+		}
+	}
+	return checks
 }
 
 func (r *replayer) parse(command, what string) (shell.Script, bool) {

@@ -95,7 +95,10 @@ func TestReplay(t *testing.T) {
 	for name, c := range map[string]replayCase{
 		"commands build on each other": {plan: []string{"touch built", "test -f built"}, want: []Status{Passed, Passed}},
 		"the suite runs unaltered":     {base: green, head: red, plan: []string{": >test.sh"}, job: suite, want: []Status{Passed, Failed}},
-		"flaky":                        {head: files{"test.sh": once}, job: suite, want: []Status{Flaky}},
+		"commands share a folder and variables": {
+			plan: []string{"mkdir web", "cd web", "export A=b", "touch $A", "test -f ../web/b"}, want: []Status{Passed, Passed, Passed},
+		},
+		"flaky": {head: files{"test.sh": once}, job: suite, want: []Status{Flaky}},
 		"the second try is fresh": {
 			head: files{"test.sh": "[ -f seen ] || { touch seen; exit 1; }"}, plan: []string{test}, want: []Status{Failed},
 		},

@@ -50,8 +50,6 @@ func (s *Session) Open(ctx context.Context, name, commit string, setup []shell.S
 		if err != nil {
 			return nil, nil, err
 		}
-		// What set-up tolerates is the maintainers' choice, so only its own exit code counts.
-		step.Exits = nil
 		if step.Failed() {
 			return nil, step, workspace.Close()
 		}
@@ -118,8 +116,9 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 	if err != nil {
 		return err
 	}
-	for _, file := range logs {
-		step.Exits = append(step.Exits, script.Exits(string(file.Data))...)
+	// What set-up tolerates is the maintainers' choice, so only its own exit code counts.
+	if len(logs) > 0 && step.Kind != Setup {
+		step.Exits = script.Exits(string(logs[0].Data))
 	}
 	if step.Failed() && !step.TimedOut && len(step.FailedTests()) == 0 {
 		step.Missing, err = t.missingTool(ctx, step)

@@ -29,10 +29,13 @@ var replayFailed = Rule{
 	},
 	Check: func(facts *Facts) []Finding {
 		var findings []Finding
+		blamed := map[string]bool{}
 		for _, result := range facts.Replay.Results {
 			switch result.Status {
 			case replay.Failed:
-				findings = append(findings, newFailure(result, facts.Policy.Timeout))
+				if blameOnce(result, blamed) {
+					findings = append(findings, newFailure(result, facts.Policy.Timeout))
+				}
 			case replay.Inherited:
 				findings = append(findings, oldFailure(result, facts.Replay.Records))
 			case replay.Passed:
@@ -41,6 +44,19 @@ var replayFailed = Rule{
 		}
 		return findings
 	},
+}
+
+// blameOnce notes a result's failed tests and broken suites. It is false for a suite that only repeats earlier ones.
+func blameOnce(result replay.Result, blamed map[string]bool) bool {
+	known := len(blamed)
+	for _, test := range result.New() {
+		blamed[test.ID()] = true
+	}
+	for _, broken := range result.Step.Report.Broken {
+		blamed[broken.Suite] = true
+	}
+	named := len(result.New())+len(result.Step.Report.Broken) > 0
+	return result.Kind != replay.Suite || !named || len(blamed) > known
 }
 
 func replaySubject(result replay.Result) string {
@@ -55,7 +71,7 @@ func replaySubject(result replay.Result) string {
 
 // replayFinding points at the failing test or else the plan's line, and quotes what went wrong.
 func replayFinding(result replay.Result, message string) Finding {
-	finding := Finding{Message: message, Place: cmp.Or(result.TestPlace, result.Place), Plan: result.Plan}
+	finding := Finding{Message: message, Place: cmp.Or(result.Culprit, result.Place), Plan: result.Plan}
 	const most = 3
 	quote := func(label, text string) {
 		if text = strings.TrimSpace(text); text != "" && len(finding.Excerpts) < most {

@@ -17,6 +17,9 @@ type Script struct {
 	Key string
 	// Calls are its simple commands, with those inside substitutions, functions and "sh -c".
 	Calls []Call
+	// Opens says that the script only prepares its shell for the commands after it: it changes the folder, sets
+	// variables, waits, or starts something in the background.
+	Opens bool
 
 	edits []edit
 }
@@ -43,13 +46,30 @@ func Parse(text string) (Script, error) {
 	if err := syntax.NewPrinter().Print(&key, file); err != nil {
 		return Script{}, fmt.Errorf("print the script: %w", err)
 	}
-	script := Script{Text: source, Key: strings.TrimSpace(key.String())}
+	script := Script{Text: source, Key: strings.TrimSpace(key.String()), Opens: len(file.Stmts) > 0}
+	for _, stmt := range file.Stmts {
+		script.Opens = script.Opens && opens(stmt)
+	}
 	walk(&script, file, 0, dropped)
 	return script, nil
 }
 
 func parse(text string) (*syntax.File, error) {
 	return syntax.NewParser().Parse(strings.NewReader(text), "")
+}
+
+var openers = set("cd source . sleep")
+
+func opens(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.DeclClause:
+		return true
+	case *syntax.CallExpr:
+		return stmt.Background || len(cmd.Args) == 0 || openers[program(stmt)]
+	case *syntax.BinaryCmd:
+		return stmt.Background || (opens(cmd.X) && opens(cmd.Y))
+	}
+	return stmt.Background
 }
 
 // Has says whether some call is of one of the kinds.

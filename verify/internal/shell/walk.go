@@ -139,7 +139,8 @@ func (w walker) call(cmd *syntax.CallExpr, own fate) {
 		return
 	}
 	kind := kindOf(args)
-	if w.innerShell(cmd, args, own) {
+	// xargs may replace any text of the script that it is given.
+	if all[0] != "xargs" && w.innerShell(cmd, args, own) {
 		kind = Trivial
 	}
 	if own >= read && feedsScript(args) {

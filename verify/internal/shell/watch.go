@@ -20,7 +20,7 @@ var prelude = strings.Join([]string{
 	`__watch() { {`,
 	`__call=$1; shift; __status=0; "$@" 2>&7 7>&- || __status=$?;`,
 	fmt.Sprintf(`[ $__status != %d ] || __status=0;`, pipeClosed),
-	`echo "$__call $__status" >>"$PROOFMARK_STATUS_LOG" || :;`,
+	`echo "$__call $__status" >>"${PROOFMARK_STATUS_LOG-/dev/null}" || :;`,
 	`case " ${PROOFMARK_FORGIVEN-} " in *" $__call "*) return 0;; esac;`,
 	`return $__status; } 7>&2 2>/dev/null; };`,
 	`__drain() { __read=0; "$@" || __read=$?; cat >/dev/null; return $__read; }; `,
