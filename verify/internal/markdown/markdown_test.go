@@ -51,6 +51,8 @@ func TestOutline(t *testing.T) {
 		"bare fence nests in md":   {"´´´md\nso:\n´´´\n# a\n´´´\n´´´\n# b", "C1 so:\n´´´\n# a\n´´´, H7 b="},
 		"unindented listing":       {"- a\n  ´´´go\nx\n  ´´´\n# b", "I1 a{C2 x}, H5 b="},
 		"BOM and CRLF":             {"\ufeff# A\r\n\r\nb\r\n", "H1 A={P3 b}"},
+		"pasted text":              {"\x1b[32m#\u00a0A\x1b[0m", "H1 A="},
+		"empty first cells":        {"| |a|\n|-|-|\n||b|", "T1  | a{R3  | b}"},
 		"UTF-16":                   {"\xff\xfe#\x00 \x00A\x00", "H1 A="},
 	} {
 		t.Run(name, func(t *testing.T) {

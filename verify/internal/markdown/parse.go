@@ -26,6 +26,9 @@ func Parse(data []byte) (*Node, error) {
 	}
 	lines := strings.Split(strings.ReplaceAll(Text(data), boldMark, ""), "\n")
 	fences := liftFences(lines)
+	for i, line := range lines {
+		lines[i] = withoutPasteMarks(line)
+	}
 	if err := checkLimits(lines); err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ const (
 var (
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	containers = regexp.MustCompile(`^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*[ \t]*`)
+	colours    = regexp.MustCompile(`\x1b\[[\d;]*m`)
 	newBlock   = regexp.MustCompile(`^\s*(?:$|[-*+] +\S|#{1,6} )`)
 )
 
@@ -32,6 +33,11 @@ func Text(data []byte) string {
 	// These decoders replace what they cannot read, and never fail.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	return lineEnds.Replace(string(decoded))
+}
+
+// withoutPasteMarks undoes what a browser or a terminal leaves in copied text: no-break spaces and colour codes.
+func withoutPasteMarks(line string) string {
+	return colours.ReplaceAllString(strings.ReplaceAll(line, "\u00a0", " "), "")
 }
 
 // checkLimits looks at the lines outside fences.

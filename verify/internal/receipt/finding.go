@@ -70,10 +70,14 @@ func (r *reader) takeFinding(l line) bool {
 		return true
 	}
 	member := r.group.text != "" && l.depth == memberDepth
-	if !tagged && !member || r.section == checks && readCheck(l.text).sure {
+	if !tagged && !member {
 		return false
 	}
-	if !settled.In(r.group.text) && isOpen(rest) && isOpen(l.text) && !tickedOff(l.node) {
+	closed := settled.In(r.group.text)
+	if check := readCheck(l.text); check.sure && (r.section == checks || check.labelled && !closed) {
+		return false
+	}
+	if !closed && isOpen(rest) && isOpen(l.text) && !tickedOff(l.node) {
 		r.open = append(r.open, claims.Remark{Text: l.text, Line: l.number})
 	}
 	return true

@@ -2,6 +2,8 @@ package receipt_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -181,6 +183,27 @@ func TestHeader(t *testing.T) {
 		}
 		return shown
 	})
+}
+
+// A NO that stands on a line of its own is found whatever quoted or odd text surrounds it.
+func TestNoSurvivesNoise(t *testing.T) {
+	t.Parallel()
+	noise := []string{
+		"\n", "\n\n", "- ", "  - ", "1. ", "> ", "### ", "|", "\n|-|-|\n", "`", "**", "(", ")", "[", "]", ": ", " — ", "\"", "✅",
+		"C1", "YES", "PASS", "Result", "[blocking]", "FINDINGS", "Notes", "a.go:1", "word ", "확인",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		var before strings.Builder
+		for range 25 {
+			before.WriteString(noise[random.IntN(len(noise))])
+		}
+		source := "CHECKS:\n" + before.String() + "\n\n- C7: NO — broken\n\nVERDICT: PASS\n"
+		body, err := receipt.Parse([]byte(source))
+		if err != nil || !slices.Contains(answers(body), "7:no") || !body.Verdict.Good {
+			t.Errorf("%q gave %v, %+v and %v", source, answers(body), body.Verdict, err)
+		}
+	}
 }
 
 func FuzzParse(f *testing.F) {
