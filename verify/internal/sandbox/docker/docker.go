@@ -134,15 +134,14 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 	if err != nil {
 		return nil, fmt.Errorf("making a temporary checkout: %w", err)
 	}
-	defer sandbox.RemoveAll(staging)
-	if err := fill(staging); err != nil {
-		return nil, err
-	}
 	w, err := s.newWorkspace(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = fill(staging)
 	}
-	if err := w.upload(ctx, func(a archive) error { return a.addWorkspace(staging) }); err != nil {
+	if err == nil {
+		err = w.upload(ctx, func(a archive) error { return a.addWorkspace(staging) })
+	}
+	if err := errors.Join(err, sandbox.RemoveAll(staging)); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
