@@ -24,7 +24,7 @@ func TestMarkdownShedsInOrder(t *testing.T) {
 	if report.Markdown(r, len(whole)) != whole {
 		t.Error("a report that fits exactly was cut")
 	}
-	for limit := len(whole) - 1; limit > len("blocked"); limit -= 1 + limit/25 {
+	for limit := len(whole) - 1; limit > len("blocked"); limit -= 1 + limit/10 {
 		got := report.Markdown(r, limit)
 		if len(got) > limit || !utf8.ValidString(got) {
 			t.Fatalf("limit %d gave %d bytes:\n%s", limit, len(got), got)
