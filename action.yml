@@ -1,0 +1,34 @@
+name: Proofmark
+description: Verifies the plan, receipts and tests of a coding agent's pull request before it can merge.
+branding:
+  icon: check-square
+  color: green
+
+inputs:
+  github-token:
+    description: >-
+      Fetches the commits and posts the result. Needs contents: read and pull-requests: read; with checks: write and
+      pull-requests: write it also posts the check run and the comment. The pull request's code never sees it.
+    required: false
+    default: ${{ github.token }}
+  pull-request:
+    description: The number of the pull request to verify. On a pull_request event it can only be the event's own.
+    required: false
+  comment:
+    description: Whether to keep one comment with the report on the pull request, true or false.
+    required: false
+    default: "true"
+  out:
+    description: The folder in the workspace that receives the logs of the replay and result.json.
+    required: false
+    default: proofmark-evidence
+
+outputs:
+  verdict:
+    description: pass, blocked or unverified. Only pass lets the step succeed.
+  result-file:
+    description: The path of result.json, relative to the workspace.
+
+runs:
+  using: docker
+  image: Dockerfile

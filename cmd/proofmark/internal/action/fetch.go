@@ -1,0 +1,79 @@
+package action
+
+import (
+	"context"
+	"fmt"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// mostCommits bounds the requests that one pull request can cost.
+const mostCommits = 5000
+
+// fetched names the commits that the head is held against.
+type fetched struct {
+	base, mergeBase string
+}
+
+// fetch fills a new bare repository in dir with the branch's tip, the change's own commits and the commits of the base
+// that they stand on. Those last come first, each without its history, so the server stops at them when it sends the head.
+func (s step) fetch(ctx context.Context, dir, branch, head string) (fetched, error) {
+	repo := repository{dir: dir, url: fmt.Sprintf("%s/%s/%s.git", s.serverURL, s.owner, s.repo), token: s.token}
+	if _, err := repo.git(ctx, "", "init", "--quiet", "--bare", "--template="); err != nil {
+		return fetched{}, fmt.Errorf("making a repository to fetch into: %w", err)
+	}
+	base, err := repo.fetchTip(ctx, branch)
+	if err != nil {
+		return fetched{}, fmt.Errorf("fetching the base %q, for which the token needs \"contents: read\": %w", branch, err)
+	}
+	mergeBase, own, err := s.compare(ctx, base, head)
+	if err != nil {
+		return fetched{}, fmt.Errorf("comparing %.12s with the base %q: %w", head, branch, err)
+	}
+	if err := repo.fetchCommits(ctx, boundary(mergeBase, own), "--depth=1"); err != nil {
+		return fetched{}, fmt.Errorf("fetching the merge base %.12s: %w", mergeBase, err)
+	}
+	if err := repo.fetchCommits(ctx, []string{head}); err != nil {
+		return fetched{}, fmt.Errorf("fetching the head %.12s: %w", head, err)
+	}
+	return fetched{base: base, mergeBase: mergeBase}, nil
+}
+
+// compare returns the merge base, and every commit that head has and base lacks.
+func (s step) compare(ctx context.Context, base, head string) (mergeBase string, own []*gh.RepositoryCommit, err error) {
+	for page := 1; ; page++ {
+		comparison, _, err := s.client.Repositories.CompareCommits(ctx, s.owner, s.repo, base, head, &gh.ListOptions{Page: page, PerPage: 100})
+		if err != nil {
+			return "", nil, err
+		}
+		own = append(own, comparison.Commits...)
+		switch total := comparison.GetTotalCommits(); {
+		case total > mostCommits:
+			return "", nil, fmt.Errorf("the pull request has %d commits, and the limit is %d; check its base, or split it", total, mostCommits)
+		case len(own) >= total:
+			return comparison.GetMergeBaseCommit().GetSHA(), own, nil
+		case len(comparison.Commits) == 0:
+			// With a partial list, one of the change's own commits would pass for the base's.
+			return "", nil, fmt.Errorf("GitHub listed only %d of %d commits", len(own), total)
+		}
+	}
+}
+
+// boundary is the merge base, and each parent that is not one of the change's own commits. There are several when the
+// base was merged into the branch.
+func boundary(mergeBase string, own []*gh.RepositoryCommit) []string {
+	seen := map[string]bool{mergeBase: true}
+	for _, commit := range own {
+		seen[commit.GetSHA()] = true
+	}
+	commits := []string{mergeBase}
+	for _, commit := range own {
+		for _, parent := range commit.Parents {
+			if id := parent.GetSHA(); !seen[id] {
+				seen[id] = true
+				commits = append(commits, id)
+			}
+		}
+	}
+	return commits
+}

@@ -1,0 +1,76 @@
+package action
+
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/sethvargo/go-githubactions"
+)
+
+// defaultOut repeats action.yml, for a workflow that runs the image directly.
+const defaultOut = "proofmark-evidence"
+
+// settings are the step's inputs and what the runner says about the job.
+type settings struct {
+	token string
+	// pullRequest is 0 when the input is empty.
+	pullRequest int
+	comment     bool
+	// out is relative to the workspace.
+	out string
+
+	apiURL, serverURL    string
+	owner, repo          string
+	eventName, eventPath string
+	workspace            string
+}
+
+func readSettings(getenv func(string) string) (settings, error) {
+	// No address has a default: a token for one server must never go to another.
+	for _, name := range []string{
+		"GITHUB_EVENT_NAME", "GITHUB_EVENT_PATH", "GITHUB_REPOSITORY", "GITHUB_API_URL", "GITHUB_SERVER_URL", "GITHUB_WORKSPACE",
+	} {
+		if getenv(name) == "" {
+			return settings{}, misuse("%s is not set; outside a GitHub Actions job, use \"proofmark verify\"", name)
+		}
+	}
+	s := settings{
+		apiURL:    getenv("GITHUB_API_URL"),
+		serverURL: strings.TrimRight(getenv("GITHUB_SERVER_URL"), "/"),
+		eventName: getenv("GITHUB_EVENT_NAME"),
+		eventPath: getenv("GITHUB_EVENT_PATH"),
+		workspace: getenv("GITHUB_WORKSPACE"),
+	}
+	repository := getenv("GITHUB_REPOSITORY")
+	if s.owner, s.repo, _ = strings.Cut(repository, "/"); s.owner == "" || s.repo == "" {
+		return settings{}, misuse("GITHUB_REPOSITORY is %q, not OWNER/NAME", repository)
+	}
+	err := s.readInputs(githubactions.New(githubactions.WithGetenv(getenv)).GetInput)
+	return s, err
+}
+
+func (s *settings) readInputs(input func(name string) string) (err error) {
+	if s.token = input("github-token"); s.token == "" {
+		return misuse("the input \"github-token\" is empty; leave it out to use the job's own token")
+	}
+	if text := input("pull-request"); text != "" {
+		if s.pullRequest, err = strconv.Atoi(strings.TrimPrefix(text, "#")); err != nil || s.pullRequest < 1 {
+			return misuse("the input \"pull-request\" is %q; give the pull request's number, or leave it out", text)
+		}
+	}
+	if s.comment, err = strconv.ParseBool(cmp.Or(input("comment"), "true")); err != nil {
+		return misuse("the input \"comment\" is %q; write true or false", input("comment"))
+	}
+
+	// Later steps see the workspace at another path, so only a path inside it means the same to them.
+	s.out = filepath.Clean(cmp.Or(input("out"), defaultOut))
+	if filepath.IsAbs(s.out) {
+		s.out, err = filepath.Rel(s.workspace, s.out)
+	}
+	if err != nil || !filepath.IsLocal(s.out) || s.out == "." || strings.ContainsAny(s.out, "\r\n") {
+		return misuse("the input \"out\" is %q; name a folder inside the workspace, such as %q", input("out"), defaultOut)
+	}
+	return nil
+}
