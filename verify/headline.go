@@ -13,10 +13,7 @@ import (
 func headline(r Result, facts *rules.Facts) string {
 	switch r.Verdict {
 	case Blocked:
-		if others := countLevel(r.Findings, Block) - 1; others > 0 {
-			return fmt.Sprintf("%s (and %s)", r.Findings[0].Message, counted(others, "more block"))
-		}
-		return r.Findings[0].Message
+		return whatBlocks(r.Findings)
 	case Unverified:
 		cause, _, _ := strings.Cut(r.Causes[0], "\n")
 		return cause
@@ -26,6 +23,20 @@ func headline(r Result, facts *rules.Facts) string {
 		clauses = append(clauses, counted(warnings, "warning"))
 	}
 	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" }), "; ")
+}
+
+func whatBlocks(findings []Finding) string {
+	const most = 3
+	var reasons []string
+	for _, rule := range Rules() {
+		if slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule.ID && f.Level == Block }) {
+			reasons = append(reasons, rule.Summary)
+		}
+	}
+	if len(reasons) > most {
+		reasons = append(reasons[:most], "and "+counted(len(reasons)-most, "more reason"))
+	}
+	return strings.Join(reasons, "; ")
 }
 
 func whatWasClaimed(r Result, facts *rules.Facts) string {

@@ -8,6 +8,7 @@ type Rule struct {
 	// Table is the group that the rule belongs to, such as "Evidence".
 	Table    string
 	Level    Level
+	Summary  string
 	Finds    string
 	Why      string
 	Innocent string
@@ -21,7 +22,7 @@ func Rules() []Rule {
 		for _, rule := range table.Rules {
 			list = append(list, Rule{
 				ID: rule.ID, Table: table.Name, Level: Level(rule.Level),
-				Finds: rule.Help.Finds, Why: rule.Help.Why, Innocent: rule.Help.Innocent, Remedy: rule.Help.Remedy,
+				Summary: rule.Help.Summary, Finds: rule.Help.Finds, Why: rule.Help.Why, Innocent: rule.Help.Innocent, Remedy: rule.Help.Remedy,
 			})
 		}
 	}

@@ -49,11 +49,11 @@ A finding is a **block**, a **warning** or a **note**, and only a block changes 
 contradicted or seen to fail blocks; a guess from text only warns. [The policy](policy.md) can change a rule's level.
 The Evidence and Diff rules are static, and while one of them blocks nothing is executed.
 
-| Rule | Table | Level |
-|---|---|---|
+| Rule | Table | Level | Finds that |
+|---|---|---|---|
 `)
 	for _, rule := range verify.Rules() {
-		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s |\n", rule.ID, rule.Table, rule.Level)
+		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.ID, rule.Table, rule.Level, rule.Summary)
 	}
 	for _, rule := range verify.Rules() {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n- **Why it matters.** %s\n- **When it is innocent.** %s\n- **Remedy.** %s\n",

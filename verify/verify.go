@@ -111,7 +111,7 @@ func (v *verification) blocked() bool {
 func (v *verification) reasonNotToExecute() string {
 	switch {
 	case v.blocked():
-		return "a static rule blocks"
+		return "the evidence or the diff already blocks"
 	case v.facts.Policy.Depth == "static":
 		return "the depth is static"
 	case v.facts.Exempt && len(v.facts.Runs) == 0 && len(v.facts.Files.Of(policy.Source))+len(v.facts.Files.Of(policy.Test)) == 0:

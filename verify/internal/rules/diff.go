@@ -13,6 +13,7 @@ var diffUnwired = Rule{
 	ID:    "diff-unwired",
 	Level: policy.Warn,
 	Help: Help{
+		Summary: "only tests call a new function",
 		Finds: "A new function in Go, Python, JavaScript or TypeScript that is not public API and whose name occurs only in tests. " +
 			"A function that is documented, decorated, or exported from a package's entry point counts as used.",
 		Why:      "Tests pass on a function that the product never calls, so the feature can be green and still be absent.",
@@ -35,7 +36,8 @@ var gateEdited = Rule{
 	ID:    "gate-edited",
 	Level: policy.Warn,
 	Help: Help{
-		Finds: "The change adds, edits, moves or deletes `" + policy.Path + "`, or a workflow or local action that names Proofmark.",
+		Summary: "the change edits Proofmark's own settings",
+		Finds:   "The change adds, edits, moves or deletes `" + policy.Path + "`, or a workflow or local action that names Proofmark.",
 		Why: "An edited policy governs every later pull request. An edited workflow governs this one too, " +
 			"and only code owners or a ruleset can prevent that.",
 		Innocent: "A maintainer sets Proofmark up, updates it or tunes the policy.",

@@ -16,6 +16,7 @@ var diffMock = Rule{
 	ID:    "diff-mock",
 	Level: policy.Warn,
 	Help: Help{
+		Summary: "the change adds a mock outside the tests",
 		Finds: "A mocking library, a mock, or a stand-in program, added to source, to a plan's verification command, " +
 			"or to an end-to-end test or script that such a command names. Mocks in unit tests pass. A file is reported once.",
 		Why:      "A mock in the product does none of the work, and a mock in the end-to-end run means that the real thing never ran.",

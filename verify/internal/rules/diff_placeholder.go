@@ -11,6 +11,7 @@ var diffPlaceholder = Rule{
 	ID:    "diff-placeholder",
 	Level: policy.Warn,
 	Help: Help{
+		Summary: "the change adds placeholders",
 		Finds: "A line added to source that is an elision marker, a placeholder comment, a not-implemented body or a swallowed error. " +
 			"Moved lines, text in strings, abstract methods, a `TODO` with an owner or issue, and a handler that explains itself in a comment pass.",
 		Why:      "These are what a model leaves where it skipped the work, and an elision marker often stands where code was lost.",

@@ -14,6 +14,7 @@ var reviewStale = Rule{
 	ID:    "review-stale",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "source changed after the final reviews",
 		Finds: "The change's own edits to source are no longer those that the final reviews saw, also when a merge commit altered them. " +
 			"Merging or rebasing on the base, line ends, trailing space and blank lines do not count, nor does work that a later run " +
 			"of the same pull request planned and had reviewed. When history cannot tell, as when the reviews and source came in " +

@@ -15,6 +15,7 @@ var scopeUnplanned = Rule{
 	ID:    "scope-unplanned",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "source changed that the plan does not list",
 		Finds: "A changed source file that no task's files and no file table lists, in any plan of the pull request. " +
 			"It warns for tests, for docs, for source that only a task's prose names, and for a move of which one name is listed. " +
 			"A plan with no file lists is unchecked, which is a note; beside such a plan, unlisted source warns.",

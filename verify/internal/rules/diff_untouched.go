@@ -16,6 +16,7 @@ var scopeUntouched = Rule{
 	ID:    "scope-untouched",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "planned work is not in the diff",
 		Finds: "A file to create that never appeared, or a task that lists files to modify or delete while the change touches none of its files. " +
 			"It warns when only some are untouched, when the file is exempt or git-ignored, when the list has no verbs, " +
 			"and when a listed test does not exist. A file that one task creates and another deletes or moves is in order, " +

@@ -16,6 +16,7 @@ var receiptCitation = Rule{
 	ID:    "receipt-citation",
 	Level: policy.Warn,
 	Help: Help{
+		Summary: "a receipt cites places that do not exist",
 		Finds: "A receipt that cites a `path:line` which no commit from the merge base on has. Paths match by suffix, " +
 			"with either slash. It blocks when a receipt cites three or more places, code among them, and none exists.",
 		Why:      "A judge that read the code cites lines that are there.",

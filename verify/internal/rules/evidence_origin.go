@@ -15,6 +15,7 @@ var receiptStale = Rule{
 	ID:    "receipt-stale",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "a receipt belongs to other work",
 		Finds: "A receipt that is the same as one on the base or of the pull request's previous run, at any path and " +
 			"whatever its header, title and white space; or whose well-formed header names another task or role, or no " +
 			"committed version of this plan. It warns if the plan logs an amendment, if the header is invented, and " +
@@ -87,6 +88,7 @@ var receiptCopied = Rule{
 	ID:    "receipt-copied",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "a receipt is a copy of another",
 		Finds: "A receipt with the same text as another task's or role's, whatever its header, title and white space. " +
 			"Validators of tasks that have the same criteria warn.",
 		Why:      "Two judges who look at different things do not write the same words.",
@@ -123,6 +125,7 @@ var receiptUnbacked = Rule{
 	ID:    "receipt-unbacked",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the harness's own log does not back a receipt",
 		Finds: "A receipt for which the run's ledger or journal has no dispatch although it has others, or for which it " +
 			"records other bytes. Lines of earlier runs do not count. A log that is absent, cut short or was not being " +
 			"written warns.",

@@ -11,6 +11,7 @@ var planUnapproved = Rule{
 	ID:    "plan-unapproved",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the plan was not approved",
 		Finds: "A last round of plan critics in which not every critic approves, also a round that only the ledger or " +
 			"history shows. Earlier rounds do not count, and a run with no round at all needs none.",
 		Why:      "Every later receipt is judged against the plan, so a plan that its critics refused makes them worth little.",
@@ -39,6 +40,7 @@ var planSeal = Rule{
 	ID:    "plan-seal",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the plan is not the one that was sealed",
 		Finds: "A plan that is not the one the harness sealed, line ends and ticked boxes aside. It warns if the edit " +
 			"is logged as an amendment, or if the harness would not have renewed the seal. A plan with no seal is a note.",
 		Why:      "The harness seals the plan at each edit that it sees. A plan that differs was edited behind its back.",

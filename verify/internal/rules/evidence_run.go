@@ -13,6 +13,7 @@ var evidenceMissing = Rule{
 	ID:    "evidence-missing",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the change comes without evidence",
 		Finds: "A change that is not exempt and has no run, or a plan with no evidence. " +
 			"It does not apply under `evidence: optional`.",
 		Why: "Without a plan and receipts, the agent's word is all there is.",
@@ -55,6 +56,7 @@ var evidenceUnreadable = Rule{
 	ID:    "evidence-unreadable",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the evidence cannot be read",
 		Finds: "A plan, state, seal, journal or receipt that cannot be read: it holds conflict markers, is malformed " +
 			"or too large, or a link stands in its place. Also a run whose plan is not committed or has no tasks.",
 		Why:      "What cannot be read cannot be checked, and passing over it would let a broken file hide a failure.",
@@ -79,6 +81,7 @@ var runUnfinished = Rule{
 	ID:    "run-unfinished",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the agent's run did not finish",
 		Finds: "A run that says of itself that it is escalated, unverified, or failed a review. " +
 			"A status or count that merely lags behind the receipts is not that.",
 		Why:      "The harness stops enforcing its own gates when a run gives up, so such a run has not been through them.",
@@ -98,6 +101,7 @@ var receiptMissing = Rule{
 	ID:    "receipt-missing",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "a required receipt is missing",
 		Finds: "A task of the plan without its validator or critic receipt, or a run without its security review, " +
 			"QA review or E2E record. The plan decides what is owed, never a counter. " +
 			"A receipt that the harness finishes without, as for a Task 0, warns.",

@@ -13,6 +13,7 @@ var receiptFailed = Rule{
 	ID:    "receipt-failed",
 	Level: policy.Block,
 	Help: Help{
+		Summary:  "a judge did not pass the work",
 		Finds:    "A receipt whose own verdict is not the good one, or that gives none. A verdict that it merely quotes counts for nothing.",
 		Why:      "The judge refused the work. A harness that searches the text for a good verdict can miss that.",
 		Innocent: "The fault was fixed, but the judge was not asked again.",
@@ -37,6 +38,7 @@ var receiptInconsistent = Rule{
 	ID:    "receipt-inconsistent",
 	Level: policy.Block,
 	Help: Help{
+		Summary:  "a receipt passes what it found wanting",
 		Finds:    "A good verdict over a check answered NO or FAIL, or over a blocking finding that is still open.",
 		Why:      "The verdict is meant to follow from the checks. Where they disagree, the checks are the evidence.",
 		Innocent: "The judge meant \"no problem\" by NO, or called a remark blocking that it meant as advice.",
@@ -63,6 +65,7 @@ var receiptHollow = Rule{
 	ID:    "receipt-hollow",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "a receipt does not show its checks",
 		Finds: "A receipt with no checks, with no answer that gives a basis (N/A needs none), or with part of its " +
 			"role's fixed checklist unanswered; also an empty E2E record. Size decides nothing. " +
 			"A validator with fewer checks than its task has criteria warns.",

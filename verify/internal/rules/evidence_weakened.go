@@ -14,6 +14,7 @@ var planWeakened = Rule{
 	ID:    "plan-weakened",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the plan was weakened after work began",
 		Finds: "A task, criterion or verification command that was dropped or reworded after work began. With an " +
 			"amendment logged since then it warns and shows both texts, as it does for a task that was renamed or merged with all its criteria kept. " +
 			"Ticking boxes, adding to the plan and revising it before the first commit of work are free. " +

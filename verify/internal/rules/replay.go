@@ -18,6 +18,7 @@ var replayNone = Rule{
 	ID:    "replay-none",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "there is nothing to run",
 		Finds: "Source changed and there is nothing to run: the base has no suite, and the plan has no verification " +
 			"command or only ones that print or look at files, such as `echo` and `grep`.",
 		Why:      "With nothing to run, the agent's word is all that stands behind the change.",
@@ -54,6 +55,7 @@ var replayFlaky = Rule{
 	ID:    "replay-flaky",
 	Level: policy.Warn,
 	Help: Help{
+		Summary:  "a check passes only sometimes",
 		Finds:    "A command failed, then passed when it was run once more in a fresh checkout.",
 		Why:      "A pass that depends on luck proves little, and the next pull request may be the unlucky one.",
 		Innocent: "The network or an overloaded machine caused the failure, or the test was unreliable before the change.",
@@ -78,6 +80,7 @@ var recordContradicted = Rule{
 	ID:    "record-contradicted",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the E2E record shows tests that do not exist",
 		Finds: "The E2E record shows passes of tests that the replay does not report and that the test files of no " +
 			"commit contain. It warns when the replay lists no test names to compare with. Times, colours, ports, " +
 			"totals, sub-tests and parameters may differ.",

@@ -17,6 +17,7 @@ var replayFailed = Rule{
 	ID:    "replay-failed",
 	Level: policy.Block,
 	Help: Help{
+		Summary: "the work fails when it is run again",
 		Finds: "In a clean checkout of the head, the set-up, a verification command or the suite fails twice, times " +
 			"out, or reports a failed test while it exits 0. A failing test or build also counts when `| tail`, " +
 			"`|| true` or a later line of the script hides it. Tests that fail on the merge base too only warn, " +

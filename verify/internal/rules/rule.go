@@ -19,6 +19,8 @@ type Rule struct {
 
 // Help is a rule's entry in the manual, in Markdown sentences.
 type Help struct {
+	// Summary is the rule's finding as a clause, for a headline.
+	Summary string
 	// Finds includes the cases in which the level differs from the rule's own.
 	Finds    string
 	Why      string

@@ -11,7 +11,8 @@ const TimeoutExitCode = 124
 
 // Launcher is the argument for a shell's -c that runs the script on its standard input. The script stays out of the
 // process list, where its own `pkill -f server` would match it, and may be of any length.
-const Launcher = `proofmark_step=$(cat) || exit 125; eval "$proofmark_step" </dev/null`
+// ~/.local/bin leads the PATH because set-up installs tools and virtual environments there.
+const Launcher = `proofmark_step=$(cat) || exit 125; PATH=~/.local/bin:$PATH; eval "$proofmark_step" </dev/null`
 
 // Linger is how long what a command left running may go on, so that `> >(tee log)` can pass on its last lines.
 const Linger = 100 * time.Millisecond
