@@ -77,17 +77,18 @@ func (v *verification) openSandbox(ctx context.Context, usualImage string) (sand
 	return docker.New(ctx, docker.Config{Image: v.result.Image, Env: env, Secrets: secrets, Progress: v.options.Progress})
 }
 
-// environment returns the NAME=value pairs that the policy passes to the sandbox, and the values that are not in the
-// policy itself for all to read.
+// environment returns the NAME=value pairs that the policy passes to the sandbox, and their values alone.
 func (v *verification) environment() (env, values []string) {
 	for _, entry := range v.facts.Policy.Env {
-		if strings.Contains(entry, "=") {
-			env = append(env, entry)
-		} else if value, set := os.LookupEnv(entry); set {
-			env, values = append(env, entry+"="+value), append(values, value)
-		} else {
-			v.notice("the policy passes the variable %s, which is not set here", entry)
+		name, value, set := strings.Cut(entry, "=")
+		if !set {
+			value, set = os.LookupEnv(name)
 		}
+		if !set {
+			v.notice("the policy passes the variable %s, which is not set here", name)
+			continue
+		}
+		env, values = append(env, name+"="+value), append(values, value)
 	}
 	return env, values
 }

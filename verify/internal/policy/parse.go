@@ -39,7 +39,7 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		"test":     text(&p.Test),
 		"image":    text(&p.Image),
 		"sandbox":  choice(&p.Sandbox, Sandboxes...),
-		"env":      list(&p.Env, checkVariable),
+		"env":      p.readEnv,
 		"depth":    choice(&p.Depth, Depths...),
 		"timeout":  duration(&p.Timeout),
 		"plans":    list(&p.Plans, checkGlob),
@@ -71,6 +71,26 @@ func onlyDocument(data []byte) (*yaml.Node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+// readEnv also takes a mapping, which is how a workflow writes its variables.
+func (p *Policy) readEnv(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return list(&p.Env, checkVariable)(node)
+	}
+	return pairs(func(key, value *yaml.Node) error {
+		if err := checkVariable(key.Value); err != nil {
+			return at(key, "%w", err)
+		}
+		var entry string
+		err := text(&entry)(value)
+		if value.Tag == "!!null" {
+			p.Env = append(p.Env, key.Value)
+		} else {
+			p.Env = append(p.Env, key.Value+"="+entry)
+		}
+		return err
+	})(node)
 }
 
 func (p *Policy) readEvidence(node *yaml.Node) error {

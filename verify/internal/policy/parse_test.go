@@ -46,6 +46,7 @@ func TestEveryKeyIsReadHoweverTheFileIsSaved(t *testing.T) {
 		"CRLF":        strings.ReplaceAll(whole, "\n", "\r\n"),
 		"BOM":         "\ufeff" + whole,
 		"letter case": strings.NewReplacer("sandbox: docker", "Sandbox: Docker", "block", "BLOCK").Replace(whole),
+		"env mapping": strings.Replace(whole, "[API_KEY, MODE=test]", "\n  API_KEY:\n  MODE: test", 1),
 		"blank lines": "\n\n---\n" + whole + "\n\n",
 	} {
 		if got, err := policy.Parse([]byte(text), ruleIDs); err != nil || !reflect.DeepEqual(got, want) {
