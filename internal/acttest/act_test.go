@@ -112,6 +112,12 @@ func copyProject(t *testing.T) string {
 	); err != nil {
 		t.Fatal(err)
 	}
+	// Outside a repository act fills its log with complaints.
+	for _, command := range []string{"init --initial-branch=main", "commit --allow-empty --message=Start"} {
+		if _, err := scenario.Git(t.Context(), dir, strings.Fields(command)...); err != nil {
+			t.Fatal(err)
+		}
+	}
 	return dir
 }
 

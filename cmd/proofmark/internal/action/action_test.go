@@ -203,6 +203,21 @@ func TestThePolicyMayChooseTheHost(t *testing.T) {
 	}
 }
 
+func TestMergingTheBaseIsNoPartOfTheChange(t *testing.T) {
+	j := newJob(t, static, false)
+	git(t, j.repo, "switch", scenario.Base)
+	j.commit("merged.go", "package main\n\nvar merged = 1\n")
+	j.commit("later.go", "package main\n\nvar later = 1\n")
+	git(t, j.repo, "switch", scenario.Head)
+	git(t, j.repo, "merge", "--no-edit", scenario.Base+"^")
+	j.env["GITHUB_EVENT_PATH"] = j.server.EventFile(1)
+
+	result := j.result(j.run(t.Context(), 0, verify.Pass))
+	if want := git(t, j.repo, "rev-parse", scenario.Base+"^"); result.MergeBase != want {
+		t.Errorf("the merge base is %s, want %s", result.MergeBase, want)
+	}
+}
+
 func TestAForkNeverRunsOnTheHost(t *testing.T) {
 	testneed.Image(t, "proofmark-test/toolchains")
 	j := newJob(t, "depth: replay\nsandbox: host\nimage: proofmark-test/toolchains\n", true)
