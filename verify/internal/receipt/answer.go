@@ -10,9 +10,10 @@ import (
 )
 
 var answers = map[string]claims.Answer{
-	"yes": claims.Yes, "pass": claims.Yes, "passed": claims.Yes, "met": claims.Yes, "satisfied": claims.Yes,
-	"예": claims.Yes, "통과": claims.Yes, "충족": claims.Yes, "是": claims.Yes, "通过": claims.Yes,
+	"yes": claims.Yes, "pass": claims.Yes, "passed": claims.Yes, "met": claims.Yes, "satisfied": claims.Yes, "ok": claims.Yes,
+	"예": claims.Yes, "통과": claims.Yes, "충족": claims.Yes, "是": claims.Yes, "通过": claims.Yes, "はい": claims.Yes, "合格": claims.Yes,
 	"no": claims.No, "fail": claims.No, "failed": claims.No, "not met": claims.No, "unmet": claims.No, "not satisfied": claims.No,
+	"not ok": claims.No, "not pass": claims.No, "not passed": claims.No, "いいえ": claims.No, "不合格": claims.No,
 	"아니오": claims.No, "아니요": claims.No, "실패": claims.No, "미충족": claims.No, "否": claims.No, "失败": claims.No, "不通过": claims.No,
 	"n/a": claims.NotApplicable, "na": claims.NotApplicable, "not applicable": claims.NotApplicable,
 	"해당 없음": claims.NotApplicable, "해당없음": claims.NotApplicable, "不适用": claims.NotApplicable,
@@ -29,21 +30,28 @@ const (
 var (
 	leadingLabel = regexp.MustCompile(`^[^\pL\d\x00]*` + checkLabel + `[\])]?`)
 	innerLabel   = regexp.MustCompile(`[\s;,|]` + checkLabel + `\s*[:=—–-]*\s*(?:YES|NO|N/A|PASS|FAIL)\b|[;.|]\s+VERDICT:`)
-	word         = regexp.MustCompile(`(?i)n/a\b|not (?:met|satisfied|applicable)\b|해당 없음|[\pL\d_]+`)
+	word         = regexp.MustCompile(`(?i)n/a\b|not (?:met|satisfied|applicable|ok|pass(?:ed)?)\b|해당 없음|[\pL\d_]+`)
 	quotation    = regexp.MustCompile(`"[^"]*"|“[^”]*”`)
 	// An answer stands apart from the words around it.
 	apartBefore = regexp.MustCompile(`(?:[:\x{ff1a}—–→⇒|\[(?…=\p{So}\x{fe0f}]|[-=]>|(?:^|[^-])--|\s-|[.)]\s)\s*$`)
 	apartAfter  = regexp.MustCompile(`^\s*(?:$|[:\x{ff1a}—–→|\])(,;!。\x{ff08}\p{So}]|\.(?:\s|$)|--|-\s|[-=]>)`)
+	// newSentence cannot follow the "no" of "NO secrets are logged", so the word before it is an answer.
+	newSentence = regexp.MustCompile(`^\s+(?i:the|an?|it|its|this|these|there|they|i|because|since|but)\s`)
+	// otherRun leads up to a result that may be another run's, as in "before: FAIL, after: PASS".
+	otherRun = regexp.MustCompile(`(?i)\b(?:before|previously|expected)\s*[:(]\s*$`)
+	// unfilled is a template's choice of answers, and blank its place for the basis.
+	unfilled = regexp.MustCompile(`\b(?:YES ?[|/] ?NO|PASS ?[|/] ?FAIL)\b(?: ?[|/] ?N/A)?`)
+	blank    = regexp.MustCompile(`^(?:<[^<>]*>|TODO|TBD)$`)
 	// toolOutput is a test runner's line that a judge pasted without a fence.
 	toolOutput = regexp.MustCompile(`^(?:---|===) |^(?:PASS|FAIL|FAILED):? \S+[./:]\S+(?: [(\[]?[\d.]+ ?m?s\)?| \[.*\]| - .*)?$|^(?:FAIL|FAILED) \(\w+=|^FAIL: \w+ \([\w.]+\)$`)
 )
 
 // ownWords hides code spans and quotations, keeping offsets.
 func ownWords(text string) string {
-	return quotation.ReplaceAllStringFunc(markdown.Mask(text), func(quoted string) string {
-		return strings.Repeat(markdown.Hidden, len(quoted))
-	})
+	return quotation.ReplaceAllStringFunc(markdown.Mask(text), hide)
 }
+
+func hide(text string) string { return strings.Repeat(markdown.Hidden, len(text)) }
 
 // reading is one line taken as a check.
 type reading struct {
@@ -52,7 +60,9 @@ type reading struct {
 	answer   claims.Answer
 	// sure is set when the answer stands apart, and leads when it comes first.
 	sure, leads bool
-	basis       string
+	// casual is set for an answer in small letters that does not come first, as in "Regressions found: no".
+	casual bool
+	basis  string
 }
 
 func readCheck(text string) reading {
@@ -64,7 +74,7 @@ func readCheck(text string) reading {
 		r.answer = signIn(masked[:m[1]])
 		text, masked = text[m[1]:], masked[m[1]:]
 	}
-	best := bestAnswer(masked)
+	best := bestAnswer(unfilled.ReplaceAllStringFunc(masked, hide))
 	if best.rank == ordinary {
 		if sign := signIn(masked); sign != claims.Unanswered {
 			r.answer = sign
@@ -75,8 +85,11 @@ func readCheck(text string) reading {
 		}
 		return r
 	}
-	r.answer, r.sure, r.leads = best.answer, best.rank >= apart, best.leads
+	r.answer, r.sure, r.leads, r.casual = best.answer, best.rank >= apart, best.leads, best.rank == apart
 	r.basis = strings.Trim(strings.Trim(text[:best.start], trimmed+"(")+" — "+strings.TrimLeft(text[best.end:], trimmed+")"), " —")
+	if blank.MatchString(strings.TrimLeft(text[best.end:], trimmed)) && best.leads {
+		r.basis = ""
+	}
 	if markdown.Outside(r.basis) == "" {
 		r.basis = strings.Trim(r.basis, "(). ")
 	}
@@ -141,12 +154,14 @@ func bestAnswer(masked string) candidate {
 }
 
 func rankOf(masked string, c candidate) rank {
-	const reach = 8
+	const reach = 16
 	written := masked[c.start:c.end]
 	capitals := written == strings.ToUpper(written) && written != strings.ToLower(written)
 	before := c.leads || apartBefore.MatchString(masked[max(c.start-reach, 0):c.start])
-	after := apartAfter.MatchString(masked[c.end:min(c.end+reach, len(masked))])
+	after := apartAfter.MatchString(masked[c.end:min(c.end+reach, len(masked))]) || c.leads && newSentence.MatchString(masked[c.end:])
 	switch {
+	case after && otherRun.MatchString(masked[max(c.start-reach, 0):c.start]):
+		return apart
 	case before && after && (capitals || c.leads):
 		return plain
 	case before && after:
@@ -157,11 +172,39 @@ func rankOf(masked string, c candidate) rank {
 	return ordinary
 }
 
+var sharedLabel = regexp.MustCompile(`^C(\d{1,2}) ?(?:([-–~])|[,/&+]|and) ?C(\d{1,2})\b`)
+
+// spreadAnswer repeats "C4, C5: N/A" for each check that it names. A range stands only for N/A: "C1-C6: YES" shows no checks.
+func spreadAnswer(text string) []string {
+	var own []string
+	for m := sharedLabel.FindStringSubmatch(text); m != nil; m = sharedLabel.FindStringSubmatch(text) {
+		from, _ := strconv.Atoi(m[1])
+		to, _ := strconv.Atoi(m[3])
+		if to <= from {
+			break
+		}
+		text = text[len(m[0])-len(m[3])-1:]
+		own = append(own, m[1])
+		if m[2] != "" && readCheck(text).answer == claims.NotApplicable {
+			for number := from + 1; number < to; number++ {
+				own = append(own, strconv.Itoa(number))
+			}
+		}
+	}
+	for i, number := range own {
+		own[i] = "C" + number + leadingLabel.ReplaceAllString(text, "")
+	}
+	return append(own, text)
+}
+
 // splitChecks cuts "C1: YES; C2: N/A" into its checks.
 func splitChecks(text string) []string {
 	masked := ownWords(text)
 	if !leadingLabel.MatchString(masked) {
 		return []string{text}
+	}
+	if sharedLabel.MatchString(text) {
+		return spreadAnswer(text)
 	}
 	var parts []string
 	start := 0

@@ -11,11 +11,15 @@ import (
 
 var (
 	// tags are the bracketed words or the label that a finding starts with, or the bracketed words that end it.
-	tags     = regexp.MustCompile(`^[^\pL\[(\x00]*(?:F\d+\W*?)?(?:(?:[\[(][^\])]*[\])]\s*)+|[\pL -]{1,30}(?:[:—–]|$))|[\[(][\pL -]*[\])]\.?$|\[[\pL -]*\]`)
+	tags     = regexp.MustCompile(`^[^\pL\[(\x00]*(?:F\d+\W*?)?(?:(?:[\[(][^\])]*[\])]\s*)+|[\pL -]{1,30}(?:[:—–]|$))|[\[(][\pL -]*[\])]\.?$|\[[\pL -]*\]|(?i:severity): [\pL-]+\.?$`)
 	blocking = markdown.Vocabulary{"blocking", "blocker", "blockers", "reject level", "차단", "阻塞"}
-	harmless = markdown.Vocabulary{"non", "not", "no", "none", "nothing", "was", "비차단", "非阻塞"}
+	harmless = markdown.Vocabulary{"non", "not", "no", "none", "nothing", "was", "blocking call", "blocking calls", "blocking read", "비차단", "非阻塞"}
 	advisory = markdown.Vocabulary{"advisory", "nit", "info"}
-	nothing  = markdown.Vocabulary{"none", "none found", "none remaining", "none open", "no findings", "nothing", "n a", "0", "없음", "无"}
+	// nothing is a first clause that says that there are no findings, as against "nothing checks the input".
+	nothing = regexp.MustCompile(`(?i)^[\s\pP\pS]*(?:none|nothing|n/a|0|zero|없음|无|no(?: \w+)? (?:issue|finding|blocker|problem|concern)s?)` +
+		`(?: (?:was|were|found|identified|observed|noted|detected|remain|remaining|open|left|blocking|to report)\b)*\s*(?:$|[,;()—–。]|\.(?:\s|$)|-+\s|in this\b)`)
+	// location is all that may stand before a tag, as in "a.go:3 [blocking] leak".
+	location = regexp.MustCompile(`^(?:\S*(?::[\d-]+|\x00)|.*:)[\s—–-]*$`)
 	settled  = markdown.Vocabulary{"resolved", "fixed", "addressed", "closed", "withdrawn", "해결됨", "已解决"}
 	// resolved is a statement that a finding is dealt with, as against "must be fixed" or "fixed-size buffer".
 	resolved = regexp.MustCompile(`(?i)(?:(?:^|[\[(\]—–:;,.→]|--|\s-\s)\s*|\b(?:now|already|since|has been|have been|was)\s+)` +
@@ -23,12 +27,15 @@ var (
 	stillOpen = markdown.Vocabulary{"still", "unresolved", "not fixed", "not resolved", "partly", "partially", "미해결"}
 )
 
+// maxLead is how many bytes may stand before a tag that does not end its line.
+const maxLead = 300
+
 // isBlocking says that the text tags itself as a blocking finding, and gives what it says besides.
 func isBlocking(text string) (rest string, tagged bool) {
 	masked := ownWords(text)
 	for _, at := range tags.FindAllStringIndex(masked, -1) {
 		tag := masked[at[0]:at[1]]
-		atEdge := at[0] == 0 || at[1] == len(masked) || strings.HasSuffix(strings.TrimSpace(masked[:at[0]]), ":")
+		atEdge := at[0] == 0 || at[1] == len(masked) || at[0] < maxLead && location.MatchString(masked[:at[0]])
 		if at[0] == 0 && advisory.In(tag) {
 			break
 		}
@@ -41,7 +48,7 @@ func isBlocking(text string) (rest string, tagged bool) {
 
 // isOpen says that a finding has content, and is neither struck out nor called resolved.
 func isOpen(text string) bool {
-	if strings.Trim(text, " :.") == "" || nothing.Is(markdown.Outside(text)) || nothing.Is(text) || strings.HasPrefix(text, "~~") {
+	if strings.Trim(text, " :.") == "" || nothing.MatchString(markdown.Outside(text)) || nothing.MatchString(text) || strings.HasPrefix(text, "~~") {
 		return false
 	}
 	masked := ownWords(text)

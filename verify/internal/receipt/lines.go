@@ -40,12 +40,12 @@ func receiptLines(data []byte) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fence := soleFence(document); fence != nil {
-		if document, err = markdown.Parse([]byte(strings.Repeat("\n", fence.Line) + fence.Text)); err != nil {
+	lines := flatten(document, line{})
+	if own := read(lines); len(own.Checks) == 0 && (own.Verdict.Word == "" || own.Verdict.Good) {
+		if lines, err = openFence(lines); err != nil {
 			return nil, err
 		}
 	}
-	lines := flatten(document, line{})
 	for i := range lines {
 		if oneLine {
 			lines[i].number = 1
@@ -54,13 +54,24 @@ func receiptLines(data []byte) ([]line, error) {
 	return lines, nil
 }
 
-// soleFence finds the fence of a receipt that was saved as it was shown in a chat: all of it in one code block.
-func soleFence(document *markdown.Node) *markdown.Node {
-	blocks := slices.DeleteFunc(slices.Collect(document.All()), func(node *markdown.Node) bool { return node.Level == 1 })
-	if len(blocks) == 1 && blocks[0].Kind == markdown.Code {
-		return blocks[0]
+// openFence reads a receipt that was saved as a chat showed it, with its checks in a code block: the first block that
+// holds a receipt's statements and is not introduced as an earlier round's.
+func openFence(lines []line) ([]line, error) {
+	for i, l := range lines {
+		if l.node == nil || l.node.Kind != markdown.Code || l.past || i > 0 && earlier.In(lines[i-1].text) {
+			continue
+		}
+		states := func(text string) bool { return startsStatement(line{text: bullet.ReplaceAllString(text, "")}) }
+		if !slices.ContainsFunc(strings.Split(l.text, "\n"), states) {
+			continue
+		}
+		inner, err := markdown.Parse([]byte(strings.Repeat("\n", l.number) + l.text))
+		if err != nil {
+			return nil, err
+		}
+		return slices.Concat(lines[:i], flatten(inner, line{}), lines[i+1:]), nil
 	}
-	return nil
+	return lines, nil
 }
 
 func flatten(parent *markdown.Node, context line) []line {

@@ -209,6 +209,9 @@ func (r *reader) takeCheck(l line) {
 		text = numbered.ReplaceAllString(text, "")
 	}
 	check := readCheck(text)
+	if check.answer == claims.Unanswered && r.section == checks && l.depth == 0 && l.node != nil && l.node.Ticked {
+		check.answer = claims.Yes
+	}
 	answered := check.answer != claims.Unanswered
 	label, value, _ := strings.Cut(text, ":")
 	switch {
@@ -218,6 +221,8 @@ func (r *reader) takeCheck(l line) {
 		r.detail(l)
 	case check.sure && totalLabels.Is(label) && l.kind != markdown.Item:
 		r.total, r.current = readVerdict(value, l.number), nil
+	case r.isRemark(check, l):
+		r.current = nil
 	case r.section == afterVerdict && l.kind == markdown.Item && check.sure:
 		r.add(check, l)
 	case r.section != checks:
@@ -229,6 +234,12 @@ func (r *reader) takeCheck(l line) {
 	case r.current != nil && l.number == r.current.line.number+1:
 		r.detail(l)
 	}
+}
+
+// isRemark tells "Regressions found: no", beside a list of labelled checks, from one more check.
+func (r *reader) isRemark(check reading, l line) bool {
+	beside := l.kind == markdown.Paragraph || r.section == afterVerdict
+	return check.casual && beside && len(r.drafts) > 0 && r.drafts[len(r.drafts)-1].labelled
 }
 
 // standsAlone tells a check outside a list from a sentence such as "NO test was skipped".

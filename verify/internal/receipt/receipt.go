@@ -22,8 +22,26 @@ func Parse(data []byte) (claims.Body, error) {
 			body = whole
 		}
 	}
+	if body.Verdict.Word == "" {
+		body.Verdict = closingVerdict(lines)
+	}
 	body.Header, body.Citations = header(lines), citations(lines)
 	return body, nil
+}
+
+// closingVerdict reads a last line that is only a verdict set as code, straight after the checks, so that nothing
+// introduces it as a quotation.
+func closingVerdict(lines []line) claims.Verdict {
+	n := len(lines)
+	if n < 2 || lines[n-1].past || lines[n-2].kind != markdown.Item || strings.HasSuffix(lines[n-2].text, ":") {
+		return claims.Verdict{}
+	}
+	last := lines[n-1]
+	value, labelled := verdictValue(strings.Trim(last.text, "`"))
+	if !labelled || last.kind != markdown.Paragraph || last.depth > 0 || len(markdown.Spans(last.text)) != 1 {
+		return claims.Verdict{}
+	}
+	return readVerdict(value, last.number)
 }
 
 // endsInVerdict says that the verdict is the receipt's last line and does not directly follow a word on the past.

@@ -30,6 +30,38 @@ func answers(body claims.Body) []string {
 	return shown
 }
 
+func TestReceiptSetAsCode(t *testing.T) {
+	t.Parallel()
+	const block = "´´´\nCHECKS:\n- C1: YES — a\nVERDICT: PASS\n´´´\n"
+	expect(t, "%s", map[string]string{
+		"Here is my review.\n\n" + block + "\nEVIDENCE_RECORDED: qa.md": "1:yes, PASS",
+		"The previous review:\n\n" + block:                              "",
+		"VERDICT: FAIL\n\n" + block:                                     "FAIL",
+		block + "\nVERDICT: FAIL":                                       "FAIL",
+		"CHECKS:\n- C1: YES — a\n\n´VERDICT: PASS´":                     "1:yes, PASS",
+		"CHECKS:\n- C1: YES — a\n\nRound 1 ended:\n\n´VERDICT: PASS´":   "1:yes, ",
+	}, func(body claims.Body) []string { return append(answers(body), body.Verdict.Word) })
+}
+
+func TestNoFindingsInOtherWords(t *testing.T) {
+	t.Parallel()
+	expect(t, "CHECKS:\n- C1: YES — a\n\nFINDINGS:\n- %s\n\nVERDICT: PASS", map[string]string{
+		"Blocking: none. Two nits follow.":       "0",
+		"Blocking findings: none identified":     "0",
+		"Blocking issues: no issues found":       "0",
+		"Blockers: none — ready to merge":        "0",
+		"Blocking: 0, advisory: 2":               "0",
+		"Blocking call: fine for a command line": "0",
+		"a typo. Severity: non-blocking":         "0",
+		"[blocking] nothing checks the input":    "1",
+		"[blocking] None is returned for 0":      "1",
+		"[blocking] no test for the parser":      "1",
+		"[blocking] 0.5 is rounded down":         "1",
+		"a.go:3 [blocking] a leak":               "1",
+		"a leak in a.go. Severity: blocking":     "1",
+	}, func(body claims.Body) []string { return []string{fmt.Sprint(len(body.OpenFindings))} })
+}
+
 func TestAnswers(t *testing.T) {
 	t.Parallel()
 	expect(t, "CHECKS:\n%s\nVERDICT: PASS", map[string]string{
@@ -47,6 +79,17 @@ func TestAnswers(t *testing.T) {
 		"- Prints status: FAIL — PASS":                                               "1:yes",
 		"- Prints \"FAIL: x\" and ´: NO´ — PASS":                                     "1:yes",
 		"- C1: YES — before: FAIL, after: PASS":                                      "1:yes",
+		"- C1: NO the suite says: PASS\n- C2: NO keys are logged: YES":               "1:no, 2:yes",
+		"- C1: Yes it does. Errors swallowed: no":                                    "1:yes",
+		"- a: DID NOT PASS\n- b: OK\n- c: NOT OK\n- d: いいえ":                          "1:no, 2:yes, 3:no, 4:no",
+		"- before: FAIL, after: PASS\n- same as before: FAIL":                        "1:yes, 2:no",
+		"- C1: YES/NO — <evidence>\n- C2: YES | NO | N/A":                            "1:, 2:",
+		"- C1–C3: N/A — docs\n- C4, C5/C6: YES — a":                                  "1:n/a, 2:n/a, 3:n/a, 4:yes, 5:yes, 6:yes",
+		"- C1-C6: YES — all fine":                                                    "1:yes, 6:yes",
+		"- [x] a\n- [ ] b\n- [x] c: FAIL":                                            "1:yes, 2:, 3:no",
+		"- C1: YES — a\n\nRegressions found: no":                                     "1:yes",
+		"- C1: YES — a\n\nBuild: FAIL":                                               "1:yes, 2:no",
+		"´´´\n- C1: YES — a\n- C2: NO — b\n´´´":                                      "1:yes, 2:no",
 		"- C1: NO — the suite says: PASS":                                            "1:no",
 		"- C1: YES — a\n  - old code: FAIL\n  - new code: PASS":                      "1:yes",
 		"- C1: YES — a\n--- FAIL: TestX (0.00s)\nFAIL\n\nFAIL\tx/y 0.1s":             "1:yes",

@@ -10,15 +10,15 @@ import (
 
 var (
 	// verdictLabel allows only words that leave the verdict the receipt's own, so not "Previous" or "Round 1".
-	verdictLabel = regexp.MustCompile(`^[\p{So}\x{fe0f}\s]*(?i:(?:(?:final|overall|my|qa|security|review|validator|validation|critic|task|최종|最终)\s*)*` +
-		`(?:verdict|판정|结论))\s*(\([^)]*\))?\s*(?:[:\x{ff1a}=—–-]+\s*|$|(PASS|FAIL|APPROVE|REJECT))`)
+	verdictLabel = regexp.MustCompile(`^[\p{So}\x{fe0f}\s]*(?i:(?:(?:final|overall|my|qa|security|review|validator|validation|critic|task|reviewer|implementation|plan|feasibility|integration|coverage|최종|最终)\s*)*` +
+		`(?:verdict|판정|结论|判定))\s*(\([^)]*\))?\s*(?:[:\x{ff1a}=—–-]+\s*|$|(PASS|FAIL|APPROVE|REJECT))`)
 	verdictWords = []struct {
 		verdict claims.Verdict
 		words   markdown.Vocabulary
 	}{
-		{claims.Verdict{Word: "PASS", Good: true}, markdown.Vocabulary{"pass", "passed", "통과", "通过"}},
+		{claims.Verdict{Word: "PASS", Good: true}, markdown.Vocabulary{"pass", "passed", "통과", "通过", "合格"}},
 		{claims.Verdict{Word: "APPROVE", Good: true}, markdown.Vocabulary{"approve", "approved", "승인", "批准"}},
-		{claims.Verdict{Word: "FAIL"}, markdown.Vocabulary{"fail", "failed", "실패", "失败", "不通过"}},
+		{claims.Verdict{Word: "FAIL"}, markdown.Vocabulary{"fail", "failed", "실패", "失败", "不通过", "不合格"}},
 		{claims.Verdict{Word: "REJECT"}, markdown.Vocabulary{"reject", "rejected", "거부", "반려", "拒绝"}},
 	}
 	// undecided is a template's "PASS | FAIL", left as it was.
