@@ -132,5 +132,5 @@ func (n fileName) isDocs() bool {
 			return false
 		}
 	}
-	return prose && n.ext != ".txt" && !promptName.MatchString(n.base) && (capitals || len(n.folders) == 0)
+	return prose && n.ext != ".txt" && !promptName.MatchString(n.base)
 }

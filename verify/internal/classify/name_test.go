@@ -15,13 +15,13 @@ func TestPath(t *testing.T) {
 			spec/cart_spec.rb src/test/java/A.java CartTests.cs Shop.Tests/Cart.cs jest.config.js vitest.e2e.config.mts pytest.ini
 			.mocharc.yml a.snap Tests/Cart.swift benches/parse.rs src/parser/tests.rs tests/cases/input.md internal/testutil/git.go`,
 		policy.Docs: `README.md readme.rst README README.ko.md pkg/Readme.md tests/README.md CHANGELOG.md LICENSE LICENSE-MIT LICENSE.txt
-			AGENTS.md web/CLAUDE.md .cursorrules .claude/skills/a/SKILL.md .github/pull_request_template.md ARCHITECTURE.md notes.md
+			AGENTS.md web/CLAUDE.md .cursorrules .claude/skills/a/SKILL.md .github/pull_request_template.md ARCHITECTURE.md notes.md plans/notes.md
 			docs/guide.md Docs/안내.MD docs/commands/run.md docs/tests/how.md docs/img/flow.svg pkg/DESIGN.md .changeset/red-cat.md`,
 		policy.Companion: `.gitignore web/.gitignore logs/.gitkeep`,
 		policy.Source: `main.go latest.go contest.py Contest.java cmd/test.go cmd/e2e.go commands/test.js spec/openapi.yaml api_spec.py
 			history.go license.py bin/changelog docs/conf.py docs/build.sh docs/index.html docs/requirements.txt CMakeLists.txt
 			SKILL.md skills/a/SKILL.md skills/a/docs/steps.md agents/critic.md prompts/SYSTEM.md system-prompt.md content/news.md
-			web/help/intro.md words.txt assets/logo.png go.sum package.json Makefile .gitattributes .github/workflows/ci.yml
+			src/help/intro.md words.txt assets/logo.png go.sum package.json Makefile .gitattributes .github/workflows/ci.yml
 			.claude/hooks/stop.js`,
 	} {
 		for _, file := range strings.Fields(paths) {
