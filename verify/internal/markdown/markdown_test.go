@@ -75,6 +75,7 @@ func TestLimits(t *testing.T) {
 		"line 1 is nest": strings.Repeat(">", 5000) + " a",
 		"line 2 is nest": "\n" + strings.Repeat("- ", 5000) + "a",
 		"marks":          strings.Repeat("[a](\n", markdown.MaxMarks),
+		"dense":          strings.Repeat(strings.Repeat("[a](", 1900)+"\n\n", 20),
 		"columns":        "a|b\n" + strings.Repeat("-|", 500),
 	} {
 		if _, err := markdown.Parse([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
