@@ -2,9 +2,7 @@ package observe
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"regexp"
 	"strings"
@@ -74,15 +72,6 @@ func isGate(tree *change.Tree, file string) (bool, error) {
 	if !isYAML || !strings.HasPrefix(file, ".github/workflows/") && !strings.HasPrefix(file, ".github/actions/") {
 		return file == policy.Path, nil
 	}
-	text, err := textOrNothing(tree, file)
-	return runsProofmark.MatchString(text), err
-}
-
-// textOrNothing takes what is no readable file for an empty one.
-func textOrNothing(tree *change.Tree, file string) (string, error) {
-	content, err := tree.Read(file)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, change.ErrNotFile) || errors.Is(err, change.ErrTooLarge) {
-		return "", nil
-	}
-	return strings.TrimPrefix(string(content), "\ufeff"), err
+	text, err := readIfFile(tree, file)
+	return runsProofmark.Match(text), err
 }

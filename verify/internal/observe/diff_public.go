@@ -50,7 +50,8 @@ func publicInGo(_ *change.Tree, file, text string) (func(string) bool, error) {
 
 // publicInPython takes a module for public unless its name, its __all__ or its package's choice of names says otherwise.
 func publicInPython(head *change.Tree, file, text string) (func(string) bool, error) {
-	init, err := textOrNothing(head, path.Join(path.Dir(file), "__init__.py"))
+	data, err := readIfFile(head, path.Join(path.Dir(file), "__init__.py"))
+	init := string(data)
 	module := strings.TrimSuffix(path.Base(file), ".py")
 	private := strings.Contains("/"+strings.TrimSuffix(file, "__init__.py"), "/_") || strings.Contains(text, "__all__") ||
 		strings.Contains(init, "."+module+" import ")
@@ -71,11 +72,11 @@ func publicInScript(head *change.Tree, file, _ string) (func(string) bool, error
 	for folder := stem; folder != "." && !public; {
 		folder = path.Dir(folder)
 		for _, entry := range []string{"package.json", "index.js", "index.mjs", "index.ts", "index.tsx"} {
-			text, err := textOrNothing(head, path.Join(folder, entry))
+			text, err := readIfFile(head, path.Join(folder, entry))
 			if err != nil {
 				return nil, err
 			}
-			public = public || offered.MatchString(text)
+			public = public || offered.Match(text)
 		}
 	}
 	return func(string) bool { return public }, nil

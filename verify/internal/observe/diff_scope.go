@@ -9,6 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/scope"
 )
 
@@ -126,9 +127,9 @@ func (f ignoreFiles) patternsIn(folders []string) ([]gitignore.Pattern, error) {
 	if patterns, known := f.byFolder[folder]; known {
 		return patterns, nil
 	}
-	text, err := textOrNothing(f.tree, path.Join(folder, ".gitignore"))
+	data, err := readIfFile(f.tree, path.Join(folder, ".gitignore"))
 	var patterns []gitignore.Pattern
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(markdown.Text(data)) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			patterns = append(patterns, gitignore.ParsePattern(line, folders))
 		}

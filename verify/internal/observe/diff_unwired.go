@@ -85,10 +85,11 @@ func newFunctions(head *change.Tree, files classify.Files) (map[string]*TestOnly
 		if !known || file.Exempt || len(file.Added) == 0 || forTests.MatchString(file.Path) {
 			continue
 		}
-		text, err := textOrNothing(head, file.Path)
+		data, err := readIfFile(head, file.Path)
 		if err != nil {
 			return nil, err
 		}
+		text := string(data)
 		isPublic, err := language.public(head, file.Path, text)
 		if err != nil {
 			return nil, err
