@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -16,7 +17,7 @@ var reviewStale = Rule{
 	Help: Help{
 		Summary: "source changed after the final reviews",
 		Finds: "The change's own edits to source are no longer those that the final reviews saw, also when a merge commit altered them. " +
-			"Merging or rebasing on the base, line ends, trailing space and blank lines do not count, nor does work that a later run " +
+			"Merging or rebasing on the base, line ends, trailing space and blank lines do not count, nor does work that another run " +
 			"of the same pull request planned and had reviewed. When history cannot tell, as when the reviews and source came in " +
 			"one commit, freshness is unchecked, which is a note. Lines that are only reordered go unnoticed in a file that the base edited too.",
 		Why:      "A review speaks for the code that it saw. Whatever came after it merges under an approval that it never got.",
@@ -103,7 +104,33 @@ func laterReviewedWork(facts *Facts, index int) func(file string) bool {
 			planned.partial = true
 		}
 	}
+	beside := reviewedBeside(facts, index)
 	return func(file string) bool {
-		return planned.partial || planned.listed[file] || planned.mentioned[file] != ""
+		return planned.partial || planned.listed[file] || planned.mentioned[file] != "" || beside[file]
 	}
+}
+
+// reviewedBeside holds the files that only another run lists and that are still as its reviews saw them. Of two
+// branches that were merged, neither run is the later one.
+func reviewedBeside(facts *Facts, index int) map[string]bool {
+	listedBy := func(run int) map[string]bool {
+		planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
+		planned.add(facts.Diff.Scope.Plans[run])
+		return planned.listed
+	}
+	fresh := map[string]bool{}
+	for other, freshness := range facts.Diff.Freshness {
+		if other == index || freshness.Position == 0 {
+			continue
+		}
+		listed := listedBy(other)
+		for _, file := range freshness.Stale {
+			delete(listed, file.Path)
+		}
+		maps.Copy(fresh, listed)
+	}
+	for file := range listedBy(index) {
+		delete(fresh, file)
+	}
+	return fresh
 }

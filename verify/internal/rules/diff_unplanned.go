@@ -38,11 +38,14 @@ type plannedPaths struct {
 func checkUnplanned(facts *Facts) []Finding {
 	var findings []Finding
 	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
-	for _, plan := range facts.Diff.Scope.Plans {
+	for i, plan := range facts.Diff.Scope.Plans {
 		if planned.add(plan) || !facts.Files.NeedEvidence() {
 			continue
 		}
 		planned.partial = true
+		if len(plan.Tasks) == 0 && len(facts.Runs[i].Unreadable) > 0 {
+			continue // Nobody knows what it lists, and evidence-unreadable says so.
+		}
 		findings = append(findings, Finding{
 			Level:   policy.Note,
 			Message: fmt.Sprintf("scope is unchecked, because %q lists no files", plan.Path),
