@@ -3,6 +3,7 @@ package claims
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Duty is what a receipt is about.
@@ -77,7 +78,7 @@ func (r Receipt) Present() bool {
 	return !r.Missing && !r.Unreadable
 }
 
-// Substance is the receipt's text without what a copier would adjust: its header, its title and white space.
+// Substance is the receipt's text without what a copier would adjust: its header, its title and all but its Wording.
 func (r Receipt) Substance() string {
 	lines := strings.Split(r.Text, "\n")
 	for _, field := range r.Body.Header {
@@ -90,5 +91,15 @@ func (r Receipt) Substance() string {
 	if first >= 0 && strings.HasPrefix(lines[first], "#") {
 		lines[first] = ""
 	}
-	return strings.Join(strings.Fields(strings.Join(lines, "\n")), "")
+	return Wording(strings.Join(lines, "\n"))
+}
+
+// Wording is a text without what a formatter changes: white space, punctuation, Markdown marks and letter case.
+func Wording(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Letter, unicode.Number, unicode.So) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
 }

@@ -17,7 +17,7 @@ var receiptStale = Rule{
 	Help: Help{
 		Summary: "a receipt belongs to other work",
 		Finds: "A receipt that is the same as one on the base or of the pull request's previous run, at any path and " +
-			"whatever its header, title and white space; or whose well-formed header names another task or role, or no " +
+			"whatever its header, title and formatting; or whose well-formed header names another task or role, or no " +
 			"committed version of this plan. It warns if the plan logs an amendment, if the header is invented, and " +
 			"for an unchanged E2E record that this plan's commands can have printed again.",
 		Why:      "The harness never clears its folder, so an earlier run's receipts satisfy its own gate for any later plan.",
@@ -89,7 +89,7 @@ var receiptCopied = Rule{
 	Level: policy.Block,
 	Help: Help{
 		Summary: "a receipt is a copy of another",
-		Finds: "A receipt with the same text as another task's or role's, whatever its header, title and white space. " +
+		Finds: "A receipt with the same text as another task's or role's, whatever its header, title and formatting. " +
 			"Validators of tasks that have the same criteria warn.",
 		Why:      "Two judges who look at different things do not write the same words.",
 		Innocent: "A judge answered two trivial tasks from one template.",

@@ -3,7 +3,6 @@ package glmhammer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -35,12 +34,12 @@ func (h *history) reviewedAt(s span, run claims.Run, log dispatchLog) string {
 	return s.commits[earliest].ID
 }
 
-// firstWritten finds the commit in which a receipt first said what it says now, white space aside, or -1.
+// firstWritten finds the commit in which a receipt first said what it says now, formatting aside, or -1.
 func (h *history) firstWritten(commits []change.Commit, r claims.Receipt) int {
 	if !r.Present() {
 		return -1
 	}
-	words := strings.Fields(r.Text)
+	wording := claims.Wording(r.Text)
 	return slices.IndexFunc(commits, func(commit change.Commit) bool {
 		if !slices.Contains(commit.Paths, r.Path) {
 			return false
@@ -48,7 +47,7 @@ func (h *history) firstWritten(commits []change.Commit, r claims.Receipt) int {
 		files := reader.Files{Tree: commit.Tree}
 		data, ok := files.Bytes(r.Path)
 		h.err = cmp.Or(h.err, files.Err)
-		return ok && slices.Equal(strings.Fields(markdown.Text(data)), words)
+		return ok && claims.Wording(markdown.Text(data)) == wording
 	})
 }
 
