@@ -132,7 +132,11 @@ var taskFileLabels = markdown.Vocabulary{
 
 func taskFiles(task *markdown.Node, previous []claims.PlannedFile) []claims.PlannedFile {
 	var files []claims.PlannedFile
-	for _, field := range fields(task, fileList) {
+	lists := fields(task, fileList)
+	if len(lists) == 0 {
+		return bareEntries(task)
+	}
+	for _, field := range lists {
 		if !taskFileLabels.Starts(field.Label) {
 			continue
 		}
@@ -143,6 +147,23 @@ func taskFiles(task *markdown.Node, previous []claims.PlannedFile) []claims.Plan
 			}
 		}
 		files = append(files, listed...)
+	}
+	return distinct(files)
+}
+
+var entryLabels = markdown.Vocabulary{"create", "modify", "delete", "move", "rename", "test"}
+
+// bareEntries reads "Create:" and "Modify:" lines that stand in a task with no "Files" label above them.
+func bareEntries(task *markdown.Node) []claims.PlannedFile {
+	var files []claims.PlannedFile
+	for _, node := range task.Children {
+		if entryLabels.Is(node.Label) {
+			files = append(files, Files(node)...)
+		}
+	}
+	// A test alone says what to run, and would make every other file unplanned.
+	if !slices.ContainsFunc(files, func(file claims.PlannedFile) bool { return file.Action != claims.Test }) {
+		return nil
 	}
 	return distinct(files)
 }
