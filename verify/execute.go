@@ -22,6 +22,10 @@ import (
 // execute replays the change in a sandbox and judges what it saw.
 func (v *verification) execute(ctx context.Context) error {
 	tools, err := toolchain.Detect(v.change.Base)
+	if err == nil && tools.Name == "" && tools.Suite == "" {
+		// The change brings the project's first manifest, so there is no suite of the base's for it to narrow.
+		tools, err = toolchain.Detect(v.change.Head)
+	}
 	if err != nil {
 		return err
 	}

@@ -138,11 +138,19 @@ func (r *replayer) lacks(step *Step) {
 		Brief(step.Command), step.Missing)
 }
 
-// requireCode keeps a sandbox without the project's toolchain from looking like a change with nothing to run.
+func (r *replayer) notSetUp(command string) {
+	r.cause("%s fails in a checkout that could not be set up; give a `setup` that works in the policy", Brief(command))
+}
+
+// requireCode keeps a sandbox without the project's toolchain or dependencies from looking like a change with nothing to run.
 func (r *replayer) requireCode() {
 	for _, result := range r.observed.Results {
-		if result.Status == Dropped && result.Step.Missing != "" && !r.observed.RanCode() {
+		switch {
+		case result.Status != Dropped || r.observed.RanCode():
+		case result.Step.Missing != "":
 			r.lacks(result.Step)
+		case r.setupDropped:
+			r.notSetUp(result.Command)
 		}
 	}
 }
@@ -188,6 +196,6 @@ func (r *replayer) excuse(result *Result) {
 		r.lacks(result.Step)
 	case r.setupDropped && len(result.New()) == 0:
 		result.Status = Unavailable
-		r.cause("%s fails in a checkout that could not be set up; give a `setup` that works in the policy", Brief(result.Command))
+		r.notSetUp(result.Command)
 	}
 }

@@ -24,7 +24,10 @@ type pyproject struct {
 
 // virtualEnv is the sandbox's own ~/.local, whose bin leads the PATH, so that `python3` and `pytest` in a plan's
 // commands are the project's and nothing is installed on the machine itself.
-const virtualEnv = `"$HOME/.local"`
+const (
+	virtualEnv = `"$HOME/.local"`
+	pipInstall = virtualEnv + "/bin/python3 -m pip install "
+)
 
 var (
 	pythonPinned = regexp.MustCompile(`^\s*(3\.\d+)`)
@@ -61,7 +64,7 @@ func python(p *project) Toolchain {
 func pythonSetup(p *project, pytest bool) []string {
 	create := "python3 -m venv " + virtualEnv
 	if p.has("uv.lock") {
-		return []string{create, "{ command -v uv || python3 -m pip install uv; } && UV_PROJECT_ENVIRONMENT=" + virtualEnv +
+		return []string{create, "{ command -v uv || " + pipInstall + "uv; } && UV_PROJECT_ENVIRONMENT=" + virtualEnv +
 			" uv sync --frozen --inexact --all-extras"}
 	}
 	wanted := pipArguments(p)
@@ -69,12 +72,12 @@ func pythonSetup(p *project, pytest bool) []string {
 		return nil
 	}
 	if len(wanted) == 0 {
-		return []string{"python3 -m pytest --version || { " + create + " && " + virtualEnv + "/bin/python3 -m pip install pytest; }"}
+		return []string{"python3 -m pytest --version || { " + create + " && " + pipInstall + "pytest; }"}
 	}
 	if pytest {
 		wanted = append(wanted, "pytest")
 	}
-	return []string{create, "python3 -m pip install " + strings.Join(wanted, " ")}
+	return []string{create, pipInstall + strings.Join(wanted, " ")}
 }
 
 // pipArguments name what the project needs. A flat project with no dependencies runs from its checkout as it is.
