@@ -79,18 +79,18 @@ func TestCollect(t *testing.T) {
 }
 
 func TestRestore(t *testing.T) {
-	const list = `{ find . ~/cache -printf '%p %M %l\n'; find . -type f -printf '%Ts ' -exec cksum {} \; ; } | sort`
+	const list = `{ find . ~/state -printf '%p %M %l\n'; find . -type f -printf '%Ts ' -exec cksum {} \; ; } | sort`
 	inBoth(t, func(t *testing.T, p place) {
 		if err := p.Restore(t.Context()); !errors.Is(err, sandbox.ErrNotSaved) {
 			t.Errorf("got error %v before any Save", err)
 		}
-		p.expect(`mkdir -p deps/a empty ~/cache; echo one >deps/a/f; echo one >same; touch -d 2020-01-01 same; chmod 555 deps/a`, "")
+		p.expect(`mkdir -p deps/a empty ~/state; echo one >deps/a/f; echo one >same; touch -d 2020-01-01 same; chmod 555 deps/a`, "")
 		for _, beforeSave := range []string{"true", "echo again >>tool; rm link; touch second"} {
 			want := p.run(sandbox.Command{Script: beforeSave + "; " + list}).Stdout
 			must(t, p.Save(t.Context()))
 			for range 2 {
 				p.expect(`echo two >same; touch -d 2020-01-01 same; chmod -x tool; chmod u+w deps/a; rm -r deps src empty
-					ln -s ~/cache deps; touch src ~/cache/new; mkdir -p new/deep; chmod 0 new`, "")
+					ln -s ~/state deps; touch src ~/state/new; mkdir -p new/deep; chmod 0 new`, "")
 				must(t, p.Restore(t.Context()))
 				p.expect(list, want)
 			}

@@ -17,6 +17,9 @@ const Launcher = `proofmark_step=$(cat) || exit 125; PATH=~/.local/bin:$PATH; ev
 // Linger is how long what a command left running may go on, so that `> >(tee log)` can pass on its last lines.
 const Linger = 100 * time.Millisecond
 
+// Tick outlasts a step of the clock that dates files, so that the next change gets a new change time.
+const Tick = 20 * time.Millisecond
+
 // ErrNotSaved is what Restore returns before any Save.
 var ErrNotSaved = errors.New("the workspace was never saved")
 

@@ -20,7 +20,6 @@ import (
 
 // upload streams what pack adds into the container.
 func (w *workspace) upload(ctx context.Context, pack func(archive) error) error {
-	w.dirty = true
 	reader, writer := io.Pipe()
 	packed := make(chan error, 1)
 	go func() {
@@ -31,7 +30,7 @@ func (w *workspace) upload(ctx context.Context, pack func(archive) error) error 
 		packed <- err
 	}()
 	_, err := w.box.engine.CopyToContainer(ctx, w.container, client.CopyToContainerOptions{
-		DestinationPath: "/", Content: reader, AllowOverwriteDirWithFile: true,
+		DestinationPath: "/", Content: reader,
 	})
 	_ = reader.Close()
 	if packErr := <-packed; err == nil && !errors.Is(packErr, io.ErrClosedPipe) {
@@ -61,7 +60,7 @@ func (a archive) addFolder(name string, date time.Time) error {
 }
 
 func (a archive) addWorkspace(checkout string) error {
-	for _, folder := range []string{".", sandbox.CheckoutFolder, sandbox.ScratchFolder, sandbox.HomeFolder} {
+	for _, folder := range []string{".", sandbox.CheckoutFolder, sandbox.ScratchFolder, sandbox.HomeFolder, tempFolder} {
 		if err := a.addFolder(folder, time.Now()); err != nil {
 			return err
 		}
@@ -99,31 +98,4 @@ func (a archive) addFile(name, source string, info fs.FileInfo) error {
 	}
 	_, err = io.Copy(a.out, file)
 	return err
-}
-
-// addWrites names every parent as a folder, which makes the engine replace a link there instead of following it.
-func (a archive) addWrites(edits []sandbox.Edit, date time.Time) error {
-	named := map[string]bool{}
-	for _, edit := range edits {
-		for _, parent := range append([]string{"."}, sandbox.Parents(edit.Elements)...) {
-			if named[parent] {
-				continue
-			}
-			named[parent] = true
-			if err := a.addFolder(parent, date); err != nil {
-				return err
-			}
-		}
-		header, data := tar.Header{Size: int64(len(edit.Data)), ModTime: date}, edit.Data
-		if edit.IsLink() {
-			header, data = tar.Header{Typeflag: tar.TypeSymlink, Linkname: string(edit.Data), ModTime: date}, nil
-		}
-		if err := a.begin(path.Join(edit.Elements...), edit.Mode, header); err != nil {
-			return err
-		}
-		if _, err := a.out.Write(data); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -1,8 +1,8 @@
 // Package docker runs commands in containers that get their files through the engine's API and share nothing else
 // with this machine.
 //
-// A workspace is a stopped container. Each command starts it anew as its main process, so when the command ends, the
-// kernel ends all that it started.
+// A workspace is a container whose first process is a shell. It runs one script at a time, and after each kills every
+// other process in the container.
 package docker
 
 import (
@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/containerd/errdefs"
@@ -25,7 +24,7 @@ import (
 type Config struct {
 	// Image is pulled if the engine lacks it. It needs /bin/sh and the usual file utilities.
 	Image string
-	// Env holds NAME=value pairs on top of the image's. They are never stored in a container or image.
+	// Env holds NAME=value pairs on top of the image's. They are never stored in a container.
 	Env []string
 	// Secrets are values that no output may show.
 	Secrets []string
@@ -44,15 +43,18 @@ const engineTimeout = time.Minute
 
 // Sandbox makes workspaces on the engine that DOCKER_HOST names, or else on the local one.
 type Sandbox struct {
-	engine   *client.Client
-	id       string
-	image    string
-	network  string
-	memory   int64
-	owner    owner
-	env      []string
-	redactor sandbox.Redactor
-	closed   atomic.Bool
+	engine    *client.Client
+	id        string
+	image     string
+	network   string
+	memory    int64
+	owner     owner
+	env       []string
+	redactor  sandbox.Redactor
+	processes int64
+	// life ends with Close.
+	life context.Context
+	end  context.CancelFunc
 }
 
 // New connects to the engine and makes sure that it has the image.
@@ -62,6 +64,8 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNoEngine, err)
 	}
 	s := &Sandbox{engine: engine, id: rand.Text(), env: config.Env, redactor: sandbox.NewRedactor(config.Secrets)}
+	s.processes = maxProcesses
+	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	if err := s.connect(ctx); err != nil {
 		_ = engine.Close()
 		return nil, err
@@ -149,8 +153,9 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 
 // Close implements sandbox.Sandbox.
 func (s *Sandbox) Close() error {
-	if s.closed.Swap(true) {
+	if s.life.Err() != nil {
 		return nil
 	}
+	s.end()
 	return errors.Join(removeLabelled(s.engine, sandboxLabel+"="+s.id), s.engine.Close())
 }

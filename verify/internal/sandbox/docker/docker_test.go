@@ -3,12 +3,14 @@
 package docker
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/containerd/errdefs"
 	"github.com/moby/moby/client"
 
 	"github.com/proofmark/proofmark/internal/testneed"
@@ -53,11 +55,11 @@ func TestContainerIsBoundedAndKeepsNoSecret(t *testing.T) {
 	t.Setenv("ACTIONS_RUNTIME_TOKEN", "runner-token")
 	s := connect(t, Config{Image: image, Env: []string{"KEY=stored-nowhere"}})
 	w := open(t, s)
-	expect(t, w, `echo "$KEY$ACTIONS_RUNTIME_TOKEN"; grep NoNewPrivs /proc/self/status; cat /proc/1/comm`,
-		"stored-nowhere\nNoNewPrivs:\t1\ndocker-init\n")
+	expect(t, w, `echo "$KEY$ACTIONS_RUNTIME_TOKEN"; grep NoNewPrivs /proc/self/status`,
+		"stored-nowhere\nNoNewPrivs:\t1\n")
 	found, err := s.engine.ContainerInspect(t.Context(), w.container, client.ContainerInspectOptions{})
 	must(t, err)
-	if c := found.Container; len(c.Mounts) > 0 || c.HostConfig.Memory == 0 || *c.HostConfig.PidsLimit != maxProcesses ||
+	if c := found.Container; len(c.Mounts) != 1 || c.Mounts[0].Type != "volume" || c.HostConfig.Memory == 0 || *c.HostConfig.PidsLimit != maxProcesses ||
 		strings.Contains(string(found.Raw), "stored-nowhere") {
 		t.Errorf("got %s", found.Raw)
 	}
@@ -66,39 +68,92 @@ func TestContainerIsBoundedAndKeepsNoSecret(t *testing.T) {
 func TestImageWithUserAndEntrypoint(t *testing.T) {
 	t.Parallel()
 	maker := connect(t, Config{Image: image})
-	odd, err := maker.engine.ContainerCommit(t.Context(), open(t, maker).container, client.ContainerCommitOptions{
+	created, err := maker.newWorkspace(t.Context())
+	must(t, err)
+	odd, err := maker.engine.ContainerCommit(t.Context(), created.container, client.ContainerCommitOptions{
 		Changes: []string{"USER nobody", `ENTRYPOINT ["false"]`},
 	})
 	must(t, err)
+	t.Cleanup(func() {
+		_, err := maker.engine.ImageRemove(context.WithoutCancel(t.Context()), odd.ID, client.ImageRemoveOptions{})
+		must(t, err)
+	})
 	w := open(t, connect(t, Config{Image: odd.ID}))
 	must(t, w.Write(t.Context(), []sandbox.File{{Path: w.Dir() + "/new/file"}}))
 	expect(t, w, `id -un; stat -c %U .; touch file new/file new/other ~/x `+w.Scratch()+`/x`, "nobody\nnobody\n")
+	checkRestore(t, w)
+}
+
+func TestRestoreWithBusyBox(t *testing.T) {
+	t.Parallel()
+	checkRestore(t, open(t, connect(t, Config{Image: image})))
+}
+
+func checkRestore(t *testing.T, w *workspace) {
+	t.Helper()
+	const state = `find . "$TMPDIR" ~/.config /tmp/kept -exec stat -c '%N %A %Y' {} + | sort; cat a/f b/f locked/f odd*; ls /tmp`
+	expect(t, w, `mkdir -p a b locked ~/.config /tmp/kept; echo 1 >a/f; echo 2 >b/f; echo 3 >locked/f; echo 4 >"odd|'
+name"; ln -s a link; touch -d 2020-01-01 a/f a locked; chmod 555 locked`, "")
+	must(t, w.Save(t.Context()))
+	want, err := w.Run(t.Context(), sandbox.Command{Script: state})
+	must(t, err)
+	for _, damage := range []string{
+		`echo 9 >a/f; touch -d 2020-01-01 a/f; echo 9 >>"$(echo odd*)"; touch ~/.config/new /tmp/new "$TMPDIR/new"`,
+		`mv a c; mv b a; mv c b; chmod u+w locked; echo 9 >locked/f; mkdir -p new/deep; chmod 0 new/deep new`,
+		`rm -r a b; ln -s ~/.config a; touch b; mkdir -p ~/.cache; echo warm >~/.cache/entry`,
+	} {
+		expect(t, w, damage, "")
+		must(t, w.Restore(t.Context()))
+		expect(t, w, state, want.Stdout)
+	}
+	expect(t, w, "cat ~/.cache/entry", "warm\n")
+}
+
+func TestEveryByteTravelsBothWays(t *testing.T) {
+	t.Parallel()
+	w := open(t, connect(t, Config{Image: image}))
+	data := []byte("-%s\\0")
+	for b := range 256 {
+		data = append(data, byte(b), '1', 1)
+	}
+	must(t, w.Write(t.Context(), []sandbox.File{{Path: w.Scratch() + "/é/all", Data: data}}))
+	files, err := w.Collect(t.Context(), w.Scratch(), 1000)
+	if err != nil || len(files) != 1 || string(files[0].Data) != string(data) {
+		t.Errorf("got %+v, %v", files, err)
+	}
+}
+
+// Both scripts stop by themselves at a size that harms nothing, should a limit not hold.
+func TestLimitsHold(t *testing.T) {
+	t.Parallel()
+	s := connect(t, Config{Image: image})
+	s.memory, s.processes = 32<<20, 20
+	w := open(t, s)
+	for script, want := range map[string]string{
+		"dd if=/dev/zero of=/dev/null bs=100M count=1": "killed at the memory limit of 32 MiB",
+		"for n in $(seq 40); do sleep 30 & done":       "can't fork",
+	} {
+		got, err := w.Run(t.Context(), sandbox.Command{Script: script})
+		if err != nil || got.ExitCode == 0 || !strings.Contains(got.Stderr, want) {
+			t.Errorf("%s: got %+v, %v", script, got, err)
+		}
+		expect(t, w, "ls; pidof sleep || true", "file\n")
+	}
 }
 
 func TestCloseLeavesNothing(t *testing.T) {
 	t.Parallel()
 	s, witness := connect(t, Config{Image: image}), connect(t, Config{Image: image})
 	w, untouched := open(t, s), open(t, witness)
-	for range 2 {
-		expect(t, w, "echo >>file", "")
-		must(t, w.Save(t.Context()))
-		expect(t, w, "rm file", "")
-		must(t, w.Restore(t.Context()))
-	}
-	count := func() (int, int) {
-		filters := client.Filters{}.Add("label", sandboxLabel+"="+s.id)
-		containers, err := witness.engine.ContainerList(t.Context(), client.ContainerListOptions{All: true, Filters: filters})
-		must(t, err)
-		images, err := witness.engine.ImageList(t.Context(), client.ImageListOptions{All: true, Filters: filters})
-		must(t, err)
-		return len(containers.Items), len(images.Items)
-	}
-	if containers, images := count(); containers != 1 || images != 2 {
-		t.Errorf("%d containers and %d images before Close", containers, images)
-	}
+	expect(t, w, "ls", "file\n")
+	found, err := witness.engine.ContainerInspect(t.Context(), w.container, client.ContainerInspectOptions{})
+	must(t, err)
 	must(t, s.Close())
-	if containers, images := count(); containers+images > 0 {
-		t.Errorf("%d containers and %d images after Close", containers, images)
+	if _, err := witness.engine.ContainerInspect(t.Context(), w.container, client.ContainerInspectOptions{}); !errdefs.IsNotFound(err) {
+		t.Errorf("the container is left: %v", err)
+	}
+	if _, err := witness.engine.VolumeInspect(t.Context(), found.Container.Mounts[0].Name, client.VolumeInspectOptions{}); !errdefs.IsNotFound(err) {
+		t.Errorf("the volume is left: %v", err)
 	}
 	expect(t, untouched, "ls", "file\n")
 }
@@ -110,6 +165,7 @@ func TestJoinsTheNetworkOfItsOwnContainer(t *testing.T) {
 	_, err := s.engine.NetworkCreate(t.Context(), job.network, client.NetworkCreateOptions{Internal: true})
 	must(t, err)
 	defer func() {
+		must(t, job.Close())
 		_, err := s.engine.NetworkRemove(t.Context(), job.network, client.NetworkRemoveOptions{})
 		must(t, err)
 	}()

@@ -15,7 +15,7 @@ import (
 	"github.com/moby/moby/client"
 )
 
-// Every container carries both labels, and hands them on to the images saved from it.
+// Every container carries both labels.
 const (
 	sandboxLabel   = "proofmark.sandbox"
 	workspaceLabel = "proofmark.workspace"
@@ -105,7 +105,7 @@ func removeLabelled(engine *client.Client, label string) error {
 		removing.Go(func() { errs[i] = removeContainer(ctx, engine, item.ID) })
 	}
 	removing.Wait()
-	if err := errors.Join(append(errs, removeImages(ctx, engine, filters))...); err != nil {
+	if err := errors.Join(errs...); err != nil {
 		return fmt.Errorf("removing what has the label %s: %w", label, err)
 	}
 	return nil
@@ -117,23 +117,4 @@ func removeContainer(ctx context.Context, engine *client.Client, id string) erro
 		return nil
 	}
 	return err
-}
-
-// removeImages works in rounds, because an image is listed and can go only after those saved on top of it.
-func removeImages(ctx context.Context, engine *client.Client, filters client.Filters) error {
-	for {
-		images, err := engine.ImageList(ctx, client.ImageListOptions{Filters: filters})
-		if err != nil || len(images.Items) == 0 {
-			return err
-		}
-		var errs []error
-		for _, item := range images.Items {
-			if _, err := engine.ImageRemove(ctx, item.ID, client.ImageRemoveOptions{}); err != nil {
-				errs = append(errs, err)
-			}
-		}
-		if len(errs) == len(images.Items) {
-			return errors.Join(errs...)
-		}
-	}
 }

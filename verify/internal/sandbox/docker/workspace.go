@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"sync/atomic"
 
 	"github.com/moby/moby/api/types/container"
 	"github.com/moby/moby/client"
@@ -17,35 +16,46 @@ import (
 
 const (
 	top = "/proofmark"
+	// tempFolder is TMPDIR, on the same file system as the checkout.
+	tempFolder = "tmp"
 	// maxProcesses counts threads too.
 	maxProcesses = 8192
 	// sharedMemory is enough for a browser, which the default is not.
 	sharedMemory = 1 << 30
 )
 
+// capabilities are what package managers and servers need: to own and change files, switch user and take a low port.
+var capabilities = []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETGID", "SETUID", "NET_BIND_SERVICE"}
+
 type workspace struct {
 	box       *Sandbox
 	id        string
 	container string
 	clock     sandbox.Clock
-	closed    atomic.Bool
+	// life ends when the workspace or its sandbox is closed.
+	life context.Context
+	end  context.CancelFunc
 
-	// saved is the image that Restore returns to, and dirty whether the container may differ from it.
-	saved      string
+	// shell is nil while the container is stopped.
+	shell    *client.ContainerAttachResult
+	oomKills int
+
+	// saved describes the live files at a time when they equalled the saved ones.
+	saved      listing
 	savedClock sandbox.Clock
-	dirty      bool
 }
 
 func (s *Sandbox) newWorkspace(ctx context.Context) (*workspace, error) {
-	w := &workspace{box: s, id: rand.Text(), dirty: true}
-	return w, w.create(ctx, s.image)
+	w := &workspace{box: s, id: rand.Text()}
+	w.life, w.end = context.WithCancel(s.life)
+	return w, w.create(ctx)
 }
 
 func (w *workspace) Dir() string     { return path.Join(top, sandbox.CheckoutFolder) }
 func (w *workspace) Scratch() string { return path.Join(top, sandbox.ScratchFolder) }
 
-// create and Save see their requests through. The engine would too, and Close could miss what came of them.
-func (w *workspace) create(ctx context.Context, image string) error {
+// create sees its request through. The engine would too, and Close could miss what came of it.
+func (w *workspace) create(ctx context.Context) error {
 	if err := errors.Join(ctx.Err(), w.errClosed()); err != nil {
 		return err
 	}
@@ -53,9 +63,11 @@ func (w *workspace) create(ctx context.Context, image string) error {
 	defer cancel()
 	created, err := w.box.engine.ContainerCreate(ctx, client.ContainerCreateOptions{
 		Config: &container.Config{
-			Image:       image,
-			Entrypoint:  []string{"/bin/sh"},
-			Cmd:         []string{"-c", sandbox.Launcher},
+			Image:      w.box.image,
+			Entrypoint: []string{"/bin/sh"},
+			Cmd:        []string{"-s"},
+			// A volume of its own is faster than any storage driver, and goes with the container.
+			Volumes:     map[string]struct{}{top: {}},
 			WorkingDir:  "/",
 			Labels:      map[string]string{sandboxLabel: w.box.id, workspaceLabel: w.id},
 			Healthcheck: &container.HealthConfig{Test: []string{"NONE"}},
@@ -63,14 +75,15 @@ func (w *workspace) create(ctx context.Context, image string) error {
 			StdinOnce:   true,
 		},
 		HostConfig: &container.HostConfig{
-			Init:        new(true),
+			Init:        new(false),
 			NetworkMode: container.NetworkMode(w.box.network),
 			SecurityOpt: []string{"no-new-privileges"},
-			CapDrop:     []string{"NET_RAW", "MKNOD"},
+			CapDrop:     []string{"ALL"},
+			CapAdd:      capabilities,
 			ShmSize:     sharedMemory,
 			// The engine's log would keep all output, unbounded and unredacted.
 			LogConfig: container.LogConfig{Type: "none"},
-			Resources: container.Resources{Memory: w.box.memory, MemorySwap: w.box.memory, PidsLimit: new(int64(maxProcesses))},
+			Resources: container.Resources{Memory: w.box.memory, MemorySwap: w.box.memory, PidsLimit: new(w.box.processes)},
 		},
 	})
 	if err != nil {
@@ -80,47 +93,17 @@ func (w *workspace) create(ctx context.Context, image string) error {
 	return nil
 }
 
-// Save keeps the whole container, so what set-up installed outside the checkout comes back too.
-func (w *workspace) Save(ctx context.Context) error {
-	if err := ctx.Err(); err != nil || !w.dirty {
-		return err
-	}
-	image, err := w.box.engine.ContainerCommit(context.WithoutCancel(ctx), w.container, client.ContainerCommitOptions{})
-	if err != nil {
-		return fmt.Errorf("saving the container: %w", err)
-	}
-	w.saved, w.savedClock, w.dirty = image.ID, w.clock, false
-	return nil
-}
-
-func (w *workspace) Restore(ctx context.Context) error {
-	if w.saved == "" {
-		return sandbox.ErrNotSaved
-	}
-	if err := ctx.Err(); err != nil || !w.dirty {
-		return err
-	}
-	used := w.container
-	if err := w.create(ctx, w.saved); err != nil {
-		return err
-	}
-	w.clock, w.dirty = w.savedClock, false
-	if err := removeContainer(context.WithoutCancel(ctx), w.box.engine, used); err != nil {
-		return fmt.Errorf("removing the used container: %w", err)
-	}
-	return nil
-}
-
 func (w *workspace) errClosed() error {
-	if w.closed.Load() || w.box.closed.Load() {
+	if w.life.Err() != nil {
 		return os.ErrClosed
 	}
 	return nil
 }
 
 func (w *workspace) Close() error {
-	if w.closed.Swap(true) || w.box.closed.Load() {
+	if w.life.Err() != nil {
 		return nil
 	}
+	w.end()
 	return removeLabelled(w.box.engine, workspaceLabel+"="+w.id)
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
-// tick outlasts a step of the clock that dates files, so that the next change gets a new change time.
-const tick = 20 * time.Millisecond
-
 // snapshot is a workspace's files as Save found them. Saving again and restoring copy only what changed since.
 type snapshot struct {
 	// order has parents before their children.
@@ -81,7 +78,7 @@ func (w *workspace) Save(ctx context.Context) error {
 		return fmt.Errorf("saving the workspace: %w", err)
 	}
 	w.saved = next
-	time.Sleep(tick)
+	time.Sleep(sandbox.Tick)
 	return nil
 }
 
@@ -134,7 +131,7 @@ func (w *workspace) Restore(ctx context.Context) error {
 		return fmt.Errorf("restoring the workspace: %w", err)
 	}
 	w.clock = w.saved.clock
-	time.Sleep(tick)
+	time.Sleep(sandbox.Tick)
 	return nil
 }
 
