@@ -10,14 +10,17 @@ import (
 
 const whereTheRestIs = "`proofmark verify` and the evidence folder have it all."
 
+// blocksWithMessages is how many blocks keep saying what is wrong, even if later ones must go for it.
+const blocksWithMessages = 10
+
 // Markdown is the report for a comment, a check run or a job summary, in at most maxBytes (0 is no limit). To fit, it
-// sheds logs, the receipts' text, passing rows, notes and warnings, in that order, and says what it cut. Blocks go
-// last, and only those that no longer fit.
+// sheds logs, the receipts' text, passing rows, notes and warnings, in that order, and says what it cut. Blocks then
+// shrink to their rule and place, and only those that still do not fit go.
 func Markdown(r verify.Result, maxBytes int) string {
 	var c cuts
 	var text string
 	fits := func() bool {
-		text = renderPage(r, c)
+		text = renderPage(r, c, maxBytes)
 		return maxBytes <= 0 || len(text) <= maxBytes
 	}
 	// shed cuts as few of a list's last items as it can, or else all of them.
@@ -34,7 +37,8 @@ func Markdown(r verify.Result, maxBytes int) string {
 			return text
 		}
 	}
-	if shed(&c.causes, len(furtherCauses(r))) || shed(&c.blocks, len(found.blocks)) {
+	if shed(&c.messages, max(0, len(found.blocks)-blocksWithMessages)) ||
+		shed(&c.causes, len(furtherCauses(r))) || shed(&c.blocks, len(found.blocks)) {
 		return text
 	}
 	return verdictAlone(r.Verdict, maxBytes)
@@ -68,8 +72,8 @@ const (
 
 // cuts is what one attempt at a page leaves out: a level of detail, and so many of each list's last items.
 type cuts struct {
-	detail                   detail
-	warnings, causes, blocks int
+	detail                             detail
+	warnings, messages, causes, blocks int
 }
 
 func (c cuts) keepsLog(s verify.Step) bool {
@@ -87,6 +91,7 @@ func (c cuts) describe(r verify.Result) string {
 		what    string
 	}{
 		{c.blocks > 0, count(c.blocks, "block")},
+		{c.messages > c.blocks, "the messages of the last " + count(c.messages-c.blocks, "block")},
 		{c.causes > 0, count(c.causes, "cause")},
 		{c.warnings > 0, count(c.warnings, "warning")},
 		{c.detail >= noRemedies && len(found.blocks) > 0, "remedies"},

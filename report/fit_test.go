@@ -67,6 +67,25 @@ func TestMarkdownKeepsEveryBlockThatFits(t *testing.T) {
 	}
 }
 
+func TestBlocksLoseTheirMessagesBeforeAnyIsCut(t *testing.T) {
+	t.Parallel()
+	got := report.Markdown(manyBlocks(200), 10_000)
+	messages := strings.Count(got, "no task lists it")
+	if strings.Count(got, "scope-unplanned") != 200 || messages < 10 || !strings.Contains(got, fmt.Sprintf("the messages of the last %d blocks", 200-messages)) {
+		t.Errorf("want every block, and the first with their messages:\n%s", got)
+	}
+}
+
+func TestAnInterruptedRunDoesNotSayThatNothingRan(t *testing.T) {
+	t.Parallel()
+	r := verify.Result{Verdict: verify.Blocked, Steps: []verify.Step{{Command: "go test"}}, Exercised: verify.ExercisedNothing}
+	finished := report.Markdown(r, 0)
+	r.Verdict, r.Causes = verify.Unverified, []string{"the verification was interrupted"}
+	if interrupted := report.Markdown(r, 0); strings.Contains(interrupted, "Neither") || !strings.Contains(finished, "Neither") {
+		t.Errorf("finished:\n%s\ninterrupted:\n%s", finished, interrupted)
+	}
+}
+
 func BenchmarkMarkdownUnderALimit(b *testing.B) {
 	r := manyBlocks(3000)
 	for range 10 {

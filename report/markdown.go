@@ -11,11 +11,18 @@ import (
 // page is one attempt at the Markdown report.
 type page struct {
 	cuts cuts
-	out  strings.Builder
+	// limit is the most bytes, or 0 for any number.
+	limit int
+	out   strings.Builder
 }
 
-func renderPage(r verify.Result, c cuts) string {
-	p := page{cuts: c}
+// overflows means that the attempt has failed, so that the rest need not be written.
+func (p *page) overflows() bool {
+	return p.limit > 0 && p.out.Len() > p.limit+len("\n")
+}
+
+func renderPage(r verify.Result, c cuts, limit int) string {
+	p := page{cuts: c, limit: limit}
 	found := byLevel(r.Findings)
 	p.block(title(r.Verdict))
 	if headline := markdown(r.Headline); headline != "" {
@@ -96,7 +103,13 @@ func (p *page) findings(l look, noun string, list []verify.Finding, cut int) {
 		return
 	}
 	p.block("### " + count(len(list), noun))
-	for _, f := range list[:len(list)-cut] {
+	for i, f := range list[:len(list)-cut] {
+		if p.overflows() {
+			return
+		}
+		if f.Level == verify.Block && i >= len(list)-p.cuts.messages {
+			f.Message = ""
+		}
 		p.finding(l, f)
 	}
 }

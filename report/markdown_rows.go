@@ -30,6 +30,9 @@ func (p *page) tasks(run verify.Run) {
 	}
 	p.out.WriteString("</tr></thead>\n")
 	for _, task := range tasks {
+		if p.overflows() {
+			return
+		}
 		p.out.WriteString("<tr><td><b>" + taskName(task).HTML() + "</b></td>")
 		for _, s := range layout.cells(task) {
 			p.out.WriteString("<td nowrap>" + s.html() + "</td>")
@@ -100,6 +103,9 @@ func (p *page) reviews(all []verify.Receipt) {
 	}
 	p.block("### Reviews")
 	for _, review := range reviews {
+		if p.overflows() {
+			return
+		}
 		p.block(fold(receiptRow(review), p.receiptText(review)))
 	}
 }
@@ -108,6 +114,9 @@ func (p *page) steps(r verify.Result) {
 	p.block("### What Proofmark ran")
 	p.block(markdown(execution(r)))
 	for _, step := range shown(p.cuts, r.Steps, stepPasses) {
+		if p.overflows() {
+			return
+		}
 		s := stepStatus(step)
 		command, whole := commandLine(step.Command, nameWidth)
 		var script, output string

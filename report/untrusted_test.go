@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -80,10 +81,57 @@ func outline(t *testing.T, markdown string) (tags []string, prose string) {
 	return tags, prose
 }
 
+var (
+	actedOnByGitHub = regexp.MustCompile(`@\w|#\d|GH-\d|://|www\.|\$|:\w+:`)
+	actedOnInALog   = regexp.MustCompile(`(?m)^\s*::|##\[|[\x00\x1b\r\x{9b}\x{202e}]`)
+)
+
+// inertTags gives the tags of a report, in whose text GitHub and a runner must find nothing to act on.
+func inertTags(t *testing.T, markdown string) []string {
+	t.Helper()
+	tags, prose := outline(t, markdown)
+	if found := actedOnByGitHub.FindString(prose) + actedOnInALog.FindString(markdown); found != "" {
+		t.Fatalf("%q is active in:\n%s", found, markdown)
+	}
+	return tags
+}
+
+func FuzzMarkdown(f *testing.F) {
+	for i, text := range awkward {
+		f.Add(text, awkward[(i+7)%len(awkward)], uint16(i*100))
+	}
+	f.Fuzz(func(t *testing.T, before, after string, limit uint16) {
+		// The letter keeps a field from being empty, and so from being left out.
+		r := filled(func() string { return before + " é" + after })
+		whole := inertTags(t, report.Markdown(r, 0))
+		plain := inertTags(t, report.Markdown(filled(func() string { return "x" }), 0))
+		// A long excerpt gets a fold, so the page may have more of those, but no tag that a plain one lacks.
+		for _, tag := range whole {
+			if !slices.Contains(plain, tag) {
+				t.Fatalf("%s is in:\n%s", tag, report.Markdown(r, 0))
+			}
+		}
+		if got, want := skeleton(whole), skeleton(plain); !slices.Equal(got, want) {
+			t.Fatalf("the page's structure changed\nwant %v\ngot  %v\n%s", want, got, report.Markdown(r, 0))
+		}
+		most := 100 + int(limit)
+		fitted := report.Markdown(r, most)
+		inertTags(t, fitted)
+		if len(fitted) > most || !utf8.ValidString(fitted) || !strings.HasPrefix(fitted, "## ❌ Proofmark: blocked\n") {
+			t.Fatalf("a limit of %d gave %d bytes:\n%s", most, len(fitted), fitted)
+		}
+	})
+}
+
+var structural = regexp.MustCompile(`^</?(h\d|hr|table|tr|td|th|ul|li)\b`)
+
+// skeleton keeps the tags of headings, tables and lists.
+func skeleton(tags []string) []string {
+	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return !structural.MatchString(tag) })
+}
+
 func TestUntrustedTextStaysText(t *testing.T) {
 	t.Parallel()
-	actedOnByGitHub := regexp.MustCompile(`@\w|#\d|GH-\d|://|www\.|\$|:\w+:`)
-	actedOnInALog := regexp.MustCompile(`(?m)^\s*::|##\[|[\x00\x1b\r\x{9b}\x{202e}]`)
 	wantTags, _ := outline(t, report.Markdown(filled(func() string { return "x" }), 0))
 
 	random := rand.New(rand.NewPCG(1, 2))
@@ -97,14 +145,10 @@ func TestUntrustedTextStaysText(t *testing.T) {
 		})
 		markdown, text, encoded := report.Markdown(r, 0), asText(t, r, report.Style{}), asJSON(t, r)
 
-		tags, prose := outline(t, markdown)
-		if !slices.Equal(tags, wantTags) {
+		if tags := inertTags(t, markdown); !slices.Equal(tags, wantTags) {
 			t.Fatalf("the page's structure changed\nwant %v\ngot  %v\n%s", wantTags, tags, markdown)
 		}
-		if found := actedOnByGitHub.FindString(prose); found != "" {
-			t.Fatalf("%q is outside code in:\n%s", found, markdown)
-		}
-		for _, output := range []string{markdown, text, encoded} {
+		for _, output := range []string{text, encoded} {
 			if found := actedOnInALog.FindString(output); found != "" {
 				t.Fatalf("%q survives in:\n%s", found, output)
 			}

@@ -142,6 +142,10 @@ func execution(r verify.Result) string {
 		}
 		return "Nothing was executed: " + strings.TrimSuffix(r.NotExecuted, ".") + "."
 	}
+	if len(r.Causes) > 0 && r.Exercised != verify.ExercisedArtifact {
+		// A step that was cut short may have run anything.
+		return "These steps ran; the verification was not completed."
+	}
 	switch r.Exercised {
 	case verify.ExercisedArtifact:
 		return "The real artifact ran, not only its tests."
@@ -270,9 +274,12 @@ func taskName(task verify.Task) inert.Line {
 
 // tail keeps the end of a log, where a failure is told.
 func tail(text string, keep int) string {
-	lines := strings.Split(strings.TrimRight(Plain(text), "\n"), "\n")
-	cut := max(0, len(lines)-keep)
-	lines = lines[cut:]
+	// Cleaning is the costly part, so most of a long log is dropped before it.
+	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
+	dropped := max(0, len(lines)-keep)
+	lines = strings.Split(strings.TrimRight(Plain(strings.Join(lines[dropped:], "\n")), "\n"), "\n")
+	cut := dropped + max(0, len(lines)-keep)
+	lines = lines[cut-dropped:]
 	for i, line := range lines {
 		lines[i] = columns.Clip(line, 300)
 	}
