@@ -72,6 +72,7 @@ type Server struct {
 	checkRuns []*gh.CheckRun
 	comments  []comment
 	faults    []*Fault
+	calls     []Call
 }
 
 // New serves the git repository in the folder repo.
@@ -84,6 +85,8 @@ func New(t *testing.T, repo string) *Server {
 	described.HandleFunc("GET "+prefix+"/pulls/{number}", s.getPull)
 	described.HandleFunc("GET "+prefix+"/compare/{commits}", s.compare)
 	described.HandleFunc("POST "+prefix+"/check-runs", s.createCheckRun)
+	described.HandleFunc("GET "+prefix+"/check-runs/{id}", s.getCheckRun)
+	described.HandleFunc("GET "+prefix+"/commits/{ref}/check-runs", s.listCheckRuns)
 	described.HandleFunc("PATCH "+prefix+"/check-runs/{id}", s.updateCheckRun)
 	described.HandleFunc("GET "+prefix+"/issues/{number}/comments", s.listComments)
 	described.HandleFunc("POST "+prefix+"/issues/{number}/comments", s.createComment)

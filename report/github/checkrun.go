@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"strings"
 
@@ -27,7 +28,8 @@ const (
 // postCheckRun creates the run already completed, so that no crash can leave one in progress.
 func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*gh.CheckRun, error) {
 	title, summary := cut(headline(result), titleBytes), report.Markdown(result, checkSummaryBytes)
-	pending := annotations(result.Findings)
+	all := annotations(result.Findings)
+	pending := all
 	nextOutput := func() *gh.CheckRunOutput {
 		batch := pending[:min(len(pending), annotationsPerRequest)]
 		pending = pending[len(batch):]
@@ -39,8 +41,9 @@ func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*g
 	if result.Verdict == verify.Pass {
 		conclusion = "success"
 	}
-	run, _, err := p.Client.Checks.CreateCheckRun(ctx, p.Owner, p.Repo, gh.CreateCheckRunOptions{
+	run, err := p.createCheckRun(ctx, gh.CreateCheckRunOptions{
 		Name:       CheckName,
+		ExternalID: gh.String(rand.Text()),
 		HeadSHA:    p.Head,
 		Status:     gh.String("completed"),
 		Conclusion: &conclusion,
@@ -50,12 +53,49 @@ func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*g
 		return nil, err
 	}
 	for len(pending) > 0 {
-		update := gh.UpdateCheckRunOptions{Name: CheckName, Output: nextOutput()}
-		if _, _, err := p.Client.Checks.UpdateCheckRun(ctx, p.Owner, p.Repo, run.GetID(), update); err != nil {
+		output := nextOutput()
+		if err := p.addAnnotations(ctx, run.GetID(), output, len(all)-len(pending)); err != nil {
 			return run, fmt.Errorf("adding annotations: %w", err)
 		}
 	}
 	return run, nil
+}
+
+// createCheckRun knows its own run from those of other jobs by the external id.
+func (p PullRequest) createCheckRun(ctx context.Context, options gh.CreateCheckRunOptions) (run *gh.CheckRun, err error) {
+	err = Once(ctx, func() (err error) {
+		run, _, err = p.Client.Checks.CreateCheckRun(ctx, p.Owner, p.Repo, options)
+		return err
+	}, func() (bool, error) {
+		query := &gh.ListCheckRunsOptions{CheckName: &options.Name, Filter: gh.String("all"), ListOptions: gh.ListOptions{PerPage: 100}}
+		for {
+			list, response, err := p.Client.Checks.ListCheckRunsForRef(ctx, p.Owner, p.Repo, p.Head, query)
+			if err != nil {
+				return false, err
+			}
+			for _, listed := range list.CheckRuns {
+				if listed.GetExternalID() == *options.ExternalID {
+					run = listed
+					return true, nil
+				}
+			}
+			if query.Page = response.NextPage; query.Page == 0 {
+				return false, nil
+			}
+		}
+	})
+	return run, err
+}
+
+// addAnnotations appends those of output, which bring the run's count to total.
+func (p PullRequest) addAnnotations(ctx context.Context, id int64, output *gh.CheckRunOutput, total int) error {
+	return Once(ctx, func() error {
+		_, _, err := p.Client.Checks.UpdateCheckRun(ctx, p.Owner, p.Repo, id, gh.UpdateCheckRunOptions{Name: CheckName, Output: output})
+		return err
+	}, func() (bool, error) {
+		run, _, err := p.Client.Checks.GetCheckRun(ctx, p.Owner, p.Repo, id)
+		return run.GetOutput().GetAnnotationsCount() >= total, err
+	})
 }
 
 var annotationLevels = map[verify.Level]string{verify.Block: "failure", verify.Warn: "warning", verify.Note: "notice"}

@@ -2,92 +2,100 @@
 package github
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	gh "github.com/google/go-github/v60/github"
-	"github.com/hashicorp/go-retryablehttp"
 )
 
-const (
-	requestTimeout = 30 * time.Second
-	retries        = 3
-	firstWait      = 500 * time.Millisecond
-	// longestWait bounds what a Retry-After header can make a required check wait.
-	longestWait = 90 * time.Second
-)
+const remainingHeader = "X-RateLimit-Remaining"
 
-// NewClient returns a client for the REST API at apiURL. It waits out short rate limits, and tries again after a fault
-// only where a second request cannot post something twice.
+var errNoAnswer = errors.New("no answer")
+
+// NewClient returns a client for the REST API at apiURL. It waits out short rate limits and repeats a read that
+// fails. A write that fails may have taken effect, so repeating it is left to Once.
 func NewClient(apiURL, token string) (*gh.Client, error) {
 	base, err := url.Parse(strings.TrimRight(apiURL, "/") + "/")
 	if err != nil || base.Host == "" {
 		return nil, fmt.Errorf("%q is not the address of an API", apiURL)
 	}
-	// Redirects are followed below the layer that adds the token, so net/http keeps it from other hosts.
-	client := gh.NewClient(&http.Client{Transport: transport{
-		repeatable: retrying(retryFaults),
-		once:       retrying(retryRateLimits),
-	}}).WithAuthToken(token)
+	client := gh.NewClient(&http.Client{
+		Transport: transport{},
+		// The token would go along to any address.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}).WithAuthToken(token)
 	client.BaseURL = base
 	return client, nil
 }
 
-type transport struct {
-	repeatable, once http.RoundTripper
-}
+type transport struct{}
 
-func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	// Editing a comment replaces it, whereas editing a check run appends annotations.
-	editsComment := request.Method == http.MethodPatch && strings.Contains(request.URL.Path, "/issues/comments/")
-	if request.Method == http.MethodGet || editsComment {
-		return t.repeatable.RoundTrip(request)
-	}
-	return t.once.RoundTrip(request)
-}
-
-func retrying(policy retryablehttp.CheckRetry) http.RoundTripper {
-	client := retryablehttp.NewClient()
-	client.Logger = nil
-	client.HTTPClient.Timeout = requestTimeout
-	client.RetryMax = retries
-	client.RetryWaitMin = firstWait
-	client.CheckRetry = policy
-	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	client.Backoff = func(shortest, longest time.Duration, attempt int, response *http.Response) time.Duration {
-		if wait, limited := rateLimit(response); limited {
-			return wait
+func (transport) RoundTrip(request *http.Request) (response *http.Response, err error) {
+	reads := request.Method == http.MethodGet
+	// The caller gets the last try's outcome, which says more than that the tries ran out.
+	_ = Retry(request.Context(), func() (bool, error) {
+		var body []byte
+		if response, body, err = exchange(request); err != nil { //nolint:bodyclose // The body is in memory.
+			err = fmt.Errorf("%w: %w", errNoAnswer, err)
+			return reads, err
 		}
-		return retryablehttp.DefaultBackoff(shortest, longest, attempt, nil)
-	}
-	return &retryablehttp.RoundTripper{Client: client}
+		if wait, limited := rateLimit(response, body); limited {
+			return true, &backoff.RetryAfterError{Duration: wait}
+		}
+		if response.StatusCode >= http.StatusInternalServerError {
+			return reads, errNoAnswer
+		}
+		// Told that this was the last request allowed, go-github would fail the next one instead of letting it wait.
+		response.Header.Del(remainingHeader)
+		return false, nil
+	})
+	return response, err
 }
 
-func retryRateLimits(ctx context.Context, response *http.Response, _ error) (bool, error) {
-	wait, limited := rateLimit(response)
-	return limited && wait <= longestWait && ctx.Err() == nil, nil
-}
-
-func retryFaults(ctx context.Context, response *http.Response, err error) (bool, error) {
-	if _, limited := rateLimit(response); limited {
-		return retryRateLimits(ctx, response, err)
+// exchange sends the request once and reads the whole answer, so that one that breaks off is a fault like any other.
+func exchange(request *http.Request) (response *http.Response, body []byte, err error) {
+	ctx, cancel := context.WithTimeout(request.Context(), PatienceOf(request.Context()).Answer)
+	defer cancel()
+	attempt := request.Clone(ctx)
+	if request.GetBody != nil {
+		if attempt.Body, err = request.GetBody(); err != nil {
+			return nil, nil, err
+		}
 	}
-	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
+	if response, err = http.DefaultTransport.RoundTrip(attempt); err != nil {
+		return nil, nil, err
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(response.Body); err != nil {
+		return nil, nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, body, nil
 }
 
 // rateLimit says whether GitHub refused the request for now, and for how long.
-func rateLimit(response *http.Response) (wait time.Duration, limited bool) {
-	if response == nil || (response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusTooManyRequests) {
+func rateLimit(response *http.Response, body []byte) (wait time.Duration, limited bool) {
+	if response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusTooManyRequests {
 		return 0, false
 	}
 	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31); err == nil {
 		return time.Duration(seconds) * time.Second, true
 	}
-	// GitHub asks for a minute when it names no time. A 403 without a time is a missing permission.
-	return time.Minute, response.StatusCode == http.StatusTooManyRequests
+	// The reset is by GitHub's clock, which the runner's need not match.
+	reset, resetErr := strconv.ParseInt(response.Header.Get("X-RateLimit-Reset"), 10, 40)
+	now, dateErr := http.ParseTime(response.Header.Get("Date"))
+	if response.Header.Get(remainingHeader) == "0" && resetErr == nil && dateErr == nil {
+		return min(max(time.Unix(reset, 0).Sub(now), 0), time.Hour), true
+	}
+	// GitHub asks for a minute when it names no time. Any other 403 is a missing permission.
+	return time.Minute, response.StatusCode == http.StatusTooManyRequests || bytes.Contains(body, []byte("rate limit"))
 }

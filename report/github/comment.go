@@ -24,10 +24,21 @@ func botOf(run *gh.CheckRun) string {
 }
 
 func (p PullRequest) postComment(ctx context.Context, result verify.Result, bot string) error {
-	existing, err := p.findComment(ctx, bot)
-	if err != nil {
+	const opening = Marker + "\n\n"
+	body := opening + report.Markdown(result, commentBytes-len(opening))
+	var existing *gh.IssueComment
+	upToDate := func() (done bool, err error) {
+		existing, err = p.findComment(ctx, bot)
+		return existing.GetBody() == body, err
+	}
+	if done, err := upToDate(); done || err != nil {
 		return err
 	}
+	return Once(ctx, func() error { return p.writeComment(ctx, existing, body) }, upToDate)
+}
+
+// writeComment edits the existing comment or, without one, adds it.
+func (p PullRequest) writeComment(ctx context.Context, existing *gh.IssueComment, body string) error {
 	pull, _, err := p.Client.PullRequests.Get(ctx, p.Owner, p.Repo, p.Number)
 	if err != nil {
 		return err
@@ -36,26 +47,33 @@ func (p PullRequest) postComment(ctx context.Context, result verify.Result, bot 
 		return fmt.Errorf("the pull request has moved on to %.12s, and the comment belongs to that commit's run", head)
 	}
 
-	const opening = Marker + "\n\n"
-	comment := &gh.IssueComment{Body: gh.String(opening + report.Markdown(result, commentBytes-len(opening)))}
-	switch {
-	case existing == nil:
+	comment := &gh.IssueComment{Body: &body}
+	if existing == nil {
 		_, _, err = p.Client.Issues.CreateComment(ctx, p.Owner, p.Repo, p.Number, comment)
-	case existing.GetBody() != comment.GetBody():
+	} else {
 		_, _, err = p.Client.Issues.EditComment(ctx, p.Owner, p.Repo, existing.GetID(), comment)
 	}
 	return err
 }
 
-// findComment returns the comment of an earlier run, or nil.
+// person is the login of a personal token. Any other token is refused the question, and has none.
+func (p PullRequest) person(ctx context.Context) (string, error) {
+	user, _, err := p.Client.Users.Get(ctx, "")
+	if forbidden(err) != nil {
+		return "", nil
+	}
+	return user.GetLogin(), err
+}
+
+// findComment returns the comment that this token posted, or nil.
 func (p PullRequest) findComment(ctx context.Context, bot string) (*gh.IssueComment, error) {
-	// Only a personal token can ask who it is. For any other the refusal leaves the login empty.
-	person := sync.OnceValue(func() string {
-		user, _, _ := p.Client.Users.Get(ctx, "")
-		return user.GetLogin()
-	})
-	ours := func(author *gh.User) bool {
-		return author.GetLogin() == bot || (author.GetType() == "User" && author.GetLogin() == person())
+	person := sync.OnceValues(func() (string, error) { return p.person(ctx) })
+	ours := func(author *gh.User) (bool, error) {
+		if author.GetType() != "User" {
+			return author.GetLogin() == bot, nil
+		}
+		login, err := person()
+		return author.GetLogin() == login, err
 	}
 
 	options := &gh.IssueListCommentsOptions{ListOptions: gh.ListOptions{PerPage: 100}}
@@ -65,7 +83,12 @@ func (p PullRequest) findComment(ctx context.Context, bot string) (*gh.IssueComm
 			return nil, err
 		}
 		for _, comment := range comments {
-			if strings.HasPrefix(comment.GetBody(), Marker) && ours(comment.GetUser()) {
+			if !strings.HasPrefix(comment.GetBody(), Marker) {
+				continue
+			}
+			if found, err := ours(comment.GetUser()); err != nil {
+				return nil, err
+			} else if found {
 				return comment, nil
 			}
 		}

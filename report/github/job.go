@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/sethvargo/go-githubactions"
@@ -35,6 +36,8 @@ func NewJob(getenv func(string) string, log io.Writer) *Job {
 
 // Progress adds a line to the log.
 func (j *Job) Progress(line string) {
+	// On a line of its own, a part of a command could pass for the verdict.
+	line = strings.ReplaceAll(report.Plain(line), "\n", " ")
 	j.write("the log", func() { j.runner.Infof("%s", report.Plain(line)) })
 }
 

@@ -32,6 +32,10 @@ type Posted struct {
 
 // Post creates the check run and brings the comment up to date. Either is tried even when the other fails.
 func (p PullRequest) Post(ctx context.Context, result verify.Result) Posted {
+	// Each request is bounded, but there can be dozens.
+	ctx, cancel := context.WithTimeout(ctx, 2*PatienceOf(ctx).Total)
+	defer cancel()
+
 	var posted Posted
 	run, err := p.postCheckRun(ctx, result)
 	posted.Annotated = err == nil
@@ -46,9 +50,20 @@ func (p PullRequest) Post(ctx context.Context, result verify.Result) Posted {
 	return posted
 }
 
+// forbidden returns the refusal when err is a missing permission, which a rate limit is not, and otherwise nil.
+func forbidden(err error) *gh.ErrorResponse {
+	refusal, ok := errors.AsType[*gh.ErrorResponse](err)
+	if !ok || refusal.Response.StatusCode != http.StatusForbidden {
+		return nil
+	}
+	if _, limited := rateLimit(refusal.Response, []byte(refusal.Message)); limited {
+		return nil
+	}
+	return refusal
+}
+
 func problem(what, permission string, err error) string {
-	var refusal *gh.ErrorResponse
-	if errors.As(err, &refusal) && refusal.Response.StatusCode == http.StatusForbidden {
+	if refusal := forbidden(err); refusal != nil {
 		return fmt.Sprintf("could not post %s (%s): the token needs %q, which it never has for a fork; the job summary has the report",
 			what, refusal.Message, permission)
 	}

@@ -1,10 +1,12 @@
 package github_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
 	"github.com/proofmark/proofmark/internal/scenario"
@@ -161,43 +163,65 @@ func TestAReadOnlyTokenNamesThePermissions(t *testing.T) {
 	}
 }
 
-func TestFaultsPostNothingTwice(t *testing.T) {
+func TestRateLimitsAreWaitedOutWithinBounds(t *testing.T) {
 	t.Parallel()
-	const get, post, patch = http.MethodGet, http.MethodPost, http.MethodPatch
+	// The server's clock is decades from ours.
+	primary := func(reset string) http.Header {
+		return http.Header{"Date": {"Thu, 01 Jan 1970 00:16:40 GMT"}, "X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {reset}}
+	}
 	for name, c := range map[string]struct {
-		fault    fakegithub.Fault
-		problems int
+		fault fakegithub.Fault
+		waits bool
 	}{
-		"a read that fails":          {fakegithub.Fault{Method: get, Path: "/comments", Status: 502}, 0},
-		"a rate limit as 403":        {fakegithub.Fault{Method: post, Path: "/check-runs", Status: 403, RetryAfter: "0"}, 0},
-		"a rate limit as 429":        {fakegithub.Fault{Method: post, Path: "/comments", Status: 429, RetryAfter: "0"}, 0},
-		"a comment without answer":   {fakegithub.Fault{Method: post, Path: "/comments", Status: 502, Applied: true}, 1},
-		"annotations without answer": {fakegithub.Fault{Method: patch, Path: "/check-runs", Status: 502, Applied: true}, 1},
+		"a second":           {fakegithub.Fault{Status: 403, Header: http.Header{"Retry-After": {"1"}}}, true},
+		"an hour":            {fakegithub.Fault{Status: 403, Header: http.Header{"Retry-After": {"3600"}}}, false},
+		"a reset soon":       {fakegithub.Fault{Status: 403, Header: primary("1001")}, true},
+		"a reset much later": {fakegithub.Fault{Status: 429, Header: primary("4000")}, false},
+		"no time named":      {fakegithub.Fault{Status: 403, Message: "You have exceeded a secondary rate limit"}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			server, pull := openPull(t, fakegithub.WriteToken)
-			c.fault.Times = 1
+			c.fault.Method, c.fault.Path, c.fault.Times = http.MethodPost, "/check-runs", 1
 			server.Inject(c.fault)
-			if posted := pull.Post(t.Context(), blocked(60)); len(posted.Problems) != c.problems {
-				t.Errorf("the problems are %q, want %d", posted.Problems, c.problems)
+			start := time.Now()
+			posted := pull.Post(brisk(t), passed)
+			if posted.Annotated != c.waits || c.waits && time.Since(start) < time.Second || len(server.Comments(pull.Number)) != 1 {
+				t.Errorf("after %s posting gave %+v", time.Since(start), posted)
 			}
-			runs, comments := server.CheckRuns(), server.Comments(pull.Number)
-			if len(runs) != 1 || len(comments) != 1 {
-				t.Fatalf("got %d check runs and %d comments, want one of each", len(runs), len(comments))
-			}
-			if got := len(runs[0].Output.Annotations); got != 60 {
-				t.Errorf("got %d annotations, want 60", got)
+			if strings.Contains(strings.Join(posted.Problems, ""), "the token needs") {
+				t.Errorf("a rate limit is told as a missing permission: %q", posted.Problems)
 			}
 		})
 	}
 }
 
-func TestALongRateLimitIsNotWaitedOut(t *testing.T) {
+func brisk(t *testing.T) context.Context {
+	return github.WithPatience(t.Context(), github.Patience{Answer: 30 * time.Second, Pause: time.Millisecond, Total: 30 * time.Second})
+}
+
+func TestAnEarlierCheckRunIsNotTakenForALostOne(t *testing.T) {
 	t.Parallel()
 	server, pull := openPull(t, fakegithub.WriteToken)
-	server.Inject(fakegithub.Fault{Method: http.MethodPost, Path: "/check-runs", Times: 1, Status: 429, RetryAfter: "3600"})
-	if posted := pull.Post(t.Context(), passed); len(posted.Problems) != 1 || len(server.Comments(pull.Number)) != 1 {
-		t.Errorf("want the comment and one problem, got %+v", posted)
+	mustPost(t, pull, passed)
+	server.Inject(fakegithub.Fault{Method: http.MethodPost, Path: "/check-runs", Times: 1, Status: 502})
+	server.Inject(fakegithub.Fault{Method: http.MethodPatch, Path: "/comments", Times: 1, Status: 502})
+	pull.Post(brisk(t), blocked(1))
+	if runs := server.CheckRuns(); len(runs) != 2 || runs[1].GetConclusion() != "failure" {
+		t.Errorf("the check runs are %v", runs)
+	}
+	if comments := server.Comments(pull.Number); len(comments) != 1 || !strings.Contains(comments[0].GetBody(), "receipt is missing") {
+		t.Errorf("the comments are %v", comments)
+	}
+}
+
+func TestATokenThatCannotLearnItsLoginAddsNoSecondComment(t *testing.T) {
+	t.Parallel()
+	server, pull := openPull(t, fakegithub.PersonalToken)
+	pull.Post(t.Context(), passed)
+	server.Inject(fakegithub.Fault{Method: http.MethodGet, Path: "/user", Times: 99, Status: 502})
+	pull.Post(brisk(t), blocked(1))
+	if comments := server.Comments(pull.Number); len(comments) != 1 {
+		t.Errorf("the comments are %v", comments)
 	}
 }

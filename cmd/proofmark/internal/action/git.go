@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/proofmark/proofmark/report/github"
 )
 
 // repository is a bare repository that fetches from url. It has no remote, so neither address nor token is written down.
@@ -34,16 +38,21 @@ func (r repository) fetchCommits(ctx context.Context, ids []string, flags ...str
 	return r.fetch(ctx, refspecs.String(), flags...)
 }
 
+// hopeless matches what git says when the token or the commit is wrong, which another try will not mend.
+var hopeless = regexp.MustCompile(`Authentication failed|could not read Username|not found|couldn't find remote ref|not our ref`)
+
 func (r repository) fetch(ctx context.Context, refspecs string, flags ...string) error {
 	always := []string{"fetch", "--quiet", "--stdin", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head"}
-	_, err := r.git(ctx, refspecs, slices.Concat(always, flags, []string{"--", r.url})...)
-	return err
+	return github.Retry(ctx, func() (bool, error) {
+		_, err := r.git(ctx, refspecs, slices.Concat(always, flags, []string{"--", r.url})...)
+		return err != nil && !hopeless.MatchString(err.Error()), err
+	})
 }
 
 func (r repository) git(ctx context.Context, stdin string, args ...string) (string, error) {
 	var stdout, stderr strings.Builder
 	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir, command.Env = r.dir, r.environment()
+	command.Dir, command.Env = r.dir, r.environment(github.PatienceOf(ctx).Stall)
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	command.WaitDelay = time.Second
 	if err := command.Run(); err != nil {
@@ -56,7 +65,7 @@ func (r repository) git(ctx context.Context, stdin string, args ...string) (stri
 }
 
 // environment keeps the runner's proxy and certificate settings, but none that an earlier step left for git.
-func (r repository) environment() []string {
+func (r repository) environment(stall time.Duration) []string {
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "GIT_") && !strings.HasPrefix(pair, "GIT_SSL_")
 	})
@@ -66,13 +75,13 @@ func (r repository) environment() []string {
 		{"http.followRedirects", "false"},
 		// A stalled transfer fails instead of hanging the check.
 		{"http.lowSpeedLimit", "1"},
-		{"http.lowSpeedTime", "120"},
+		{"http.lowSpeedTime", strconv.Itoa(int(stall.Seconds()))},
 	}
 	for i, entry := range config {
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, entry[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, entry[1]))
 	}
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(config)),
-		"GIT_DIR=.", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0")
+		"LC_ALL=C", "GIT_DIR=.", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0")
 }
 
 // basicCredential is the token as git sends it.
