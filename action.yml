@@ -8,12 +8,16 @@ inputs:
   github-token:
     description: >-
       Fetches the commits and posts the result. Needs contents: read and pull-requests: read; with checks: write and
-      pull-requests: write it also posts the check run and the comment. The pull request's code never sees it.
+      pull-requests: write it also posts the check run and the comment, and with actions: write a dispatch re-runs the
+      required job. The pull request's code never sees it.
     required: false
     default: ${{ github.token }}
   pull-request:
-    description: The number of the pull request to verify. On a pull_request event it can only be the event's own.
+    description: >-
+      The number of the pull request to verify on workflow_dispatch, by default the workflow's input of the same name.
+      On other events it can only be the event's own.
     required: false
+    default: ${{ github.event.inputs.pull-request }}
   comment:
     description: Whether to keep one comment with the report on the pull request, true or false.
     required: false

@@ -39,7 +39,7 @@ func (v *verification) execute(ctx context.Context) error {
 		}
 	}()
 	session := &replay.Session{
-		Sandbox: box, Checkout: v.change.Checkout, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
+		Sandbox: box, Checkout: v.replayed.Checkout, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
 	}
 	seen, replayErr := session.Replay(ctx, v.job(tools))
 	if replayErr != nil {
@@ -48,7 +48,7 @@ func (v *verification) execute(ctx context.Context) error {
 	}
 	var recordErr error
 	seen.Records, recordErr = replay.ReadRecords(v.change, v.facts.Runs, seen.Steps)
-	locateErr := replay.Locate(ctx, v.change.Head, seen.Results)
+	locateErr := replay.Locate(ctx, v.replayed.Head, seen.Results)
 	v.facts.Replay = seen
 	v.judge(rules.Replay)
 	v.showReplay(seen)
@@ -58,7 +58,7 @@ func (v *verification) execute(ctx context.Context) error {
 // job takes set-up and suite from the policy, and where it is silent from the base's toolchain.
 func (v *verification) job(tools toolchain.Toolchain) replay.Job {
 	job := replay.Job{
-		Head: v.change.Head.Commit, MergeBase: v.change.MergeBase.Commit, Runs: v.facts.Runs,
+		Head: v.replayed.Head.Commit, MergeBase: v.replayed.MergeBase.Commit, Runs: v.facts.Runs,
 		Setup: v.facts.Policy.Setup, Suite: v.facts.Policy.Test,
 	}
 	if job.Setup == nil {

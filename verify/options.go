@@ -10,6 +10,12 @@ type Options struct {
 	// MergeBase is for a caller that fetched only the change's own commits and their parents. It vouches that every
 	// commit at the shallow boundary belongs to the base.
 	MergeBase string
+	// Replay is a revision to execute in place of Head, such as a merge queue's commit. Evidence and diff are still
+	// those of Head.
+	Replay string
+	// ReplayBase is what Replay was built on, and what its failures are compared with. It goes with Replay, and
+	// vouches for the shallow boundary as MergeBase does.
+	ReplayBase string
 
 	// PolicyFile replaces the base's policy.
 	PolicyFile string
@@ -19,6 +25,9 @@ type Options struct {
 	Sandbox string
 	// DefaultSandbox applies when neither Sandbox nor the policy names one. Empty means host.
 	DefaultSandbox string
+	// MayExecute is asked before any of the change's code runs in the named sandbox. Its error leaves the change
+	// unverified, unless the evidence or the diff blocks. It may be nil.
+	MayExecute func(sandbox string) error
 	// Secrets are values to redact besides those that the policy passes to the sandbox.
 	Secrets []string
 

@@ -29,8 +29,10 @@ func Verify(ctx context.Context, options Options) Result {
 
 // verification is one call of Verify, as far as it has come.
 type verification struct {
-	options  Options
-	change   *change.Change
+	options Options
+	change  *change.Change
+	// replayed is what the replay executes: the change itself, or what Options.Replay names.
+	replayed *change.Change
 	facts    rules.Facts
 	findings []rules.Finding
 	result   Result
@@ -57,7 +59,30 @@ func (v *verification) guarded(ctx context.Context) (err error) {
 	if v.result.NotExecuted = v.reasonNotToExecute(); v.result.NotExecuted != "" {
 		return nil
 	}
+	if may := v.options.MayExecute; may != nil {
+		if err := may(v.facts.Policy.Sandbox); err != nil {
+			v.result.NotExecuted = "its code may not run here"
+			return err
+		}
+	}
+	if err := v.chooseReplayed(ctx); err != nil {
+		return err
+	}
 	return v.execute(ctx)
+}
+
+func (v *verification) chooseReplayed(ctx context.Context) (err error) {
+	o := v.options
+	if o.Replay == "" {
+		v.replayed = v.change
+		return nil
+	}
+	span := change.Range{Base: cmp.Or(o.ReplayBase, v.change.Base.Commit), Head: o.Replay, BaseName: v.change.BaseName, MergeBase: o.ReplayBase}
+	if v.replayed, err = v.change.Repo.Change(ctx, span); err != nil {
+		return err
+	}
+	v.notice("the replay is of %.12s in place of the head, and its failures are compared with %.12s", v.replayed.Head.Commit, v.replayed.MergeBase.Commit)
+	return nil
 }
 
 // read goes from git objects to claims.

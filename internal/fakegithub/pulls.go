@@ -1,11 +1,14 @@
 package fakegithub
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
 
 	gh "github.com/google/go-github/v60/github"
 )
@@ -15,6 +18,9 @@ type Pull struct {
 	Base, Head string
 	// Fork presents the head as another repository's.
 	Fork bool
+	// Author is a login. Empty means "contributor".
+	Author string
+	Closed bool
 
 	number int
 }
@@ -41,13 +47,39 @@ func (s *Server) EventFile(number int) string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	pull := s.describe(s.pulls[number-1])
-	payload, err := json.Marshal(gh.PullRequestEvent{Action: gh.String("opened"), Number: &number, PullRequest: pull, Repo: pull.Base.Repo})
-	path := filepath.Join(s.t.TempDir(), "event.json")
+	return eventFile(s.t, gh.PullRequestEvent{Action: gh.String("opened"), Number: &number, PullRequest: pull, Repo: pull.Base.Repo})
+}
+
+// QueueEventFile writes the merge_group event for the pull request's entry, which is the branch entry and was built on
+// the branch ahead.
+func (s *Server) QueueEventFile(number int, ahead, entry string) string {
+	s.t.Helper()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	base := s.pulls[number-1].Base
+	return eventFile(s.t, gh.MergeGroupEvent{Action: gh.String("checks_requested"), MergeGroup: &gh.MergeGroup{
+		HeadSHA: gh.String(s.Tip(entry)),
+		HeadRef: gh.String(fmt.Sprintf("refs/heads/gh-readonly-queue/%s/pr-%d-%s", base, number, s.Tip(ahead))),
+		BaseSHA: gh.String(s.Tip(ahead)),
+		BaseRef: gh.String("refs/heads/" + base),
+	}})
+}
+
+// DispatchEventFile writes the workflow_dispatch event that asks for the pull request.
+func (s *Server) DispatchEventFile(number int) string {
+	s.t.Helper()
+	return eventFile(s.t, gh.WorkflowDispatchEvent{Ref: gh.String("refs/heads/main"), Inputs: fmt.Appendf(nil, `{"pull-request": "%d"}`, number)})
+}
+
+func eventFile[Event any](t *testing.T, event Event) string {
+	t.Helper()
+	payload, err := json.Marshal(event)
+	path := filepath.Join(t.TempDir(), "event.json")
 	if err == nil {
 		err = os.WriteFile(path, payload, 0o644)
 	}
 	if err != nil {
-		s.t.Fatal(err)
+		t.Fatal(err)
 	}
 	return path
 }
@@ -58,10 +90,14 @@ func (s *Server) describe(pull Pull) *gh.PullRequest {
 	if pull.Fork {
 		source = &gh.Repository{ID: gh.Int64(2), FullName: gh.String("contributor/" + Name)}
 	}
+	state := "open"
+	if pull.Closed {
+		state = "closed"
+	}
 	return &gh.PullRequest{
 		Number: &pull.number,
-		State:  gh.String("open"),
-		User:   &gh.User{Login: gh.String("contributor"), Type: gh.String("User")},
+		State:  &state,
+		User:   &gh.User{Login: gh.String(cmp.Or(pull.Author, "contributor")), Type: gh.String("User")},
 		Base:   &gh.PullRequestBranch{Ref: &pull.Base, SHA: gh.String(s.Tip(pull.Base)), Repo: home},
 		Head:   &gh.PullRequestBranch{Ref: &pull.Head, SHA: gh.String(s.Tip(pull.Head)), Repo: source},
 	}

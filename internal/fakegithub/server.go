@@ -69,6 +69,8 @@ type Server struct {
 
 	mutex     sync.Mutex
 	pulls     []Pull
+	runs      []Run
+	reruns    []string
 	checkRuns []*gh.CheckRun
 	comments  []comment
 	faults    []*Fault
@@ -91,11 +93,16 @@ func New(t *testing.T, repo string) *Server {
 	described.HandleFunc("GET "+prefix+"/issues/{number}/comments", s.listComments)
 	described.HandleFunc("POST "+prefix+"/issues/{number}/comments", s.createComment)
 	described.HandleFunc("PATCH "+prefix+"/issues/comments/{id}", s.editComment)
+	described.HandleFunc("GET "+prefix+"/actions/runs/{id}", s.getRun)
+	described.HandleFunc("GET "+prefix+"/actions/runs/{id}/jobs", s.listJobs)
+	described.HandleFunc("GET "+prefix+"/actions/workflows/{id}/runs", s.listRuns)
 
 	api := http.NewServeMux()
 	api.Handle("/", validated(t, described))
 	// The description at hand covers only a repository's operations, and this one has no parameters to get wrong.
 	api.HandleFunc("GET /user", getUser)
+	// It lacks this one too, which has no body.
+	api.HandleFunc("POST "+prefix+"/actions/jobs/{id}/rerun", s.rerunJob)
 
 	all := http.NewServeMux()
 	all.Handle("/api/v3/", http.StripPrefix("/api/v3", s.authorized(api)))

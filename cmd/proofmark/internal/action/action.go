@@ -46,7 +46,7 @@ func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int 
 	return result.Verdict.ExitCode()
 }
 
-// run fails only while there is no pull request to publish to.
+// run fails only when there is nothing to post on a pull request.
 func run(ctx context.Context, getenv func(string) string, job *github.Job) (verify.Result, error) {
 	settings, err := readSettings(getenv)
 	if err != nil {
@@ -62,30 +62,66 @@ func run(ctx context.Context, getenv func(string) string, job *github.Job) (veri
 	}
 
 	s := step{settings: settings, job: job, client: client}
-	result, err := s.verify(ctx, subject)
-	if err != nil {
-		result = unverified(err)
-		result.Head = subject.head
+	if s.eventName == onDispatch {
+		return s.dispatch(ctx, subject.number)
 	}
+	return s.check(ctx, subject)
+}
+
+// check does the required job.
+func (s step) check(ctx context.Context, subject subject) (verify.Result, error) {
+	// A re-run replays an old event, and the pull request may have another base by now.
+	pull, err := s.readPull(ctx, subject.number)
+	if err != nil {
+		result := subject.unverified(err)
+		s.publish(ctx, subject, result)
+		return result, nil
+	}
+	result, err := s.judge(ctx, subject, pull)
+	if err != nil {
+		return result, err
+	}
+	// The comment is about the head of an open pull request. Once merged, its change may read as empty.
+	s.comment = s.comment && s.eventName != onQueue && pull.GetState() == "open"
 	s.publish(ctx, subject, result)
 	return result, nil
 }
 
-func (s step) verify(ctx context.Context, subject subject) (verify.Result, error) {
-	// A re-run replays an old event, and the pull request may have another base by now.
-	pull, _, err := s.client.PullRequests.Get(ctx, s.owner, s.repo, subject.number)
+func (s step) readPull(ctx context.Context, number int) (*gh.PullRequest, error) {
+	pull, _, err := s.client.PullRequests.Get(ctx, s.owner, s.repo, number)
 	if err != nil {
-		return verify.Result{}, fmt.Errorf("reading pull request %d, for which the token needs \"pull-requests: read\": %w", subject.number, err)
+		return nil, fmt.Errorf("reading pull request %d, for which the token needs \"pull-requests: read\": %w", number, err)
 	}
+	return pull, nil
+}
+
+// judge fails when the base was changed meanwhile. Both bases' results would stand on the same head, and this one
+// must not cover the newer.
+func (s step) judge(ctx context.Context, subject subject, pull *gh.PullRequest) (verify.Result, error) {
+	result, err := s.verify(ctx, subject, pull)
+	if err != nil {
+		result = subject.unverified(err)
+	}
+	if now, err := s.readPull(ctx, subject.number); err == nil && now.GetBase().GetRef() != pull.GetBase().GetRef() {
+		return verify.Result{}, fmt.Errorf("the base changed from %q to %q during the run; the run that this change started has the result",
+			pull.GetBase().GetRef(), now.GetBase().GetRef())
+	}
+	return result, nil
+}
+
+func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest) (verify.Result, error) {
 	dir, err := os.MkdirTemp("", "proofmark-fetch-")
 	if err != nil {
 		return verify.Result{}, err
 	}
 	defer os.RemoveAll(dir)
 
-	branch := pull.GetBase().GetRef()
-	s.job.Progress(fmt.Sprintf("fetching pull request %d at %.12s and its base %q", subject.number, subject.head, branch))
-	fetched, err := s.fetch(ctx, dir, branch, subject.head)
+	branch, head := pull.GetBase().GetRef(), subject.head
+	if s.eventName == onQueue {
+		branch, head = subject.queueBranch, pull.GetHead().GetSHA()
+	}
+	s.job.Progress(fmt.Sprintf("fetching pull request %d at %.12s and its base %q", subject.number, head, branch))
+	fetched, err := s.fetch(ctx, dir, branch, head)
 	if err != nil {
 		return verify.Result{}, err
 	}
@@ -94,17 +130,46 @@ func (s step) verify(ctx context.Context, subject subject) (verify.Result, error
 		Repo:           dir,
 		Base:           fetched.base,
 		BaseName:       branch,
-		Head:           subject.head,
+		Head:           head,
 		MergeBase:      fetched.mergeBase,
 		DefaultSandbox: "docker",
 		Secrets:        []string{s.token, basicCredential(s.token)},
 		Progress:       s.job.Progress,
 	}
 	if fromFork(pull) {
-		// On the host its code could read the token and reach the Docker engine, whatever the policy allows colleagues.
-		options.Sandbox = "docker"
+		options.MayExecute = s.mayExecuteFork
+	}
+	if s.eventName == onQueue {
+		options.Replay, options.ReplayBase = subject.head, subject.queueBase
+		if err := s.fetchQueued(ctx, dir, subject); err != nil {
+			return verify.Result{}, err
+		}
 	}
 	return verify.Verify(ctx, options), nil
+}
+
+// fetchQueued adds the queue's commit to the repository in dir, with its history down to the queue's base.
+func (s step) fetchQueued(ctx context.Context, dir string, subject subject) error {
+	repo := repository{dir: dir, url: fmt.Sprintf("%s/%s/%s.git", s.serverURL, s.owner, s.repo), token: s.token}
+	err := repo.fetchCommits(ctx, []string{subject.queueBase}, "--depth=1")
+	if err == nil {
+		err = repo.fetchCommits(ctx, []string{subject.head})
+	}
+	if err != nil {
+		return fmt.Errorf("fetching the queue's commit %.12s: %w", subject.head, err)
+	}
+	return nil
+}
+
+// mayExecuteFork keeps a stranger's code away from the token, the job's secrets and the Docker engine.
+func (s step) mayExecuteFork(sandbox string) error {
+	switch {
+	case s.eventName == onTarget:
+		return fmt.Errorf("a fork's code never runs under %q, which has secrets and a write token; run this workflow on %q", onTarget, onPullRequest)
+	case sandbox == "host":
+		return errors.New("a fork's code never runs under \"sandbox: host\", where it could read the token; set \"sandbox: docker\" in the base's policy")
+	}
+	return nil
 }
 
 // fromFork also holds for a fork that was deleted, which leaves the head without a repository.
@@ -134,6 +199,12 @@ func (s step) publish(ctx context.Context, subject subject, result verify.Result
 	if !posted.Annotated {
 		s.job.Annotate(result.Findings)
 	}
+}
+
+func (s subject) unverified(cause error) verify.Result {
+	result := unverified(cause)
+	result.Head = s.head
+	return result
 }
 
 func unverified(cause error) verify.Result {

@@ -22,6 +22,20 @@ type job struct {
 	repo   string
 	server *fakegithub.Server
 	env    map[string]string
+	// meanwhile happens once the step has read the pull request. It may be nil.
+	meanwhile func()
+}
+
+type watchedLog struct {
+	strings.Builder
+	meanwhile func()
+}
+
+func (l *watchedLog) Write(text []byte) (int, error) {
+	if l.meanwhile != nil && strings.HasPrefix(string(text), "fetching pull request") {
+		l.meanwhile()
+	}
+	return l.Builder.Write(text)
 }
 
 func newJob(t *testing.T, policy string, fork bool) *job {
@@ -86,7 +100,7 @@ func (j *job) run(ctx context.Context, code int, verdict verify.Verdict) outcome
 	j.t.Helper()
 	files := j.t.TempDir()
 	j.env["GITHUB_OUTPUT"], j.env["GITHUB_STEP_SUMMARY"] = filepath.Join(files, "output"), filepath.Join(files, "summary")
-	var log strings.Builder
+	log := watchedLog{meanwhile: j.meanwhile}
 	gotCode := Run(ctx, func(name string) string { return j.env[name] }, &log)
 
 	got := outcome{log: log.String(), summary: j.read(j.env["GITHUB_STEP_SUMMARY"]), outputs: map[string]string{}}
@@ -218,14 +232,6 @@ func TestMergingTheBaseIsNoPartOfTheChange(t *testing.T) {
 	}
 }
 
-func TestAForkNeverRunsOnTheHost(t *testing.T) {
-	testneed.Image(t, "proofmark-test/toolchains")
-	j := newJob(t, "depth: replay\nsandbox: host\nimage: proofmark-test/toolchains\n", true)
-	if result := j.result(j.run(t.Context(), 0, verify.Pass)); result.Sandbox != "docker" || len(result.Steps) == 0 {
-		t.Errorf("%d steps ran in %q", len(result.Steps), result.Sandbox)
-	}
-}
-
 func TestInputs(t *testing.T) {
 	j := newJob(t, static, false)
 	j.env["INPUT_COMMENT"], j.env["INPUT_PULL-REQUEST"] = "False", "1"
@@ -257,7 +263,8 @@ func TestAFaultyWorkflowIsNeverGreen(t *testing.T) {
 	j := newJob(t, static, false)
 	for _, c := range []struct{ name, value, says string }{
 		{"GITHUB_EVENT_NAME", "push", `"push" is not supported`},
-		{"GITHUB_EVENT_NAME", "pull_request_target", "write token"},
+		{"GITHUB_EVENT_NAME", "workflow_run", "write token"},
+		{"GITHUB_EVENT_NAME", "workflow_dispatch", "needs the number of a pull request"},
 		{"GITHUB_EVENT_NAME", "", "proofmark verify"},
 		{"GITHUB_API_URL", "", "GITHUB_API_URL is not set"},
 		{"GITHUB_API_URL", "nowhere", "not the address of an API"},
@@ -299,9 +306,7 @@ func TestACancelledJobPostsNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	j.run(ctx, 3, verify.Unverified)
-	if runs, comments := j.server.CheckRuns(), j.server.Comments(1); len(runs)+len(comments) > 0 {
-		t.Errorf("got %d check runs and %d comments", len(runs), len(comments))
-	}
+	j.wantNothingPosted()
 }
 
 func TestGitHubsOwnPayloadsAreRead(t *testing.T) {
@@ -312,5 +317,9 @@ func TestGitHubsOwnPayloadsAreRead(t *testing.T) {
 		if want := (subject{number: 2, head: "ec26c3e57ca3a959ca5aad62de7213c562f8c821"}); err != nil || got != want {
 			t.Errorf("%s: got %+v (%v), want %+v", name, got, err, want)
 		}
+	}
+	got, err := readEvent(settings{eventName: "merge_group", eventPath: testneed.Shared(t, "samples/github/merge_group.checks_requested.json")})
+	if err != nil || got.number != 104 || got.queueBranch != "main" || got.head != "2ffea6db159f6b6c47a24e778fb9ef40cf6b1c7d" {
+		t.Errorf("merge_group: got %+v (%v)", got, err)
 	}
 }

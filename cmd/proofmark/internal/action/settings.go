@@ -25,6 +25,8 @@ type settings struct {
 	owner, repo          string
 	eventName, eventPath string
 	workspace            string
+	// runID, jobID and runner identify this job among the workflow's.
+	runID, jobID, runner string
 }
 
 func readSettings(getenv func(string) string) (settings, error) {
@@ -42,6 +44,9 @@ func readSettings(getenv func(string) string) (settings, error) {
 		eventName: getenv("GITHUB_EVENT_NAME"),
 		eventPath: getenv("GITHUB_EVENT_PATH"),
 		workspace: getenv("GITHUB_WORKSPACE"),
+		runID:     getenv("GITHUB_RUN_ID"),
+		jobID:     getenv("GITHUB_JOB"),
+		runner:    getenv("RUNNER_NAME"),
 	}
 	repository := getenv("GITHUB_REPOSITORY")
 	if s.owner, s.repo, _ = strings.Cut(repository, "/"); s.owner == "" || s.repo == "" {
