@@ -30,7 +30,7 @@ type Workspace interface {
 	// a file that does not fit is left out. An absent folder, or one behind a link, has none.
 	Collect(ctx context.Context, dir string, limit int64) ([]File, error)
 	// Save remembers the workspace's files, and Restore returns to them. The paths stay the same, so what set-up
-	// installed keeps pointing at the checkout.
+	// installed keeps pointing at the checkout. Shared caches and what is installed globally are not covered.
 	Save(ctx context.Context) error
 	Restore(ctx context.Context) error
 	Close() error
