@@ -39,7 +39,7 @@ func (v *verification) execute(ctx context.Context) error {
 		}
 	}()
 	session := &replay.Session{
-		Sandbox: box, Checkout: v.replayed.Checkout, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
+		Sandbox: box, Checkout: v.checkouts.Write, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
 	}
 	seen, replayErr := session.Replay(ctx, v.job(tools))
 	if replayErr != nil {

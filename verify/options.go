@@ -16,6 +16,8 @@ type Options struct {
 	// ReplayBase is what Replay was built on, and what its failures are compared with. It goes with Replay, and
 	// vouches for the shallow boundary as MergeBase does.
 	ReplayBase string
+	// Origin is where submodules and Git LFS files come from. Without it, Repo is taken for the user's own clone.
+	Origin Origin
 
 	// PolicyFile replaces the base's policy.
 	PolicyFile string

@@ -32,10 +32,11 @@ type verification struct {
 	options Options
 	change  *change.Change
 	// replayed is what the replay executes: the change itself, or what Options.Replay names.
-	replayed *change.Change
-	facts    rules.Facts
-	findings []rules.Finding
-	result   Result
+	replayed  *change.Change
+	checkouts *change.Checkouts
+	facts     rules.Facts
+	findings  []rules.Finding
+	result    Result
 }
 
 // guarded keeps a fault of Proofmark's own from looking like anything but that.
@@ -68,7 +69,7 @@ func (v *verification) guarded(ctx context.Context) (err error) {
 	if err := v.chooseReplayed(ctx); err != nil {
 		return err
 	}
-	return v.execute(ctx)
+	return v.executeInCheckouts(ctx)
 }
 
 func (v *verification) chooseReplayed(ctx context.Context) (err error) {
@@ -118,6 +119,7 @@ func (v *verification) judgeStatic(ctx context.Context) error {
 	var evidenceErr, diffErr error
 	if v.facts.Evidence, evidenceErr = observe.ReadEvidence(ctx, v.change, v.facts.Files, v.facts.Runs); evidenceErr == nil {
 		v.judge(rules.Evidence)
+		evidenceErr = v.excusePointers()
 	}
 	if v.facts.Diff, diffErr = observe.ReadDiff(ctx, v.change, v.facts.Files, v.facts.Runs); diffErr == nil {
 		v.judge(rules.Diff)

@@ -127,7 +127,7 @@ func TestEveryKindOfCloneGivesTheSameChange(t *testing.T) {
 		if data, err := c.Base.Read("later.txt"); string(data) != "later\n" {
 			t.Errorf("%s: read %q, %v", name, data, err)
 		}
-		if err := c.Checkout(t.Context(), c.Head.Commit, t.TempDir()); err != nil {
+		if err := c.Checkouts(c.Base, change.Origin{}).Write(t.Context(), c.Head.Commit, t.TempDir()); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -173,7 +173,7 @@ func TestCheckoutIsExactAndSelfContained(t *testing.T) {
 	t.Parallel()
 	c := mustRead(t, scenariotest.BuildText(t, history), mainToPR)
 	dir := t.TempDir()
-	if err := c.Checkout(t.Context(), c.Head.Commit, dir); err != nil {
+	if err := c.Checkouts(c.Base, change.Origin{}).Write(t.Context(), c.Head.Commit, dir); err != nil {
 		t.Fatal(err)
 	}
 	git(t, dir, "fsck", "--no-dangling")

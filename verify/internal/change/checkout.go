@@ -15,29 +15,101 @@ import (
 // headBranch is the branch that a checkout is on.
 const headBranch = "proofmark-head"
 
-// Checkout writes a commit's files to an empty folder. Its .git has the change's commits and the base branch, which
-// stands at the merge base so that `git diff main` shows the change alone. It has no remote, hook or credential.
-func (c *Change) Checkout(ctx context.Context, commit, dir string) error {
+// Checkouts writes a change's commits to folders, and keeps what it fetched for them until it is closed.
+// It is not safe for concurrent use.
+type Checkouts struct {
+	change *Change
+	base   *Tree
+	origin Origin
+	// temp holds what was fetched. It is made on first use.
+	temp    string
+	modules map[moduleKey]*Tree
+	// written counts the submodules of the checkout in progress.
+	written int
+	// pointers are the Git LFS files that a checkout had to leave as pointers, by path and content.
+	pointers map[[2]string]pointer
+}
+
+// Checkouts prepares to check out the change's commits. Only the submodules that base has may get credentials; a merge
+// queue's own base is no such tree, since it holds pull requests that are not merged yet.
+func (c *Change) Checkouts(base *Tree, origin Origin) *Checkouts {
+	return &Checkouts{change: c, base: base, origin: origin, modules: map[moduleKey]*Tree{}, pointers: map[[2]string]pointer{}}
+}
+
+// Close removes what was fetched.
+func (c *Checkouts) Close() error {
+	var errs []error
+	for _, tree := range c.modules {
+		errs = append(errs, tree.repo.Close())
+	}
+	return errors.Join(append(errs, os.RemoveAll(c.temp))...)
+}
+
+// tempPath names a place among what was fetched.
+func (c *Checkouts) tempPath(name string) (_ string, err error) {
+	if c.temp == "" {
+		c.temp, err = os.MkdirTemp("", "proofmark-fetched-")
+	}
+	return filepath.Join(c.temp, name), err
+}
+
+// Write puts a commit's files and submodules in an empty folder. Its .git has the change's commits and the base branch,
+// which stands at the merge base so that `git diff main` shows the change alone. It has no remote, hook or credential.
+func (c *Checkouts) Write(ctx context.Context, commit, dir string) error {
+	change := c.change
+	c.written = 0
+	read, err := change.Repo.commit(commit)
+	if err != nil {
+		return err
+	}
+	url, err := c.originURL(ctx)
+	if err != nil {
+		return err
+	}
+	top := project{
+		tree: read.Tree, remote: remote{url: url, trusted: true},
+		onBase: func() (*Tree, error) { return c.base, nil },
+	}
+	refs := map[string]string{
+		"refs/heads/" + change.BaseName: change.MergeBase.Commit, "refs/remotes/origin/" + change.BaseName: change.MergeBase.Commit,
+	}
+	return c.write(ctx, top, dir, refs, change.boundary())
+}
+
+// write checks out the repository or a submodule, with further refs and with its history down to the boundary.
+func (c *Checkouts) write(ctx context.Context, p project, dir string, refs map[string]string, boundary []string) error {
 	// The user's own filters and line-end settings must not shape the files.
-	target := git{dir: dir, env: []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0"}}
+	target := git{dir: dir, isolated: true}
 	if _, err := target.run(ctx, "init", "--quiet", "--template=", "--initial-branch="+headBranch); err != nil {
 		return err
 	}
-	boundary := c.boundary()
 	if err := os.WriteFile(filepath.Join(dir, ".git", "shallow"), []byte(strings.Join(boundary, "\n")+"\n"), 0o644); err != nil {
 		return err
 	}
-	if err := c.Repo.copyObjects(ctx, target, []string{commit, c.MergeBase.Commit}, boundary); err != nil {
+	refs["refs/heads/"+headBranch] = p.tree.Commit
+	if err := p.tree.repo.copyObjects(ctx, target, slices.Collect(maps.Values(refs)), boundary); err != nil {
 		return err
 	}
-	refs := fmt.Sprintf("update refs/heads/%s %s\nupdate refs/remotes/origin/%[1]s %[2]s\nupdate refs/heads/%s %s\n",
-		c.BaseName, c.MergeBase.Commit, headBranch, commit)
-	if _, err := target.feed(ctx, refs, "update-ref", "--stdin"); err != nil {
+	var updates strings.Builder
+	for ref, id := range refs {
+		fmt.Fprintf(&updates, "update %s %s\n", ref, id)
+	}
+	if _, err := target.feed(ctx, updates.String(), "update-ref", "--stdin"); err != nil {
+		return err
+	}
+	// Listing refuses the malformed trees that git would write.
+	entries, err := p.tree.List("")
+	if err != nil {
 		return err
 	}
 	// git itself refuses paths that lead out of the folder, into .git or through a link.
-	_, err := target.run(ctx, "read-tree", "--reset", "-u", commit)
-	return err
+	if _, err := target.run(ctx, "read-tree", "--reset", "-u", p.tree.Commit); err != nil {
+		return err
+	}
+	if err := c.fillPointers(ctx, p, target); err != nil {
+		return err
+	}
+	return c.writeSubmodules(ctx, p, dir, entries)
 }
 
 // boundary lists the base's commits that the change builds on. A checkout's history ends there.

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
 
 // git runs the git binary in one folder with leading options and variables of its own.
@@ -17,6 +18,8 @@ type git struct {
 	dir     string
 	options []string
 	env     []string
+	// isolated keeps the user's settings and credentials from git, but not the proxy or certificates.
+	isolated bool
 }
 
 // redirecting are the variables, set inside git hooks, that would point git at another repository or change its output.
@@ -30,8 +33,14 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Dir = g.dir
 	inherited := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(redirecting, name)
+		personal := name == "HOME" || name == "SSH_ASKPASS" || strings.HasPrefix(name, "GIT_") && !strings.HasPrefix(name, "GIT_SSL_")
+		return slices.Contains(redirecting, name) || g.isolated && personal
 	})
+	if g.isolated {
+		inherited = append(inherited, "HOME="+os.DevNull, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	}
+	// A helper that git started may hold the pipes open after git is stopped.
+	cmd.WaitDelay = time.Second
 	cmd.Env = slices.Concat(inherited, []string{
 		"LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_ATTR_NOSYSTEM=1", "GIT_OPTIONAL_LOCKS=0",
 	}, g.env)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/go-git/go-billy/v5/osfs"
@@ -101,6 +102,9 @@ func (o *objects) folder(id string) (folder, error) {
 	}
 	read := folder{byName: make(map[string]int, len(tree.Entries))}
 	for i, entry := range tree.Entries {
+		if _, twice := read.byName[entry.Name]; twice || strings.Contains(entry.Name, "/") {
+			return folder{}, fmt.Errorf("the tree %s is malformed: the name %q is there twice, or has a slash", id, entry.Name)
+		}
 		read.byName[entry.Name] = i
 		read.entries = append(read.entries, Entry{Path: entry.Name, Kind: kindOf(entry.Mode), ID: entry.Hash.String()})
 	}

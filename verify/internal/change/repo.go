@@ -15,6 +15,8 @@ import (
 type Repo struct {
 	git     git
 	objects *objects
+	// commonDir is the .git folder that all work trees share.
+	commonDir string
 	// shallow holds the commits whose parents were not fetched.
 	shallow map[string]bool
 }
@@ -36,11 +38,15 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if format != "sha1" {
 		return nil, fmt.Errorf("the repository uses %s object ids; only sha1 repositories can be read", format)
 	}
+	return openAt(gitDir, commonDir)
+}
+
+func openAt(gitDir, commonDir string) (*Repo, error) {
 	boundary, err := os.ReadFile(filepath.Join(commonDir, "shallow"))
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}
-	repo := &Repo{shallow: map[string]bool{}, git: git{
+	repo := &Repo{commonDir: commonDir, shallow: map[string]bool{}, git: git{
 		// With no work tree and no index, no uncommitted .gitattributes can sway a diff.
 		dir: gitDir,
 		options: []string{

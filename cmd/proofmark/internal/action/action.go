@@ -132,6 +132,7 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 		BaseName:       branch,
 		Head:           head,
 		MergeBase:      fetched.mergeBase,
+		Origin:         verify.Origin{URL: s.cloneURL(), Token: s.token},
 		DefaultSandbox: "docker",
 		Secrets:        []string{s.token, basicCredential(s.token)},
 		Progress:       s.job.Progress,

@@ -18,7 +18,7 @@ type fetched struct {
 // fetch fills a new bare repository in dir with the branch's tip, the change's own commits and the commits of the base
 // that they stand on. Those last come first, each without its history, so the server stops at them when it sends the head.
 func (s step) fetch(ctx context.Context, dir, branch, head string) (fetched, error) {
-	repo := repository{dir: dir, url: fmt.Sprintf("%s/%s/%s.git", s.serverURL, s.owner, s.repo), token: s.token}
+	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
 	if _, err := repo.git(ctx, "", "init", "--quiet", "--bare", "--template="); err != nil {
 		return fetched{}, fmt.Errorf("making a repository to fetch into: %w", err)
 	}
@@ -76,4 +76,8 @@ func boundary(mergeBase string, own []*gh.RepositoryCommit) []string {
 		}
 	}
 	return commits
+}
+
+func (s step) cloneURL() string {
+	return fmt.Sprintf("%s/%s/%s.git", s.serverURL, s.owner, s.repo)
 }
