@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
+
+// releaseVersion is set by the linker in a release build.
+var releaseVersion string
 
 func (a App) versionCommand() *cobra.Command {
 	return &cobra.Command{
@@ -13,8 +17,8 @@ func (a App) versionCommand() *cobra.Command {
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			version := "(unknown)"
-			if build, known := debug.ReadBuildInfo(); known {
+			version := cmp.Or(releaseVersion, "(unknown)")
+			if build, known := debug.ReadBuildInfo(); known && releaseVersion == "" {
 				version = build.Main.Version
 			}
 			_, err := fmt.Fprintln(a.Stdout, "proofmark", version)
