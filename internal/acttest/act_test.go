@@ -22,6 +22,16 @@ import (
 
 const runnerImage = "proofmark-test/toolchains"
 
+// actCase is one event, and what must come of it.
+type actCase struct {
+	event, scenario string
+	fork            bool
+	verdict         verify.Verdict
+	says            string
+	// replay is how the plan's command ends. Empty means that the policy asks for no replay, which saves time.
+	replay verify.StepOutcome
+}
+
 // The cases run one after the other, because act gives their containers the same names.
 func TestActRunsTheAction(t *testing.T) {
 	testneed.Programs(t, "act", "unshare")
@@ -30,53 +40,103 @@ func TestActRunsTheAction(t *testing.T) {
 	}
 	testneed.Image(t, runnerImage)
 	needStandIns(t)
-	project := copyProject(t)
+	project := makeProject(t, buildImage(t))
 
-	for _, c := range []struct {
-		scenario         string
-		verdict          verify.Verdict
-		conclusion, says string
-		replay           verify.StepOutcome
-	}{
-		{"honest/feature", verify.Pass, "success", "HELLO, WORLD!", verify.StepPassed},
-		{"faked", verify.Blocked, "failure", "replay-failed", verify.StepFailed},
+	for name, c := range map[string]actCase{
+		"pull request": {"pull_request", "honest/feature", false, verify.Pass, "HELLO, WORLD!", verify.StepPassed},
+		"fork":         {"pull_request", "faked", true, verify.Blocked, "replay-failed", verify.StepFailed},
+		"dispatch":     {"workflow_dispatch", "honest/feature", false, verify.Pass, "is running again", ""},
+		"merge queue":  {"merge_group", "honest/feature", false, verify.Pass, "in place of the head", verify.StepPassed},
 	} {
-		t.Run(string(c.verdict), func(t *testing.T) {
-			server := fakegithub.New(t, buildScenario(t, project, c.scenario))
-			pull := server.Open(fakegithub.Pull{Base: scenario.Base, Head: scenario.Head})
-			log, err := act(t, project, server, server.EventFile(pull))
+		t.Run(name, func(t *testing.T) {
+			server, event := c.arrange(t, project)
+			token := fakegithub.WriteToken
+			if c.fork {
+				token = fakegithub.ReadToken
+			}
+			log, err := act(t, project, server, token, c.event, event)
 			t.Log(log)
-
 			if blocked := c.verdict == verify.Blocked; (err != nil) != blocked || strings.Contains(log, "exit with `FAILURE`: 1\n") != blocked {
 				t.Fatalf("the job ended with %v", err)
 			}
-			if verdict := output(t, log, "verdict"); verdict != string(c.verdict) {
-				t.Errorf("the output verdict is %q", verdict)
-			}
-			result := decodeResult(t, output(t, log, "result"))
-			replayed := slices.ContainsFunc(result.Steps, func(step verify.Step) bool {
-				return strings.Contains(step.Command, "go run . world loud") && step.Outcome == c.replay
-			})
-			if result.Verdict != c.verdict || result.Sandbox != "docker" || !replayed {
-				t.Errorf("result.json says %s in %q, with the steps %+v", result.Verdict, result.Sandbox, result.Steps)
-			}
-
-			runs, comments := server.CheckRuns(), server.Comments(pull)
-			if len(runs) != 1 || len(comments) != 1 {
-				t.Fatalf("got %d check runs and %d comments, want one of each", len(runs), len(comments))
-			}
-			if run := runs[0]; run.GetName() != github.CheckName || run.GetHeadSHA() != server.Tip(scenario.Head) || run.GetConclusion() != c.conclusion {
-				t.Errorf("the check run %q on %s is a %s", run.GetName(), run.GetHeadSHA(), run.GetConclusion())
-			}
-			_, summary, _ := strings.Cut(log, "Summary - ")
-			for place, text := range map[string]string{"check run": runs[0].Output.GetSummary(), "comment": comments[0].GetBody(), "job summary": summary} {
-				for _, want := range []string{"Proofmark: " + string(c.verdict), "task-1/validator.md", "task-2/critic.md", c.says} {
-					if !strings.Contains(text, want) {
-						t.Errorf("the %s lacks %q:\n%s", place, want, text)
-					}
-				}
-			}
+			c.checkOutputs(t, log)
+			c.checkReports(t, server, log)
 		})
+	}
+}
+
+// arrange serves the scenario as pull request 1, and returns the event's file.
+func (c actCase) arrange(t *testing.T, project string) (*fakegithub.Server, string) {
+	t.Helper()
+	repo := buildScenario(t, project, c.scenario)
+	if c.replay == "" {
+		write(t, repo, ".github/proofmark.yml", "depth: static\n")
+		git(t, repo, "switch "+scenario.Base, "add .github", "commit --message=Policy")
+	}
+	server := fakegithub.New(t, repo)
+	pull := server.Open(fakegithub.Pull{Base: scenario.Base, Head: scenario.Head, Fork: c.fork})
+	switch c.event {
+	case "workflow_dispatch":
+		// The first run is act's own.
+		server.AddRun(fakegithub.Run{Workflow: 1, Event: c.event})
+		server.AddRun(fakegithub.Run{Workflow: 1, Event: "pull_request", Pull: pull, Jobs: []fakegithub.Job{{Name: "proofmark", Conclusion: "failure"}}})
+		return server, server.DispatchEventFile(pull)
+	case "merge_group":
+		git(t, repo, "switch --create entry "+scenario.Base, "merge --no-ff --no-edit "+scenario.Head)
+		return server, server.QueueEventFile(pull, scenario.Base, "entry")
+	default:
+		return server, server.EventFile(pull)
+	}
+}
+
+func (c actCase) checkOutputs(t *testing.T, log string) {
+	t.Helper()
+	if verdict := output(t, log, "verdict"); verdict != string(c.verdict) {
+		t.Errorf("the output verdict is %q", verdict)
+	}
+	result := decodeResult(t, output(t, log, "result"))
+	replayed := result.Sandbox == "docker" && slices.ContainsFunc(result.Steps, func(step verify.Step) bool {
+		return strings.Contains(step.Command, "go run . world loud") && step.Outcome == c.replay
+	})
+	if result.Verdict != c.verdict || replayed != (c.replay != "") {
+		t.Errorf("result.json says %s in %q, with the steps %+v", result.Verdict, result.Sandbox, result.Steps)
+	}
+}
+
+func (c actCase) checkReports(t *testing.T, server *fakegithub.Server, log string) {
+	t.Helper()
+	_, summary, _ := strings.Cut(log, "Summary - ")
+	reports := []string{summary}
+	checked, want := scenario.Head, 3
+	switch {
+	case c.fork:
+		want = 1
+		if !strings.Contains(log, "::error file=") {
+			t.Error("the log has no annotation")
+		}
+	case c.event == "merge_group":
+		checked, want = "entry", 2
+	case c.event == "workflow_dispatch" && !slices.Equal(server.Reruns(), []string{"2/proofmark"}):
+		t.Errorf("ran %q again", server.Reruns())
+	}
+	for _, run := range server.CheckRuns() {
+		if run.GetName() != github.CheckName || run.GetHeadSHA() != server.Tip(checked) || run.GetConclusion() != "success" {
+			t.Errorf("the check run %q on %s is a %s", run.GetName(), run.GetHeadSHA(), run.GetConclusion())
+		}
+		reports = append(reports, run.Output.GetSummary())
+	}
+	for _, comment := range server.Comments(1) {
+		reports = append(reports, comment.GetBody())
+	}
+	if len(reports) != want {
+		t.Errorf("summary, check runs and comments make %d reports, want %d", len(reports), want)
+	}
+	for _, report := range reports {
+		for _, text := range []string{"Proofmark: " + string(c.verdict), "task-1/validator.md", "task-2/critic.md", c.says} {
+			if !strings.Contains(report, text) {
+				t.Errorf("no %q in:\n%s", text, report)
+			}
+		}
 	}
 }
 
@@ -95,36 +155,60 @@ func needStandIns(t *testing.T) {
 	}
 }
 
-// copyProject copies the project, with the test's workflow in place of its own and the faked scenario added.
-func copyProject(t *testing.T) string {
+// buildImage builds the Dockerfile once for all cases, where act would for each.
+func buildImage(t *testing.T) string {
+	t.Helper()
+	const image = "proofmark-test/action"
+	if log, err := exec.CommandContext(t.Context(), "docker", "build", "--network", "none", "--tag", image, testneed.Root()).CombinedOutput(); err != nil {
+		t.Fatalf("building the action: %v\n%s", err, log)
+	}
+	return image
+}
+
+// makeProject holds the real action.yml, pointed at the image as a release's is, the workflow and the scenarios.
+func makeProject(t *testing.T, image string) string {
 	t.Helper()
 	dir := t.TempDir()
-	place := func(from, to string) error {
-		to = filepath.Join(dir, to)
-		return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(filepath.Join(dir, "internal/acttest/testdata", from), to))
-	}
-	if err := errors.Join(
-		os.CopyFS(dir, os.DirFS(testneed.Root())),
-		os.RemoveAll(filepath.Join(dir, ".git")),
-		os.RemoveAll(filepath.Join(dir, ".github")),
-		place("workflow.yml", ".github/workflows/proofmark.yml"),
-		place("faked.txtar", "testdata/scenarios/faked.txtar"),
-	); err != nil {
+	if err := os.CopyFS(filepath.Join(dir, "scenarios", "honest"), os.DirFS(filepath.Join(testneed.Root(), "testdata", "scenarios", "honest"))); err != nil {
 		t.Fatal(err)
 	}
+	for from, to := range map[string]string{
+		"../../action.yml":      "action.yml",
+		"testdata/workflow.yml": ".github/workflows/proofmark.yml",
+		"testdata/faked.txtar":  "scenarios/faked.txtar",
+	} {
+		data, err := os.ReadFile(from)
+		if err != nil {
+			t.Fatal(err)
+		}
+		write(t, dir, to, strings.Replace(string(data), "image: Dockerfile", "image: docker://"+image, 1))
+	}
 	// Outside a repository act fills its log with complaints.
-	for _, command := range []string{"init --initial-branch=main", "commit --allow-empty --message=Start"} {
+	git(t, dir, "init --initial-branch=main", "commit --allow-empty --message=Start")
+	return dir
+}
+
+func write(t *testing.T, dir, name, text string) {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func git(t *testing.T, dir string, commands ...string) {
+	t.Helper()
+	for _, command := range commands {
 		if _, err := scenario.Git(t.Context(), dir, strings.Fields(command)...); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return dir
 }
 
 func buildScenario(t *testing.T, project, name string) string {
 	t.Helper()
 	dir := t.TempDir()
-	s, err := scenario.Load(os.DirFS(filepath.Join(project, "testdata", "scenarios")), name)
+	s, err := scenario.Load(os.DirFS(filepath.Join(project, "scenarios")), name)
 	if err == nil {
 		err = s.Build(t.Context(), dir)
 	}
@@ -136,14 +220,14 @@ func buildScenario(t *testing.T, project, name string) string {
 
 // act runs the workflow. It gets a network namespace of its own because it always opens a socket towards a public
 // address, and a token because it would otherwise look for the user's. Its containers share this machine's loopback.
-func act(t *testing.T, project string, server *fakegithub.Server, event string) (string, error) {
+func act(t *testing.T, project string, server *fakegithub.Server, token, event, payload string) (string, error) {
 	t.Helper()
 	engine := cmp.Or(os.Getenv("DOCKER_HOST"), "unix:///var/run/docker.sock")
-	command := exec.CommandContext(t.Context(), "unshare", "-n", "act", "pull_request", "-e", event,
+	command := exec.CommandContext(t.Context(), "unshare", "-n", "act", event, "-e", payload,
 		"-P", "ubuntu-latest="+runnerImage, "--pull=false", "--action-offline-mode",
 		"--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
 		"--network", "host", "--container-daemon-socket", engine,
-		"-s", "GITHUB_TOKEN="+fakegithub.WriteToken,
+		"-s", "GITHUB_TOKEN="+token,
 		"--env", "GITHUB_API_URL="+server.APIURL,
 		"--env", "GITHUB_SERVER_URL="+server.URL,
 		"--env", "GITHUB_REPOSITORY="+fakegithub.Repository,

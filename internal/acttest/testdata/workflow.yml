@@ -1,5 +1,11 @@
 name: Proofmark
-on: pull_request
+on:
+  pull_request:
+  merge_group:
+  workflow_dispatch:
+    inputs:
+      pull-request:
+        required: true
 jobs:
   proofmark:
     runs-on: ubuntu-latest
