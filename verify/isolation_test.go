@@ -155,7 +155,6 @@ func TestServiceOfTheJobAnswersByName(t *testing.T) {
 	repo := sandboxedRepo(t, "", `set -e; test "$(wget -qO- http://stock:8080/count)" = 42; test ! -e /var/run/docker.sock`)
 	binary := filepath.Join(t.TempDir(), "proofmark")
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "../cmd/proofmark")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}

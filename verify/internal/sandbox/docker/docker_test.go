@@ -189,3 +189,19 @@ func TestNoEngine(t *testing.T) {
 		t.Errorf("got error %v", err)
 	}
 }
+
+func TestContainerStopsWhenProofmarkIsGone(t *testing.T) {
+	t.Parallel()
+	s := connect(t, Config{Image: image})
+	w := open(t, s)
+	expect(t, w, "true", "")
+	w.shell.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), engineTimeout)
+	defer cancel()
+	exit := s.engine.ContainerWait(ctx, w.container, client.ContainerWaitOptions{})
+	select {
+	case <-exit.Result:
+	case err := <-exit.Error:
+		t.Error(err)
+	}
+}
