@@ -72,6 +72,8 @@ func run(ctx context.Context, getenv func(string) string, job *github.Job) (veri
 func (s step) check(ctx context.Context, subject subject) (verify.Result, error) {
 	// A re-run replays an old event, and the pull request may have another base by now.
 	pull, err := s.readPull(ctx, subject.number)
+	// The comment is about the head of an open pull request. Once merged, its change may read as empty.
+	s.comment = s.comment && s.eventName != onQueue && pull.GetState() != "closed"
 	if err != nil {
 		result := subject.unverified(err)
 		s.publish(ctx, subject, result)
@@ -81,8 +83,6 @@ func (s step) check(ctx context.Context, subject subject) (verify.Result, error)
 	if err != nil {
 		return result, err
 	}
-	// The comment is about the head of an open pull request. Once merged, its change may read as empty.
-	s.comment = s.comment && s.eventName != onQueue && pull.GetState() == "open"
 	s.publish(ctx, subject, result)
 	return result, nil
 }
@@ -151,7 +151,7 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 
 // fetchQueued adds the queue's commit to the repository in dir, with its history down to the queue's base.
 func (s step) fetchQueued(ctx context.Context, dir string, subject subject) error {
-	repo := repository{dir: dir, url: fmt.Sprintf("%s/%s/%s.git", s.serverURL, s.owner, s.repo), token: s.token}
+	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
 	err := repo.fetchCommits(ctx, []string{subject.queueBase}, "--depth=1")
 	if err == nil {
 		err = repo.fetchCommits(ctx, []string{subject.head})
