@@ -151,9 +151,12 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 	return w, nil
 }
 
+// over reports whether a life has ended.
+func over(life context.Context) bool { return life.Err() != nil }
+
 // Close implements sandbox.Sandbox.
 func (s *Sandbox) Close() error {
-	if s.life.Err() != nil {
+	if over(s.life) {
 		return nil
 	}
 	s.end()

@@ -94,14 +94,14 @@ func (w *workspace) create(ctx context.Context) error {
 }
 
 func (w *workspace) errClosed() error {
-	if w.life.Err() != nil {
+	if over(w.life) {
 		return os.ErrClosed
 	}
 	return nil
 }
 
 func (w *workspace) Close() error {
-	if w.life.Err() != nil {
+	if over(w.life) {
 		return nil
 	}
 	w.end()
