@@ -47,12 +47,12 @@ func history(t *testing.T, words string) string {
 func fetchPull(t *testing.T, origin string) (dir string, got fetched) {
 	t.Helper()
 	server := fakegithub.New(t, origin)
-	client, err := github.NewClient(server.APIURL, fakegithub.ReadToken)
+	client, err := github.NewClient(server.APIURL, fakegithub.WriteToken)
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := step{client: client, settings: settings{
-		token: fakegithub.ReadToken, serverURL: server.URL, owner: fakegithub.Owner, repo: fakegithub.Name,
+		token: fakegithub.WriteToken, serverURL: server.URL, owner: fakegithub.Owner, repo: fakegithub.Name,
 	}}
 	dir = t.TempDir()
 	if got, err = s.fetch(t.Context(), dir, "main", server.Tip("pr")); err != nil {
@@ -124,7 +124,7 @@ func TestFetchWritesTheTokenNowhere(t *testing.T) {
 			return err
 		}
 		data, err := os.ReadFile(path)
-		if text := string(data); strings.Contains(text, fakegithub.ReadToken) || strings.Contains(text, basicCredential(fakegithub.ReadToken)) {
+		if text := string(data); strings.Contains(text, fakegithub.WriteToken) || strings.Contains(text, basicCredential(fakegithub.WriteToken)) {
 			t.Errorf("%s holds the token", path)
 		}
 		return err
