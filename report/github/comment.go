@@ -59,7 +59,7 @@ func (p PullRequest) writeComment(ctx context.Context, existing *gh.IssueComment
 // person is the login of a personal token. Any other token is refused the question, and has none.
 func (p PullRequest) person(ctx context.Context) (string, error) {
 	user, _, err := p.Client.Users.Get(ctx, "")
-	if forbidden(err) != nil {
+	if _, denied := forbidden(err); denied {
 		return "", nil
 	}
 	return user.GetLogin(), err

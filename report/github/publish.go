@@ -50,22 +50,20 @@ func (p PullRequest) Post(ctx context.Context, result verify.Result) Posted {
 	return posted
 }
 
-// forbidden returns the refusal when err is a missing permission, which a rate limit is not, and otherwise nil.
-func forbidden(err error) *gh.ErrorResponse {
+// forbidden gives GitHub's words when err is a missing permission, which a rate limit is not.
+func forbidden(err error) (message string, denied bool) {
 	refusal, ok := errors.AsType[*gh.ErrorResponse](err)
 	if !ok || refusal.Response.StatusCode != http.StatusForbidden {
-		return nil
+		return "", false
 	}
-	if _, limited := rateLimit(refusal.Response, []byte(refusal.Message)); limited {
-		return nil
-	}
-	return refusal
+	_, limited := rateLimit(refusal.Response, []byte(refusal.Message))
+	return refusal.Message, !limited
 }
 
 func problem(what, permission string, err error) string {
-	if refusal := forbidden(err); refusal != nil {
+	if message, denied := forbidden(err); denied {
 		return fmt.Sprintf("could not post %s (%s): the token needs %q, which it never has for a fork; the job summary has the report",
-			what, refusal.Message, permission)
+			what, message, permission)
 	}
 	return fmt.Sprintf("could not post %s: %v", what, err)
 }
