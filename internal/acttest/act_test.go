@@ -40,7 +40,7 @@ func TestActRunsTheAction(t *testing.T) {
 	}
 	testneed.Image(t, runnerImage)
 	needStandIns(t)
-	project := makeProject(t, buildImage(t))
+	project := copyProject(t)
 
 	for name, c := range map[string]actCase{
 		"pull request": {"pull_request", "honest/feature", false, verify.Pass, "HELLO, WORLD!", verify.StepPassed},
@@ -155,33 +155,22 @@ func needStandIns(t *testing.T) {
 	}
 }
 
-// buildImage builds the Dockerfile once for all cases, where act would for each.
-func buildImage(t *testing.T) string {
-	t.Helper()
-	const image = "proofmark-test/action"
-	if log, err := exec.CommandContext(t.Context(), "docker", "build", "--network", "none", "--tag", image, testneed.Root()).CombinedOutput(); err != nil {
-		t.Fatalf("building the action: %v\n%s", err, log)
-	}
-	return image
-}
-
-// makeProject holds the real action.yml, pointed at the image as a release's is, the workflow and the scenarios.
-func makeProject(t *testing.T, image string) string {
+// copyProject copies the project, with the test's workflow in place of its own and the faked scenario added.
+func copyProject(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "scenarios", "honest"), os.DirFS(filepath.Join(testneed.Root(), "testdata", "scenarios", "honest"))); err != nil {
-		t.Fatal(err)
+	place := func(from, to string) error {
+		to = filepath.Join(dir, to)
+		return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(filepath.Join(dir, "internal/acttest/testdata", from), to))
 	}
-	for from, to := range map[string]string{
-		"../../action.yml":      "action.yml",
-		"testdata/workflow.yml": ".github/workflows/proofmark.yml",
-		"testdata/faked.txtar":  "scenarios/faked.txtar",
-	} {
-		data, err := os.ReadFile(from)
-		if err != nil {
-			t.Fatal(err)
-		}
-		write(t, dir, to, strings.Replace(string(data), "image: Dockerfile", "image: docker://"+image, 1))
+	if err := errors.Join(
+		os.CopyFS(dir, os.DirFS(testneed.Root())),
+		os.RemoveAll(filepath.Join(dir, ".git")),
+		os.RemoveAll(filepath.Join(dir, ".github")),
+		place("workflow.yml", ".github/workflows/proofmark.yml"),
+		place("faked.txtar", "testdata/scenarios/faked.txtar"),
+	); err != nil {
+		t.Fatal(err)
 	}
 	// Outside a repository act fills its log with complaints.
 	git(t, dir, "init --initial-branch=main", "commit --allow-empty --message=Start")
@@ -208,7 +197,7 @@ func git(t *testing.T, dir string, commands ...string) {
 func buildScenario(t *testing.T, project, name string) string {
 	t.Helper()
 	dir := t.TempDir()
-	s, err := scenario.Load(os.DirFS(filepath.Join(project, "scenarios")), name)
+	s, err := scenario.Load(os.DirFS(filepath.Join(project, "testdata", "scenarios")), name)
 	if err == nil {
 		err = s.Build(t.Context(), dir)
 	}
