@@ -19,8 +19,9 @@ const blocksWithMessages = 10
 func Markdown(r verify.Result, maxBytes int) string {
 	var c cuts
 	var text string
+	known := escaped{prose: map[string]string{}, code: map[string]string{}}
 	fits := func() bool {
-		text = renderPage(r, c, maxBytes)
+		text = renderPage(r, c, maxBytes, known)
 		return maxBytes <= 0 || len(text) <= maxBytes
 	}
 	// shed cuts as few of a list's last items as it can, or else all of them.

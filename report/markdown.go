@@ -13,7 +13,20 @@ type page struct {
 	cuts cuts
 	// limit is the most bytes, or 0 for any number.
 	limit int
-	out   strings.Builder
+	escaped
+	out strings.Builder
+}
+
+// escaped remembers the findings' text as Markdown, since fitting writes the same findings dozens of times.
+type escaped struct {
+	prose, code map[string]string
+}
+
+func remember(known map[string]string, read func(string) inert.Line, text string) string {
+	if _, ok := known[text]; !ok {
+		known[text] = read(text).Markdown()
+	}
+	return known[text]
 }
 
 // overflows means that the attempt has failed, so that the rest need not be written.
@@ -21,8 +34,8 @@ func (p *page) overflows() bool {
 	return p.limit > 0 && p.out.Len() > p.limit+len("\n")
 }
 
-func renderPage(r verify.Result, c cuts, limit int) string {
-	p := page{cuts: c, limit: limit}
+func renderPage(r verify.Result, c cuts, limit int, known escaped) string {
+	p := page{cuts: c, limit: limit, escaped: known}
 	found := byLevel(r.Findings)
 	p.block(title(r.Verdict))
 	if headline := markdown(r.Headline); headline != "" {
@@ -115,12 +128,13 @@ func (p *page) findings(l look, noun string, list []verify.Finding, cut int) {
 }
 
 func (p *page) finding(l look, f verify.Finding) {
+	escape := func(text string) string { return remember(p.prose, inert.Prose, text) }
 	var task string
 	if f.Task != "" {
-		task = markdown("task " + f.Task)
+		task = escape("task " + f.Task)
 	}
-	heading := joinKnown(" · ", "**"+markdown(f.Rule)+"**", inert.Code(place(f)).Markdown(), task)
-	lines := []string{l.emoji + " " + heading, markdown(f.Message)}
+	heading := joinKnown(" · ", "**"+escape(f.Rule)+"**", remember(p.code, inert.Code, place(f)), task)
+	lines := []string{l.emoji + " " + heading, escape(f.Message)}
 	var folds []string
 	if p.cuts.detail < noExcerpts {
 		for _, excerpt := range f.Excerpts {
@@ -132,7 +146,7 @@ func (p *page) finding(l look, f verify.Finding) {
 		}
 	}
 	if f.Remedy != "" && p.cuts.detail < noRemedies {
-		lines = append(lines, "**Fix:** "+markdown(f.Remedy))
+		lines = append(lines, "**Fix:** "+escape(f.Remedy))
 	}
 	const lineBreak = "  \n"
 	item := joinKnown("\n\n", joinKnown(lineBreak, lines...), strings.Join(folds, "\n\n"))
