@@ -29,6 +29,9 @@ func (s step) dispatch(ctx context.Context, number int) (verify.Result, error) {
 	if pull.GetState() != "open" {
 		return verify.Result{}, fmt.Errorf("pull request %d is closed; reopen it to have it verified", number)
 	}
+	if err := checkDispatchRef(s.eventPath, pull); err != nil {
+		return verify.Result{}, err
+	}
 	if fromFork(pull) || pull.GetUser().GetLogin() == "dependabot[bot]" {
 		// GitHub keeps secrets and write access from these, and a dispatched job has both.
 		return verify.Result{}, fmt.Errorf("pull request %d comes from a fork or Dependabot, so only its own job verifies it: %s", number, s.align(ctx, pull, ""))

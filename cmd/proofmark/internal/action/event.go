@@ -64,6 +64,20 @@ func pullRequestSubject(path string) (subject, error) {
 	return found, nil
 }
 
+// checkDispatchRef refuses a dispatch on an unrelated branch. The job has the required check's name and stands on that
+// branch's tip, which must not turn green for another pull request's work.
+func checkDispatchRef(path string, pull *gh.PullRequest) error {
+	var event gh.WorkflowDispatchEvent
+	if err := readPayload(path, &event); err != nil {
+		return err
+	}
+	branch, usual := strings.TrimPrefix(event.GetRef(), "refs/heads/"), pull.GetBase().GetRepo().GetDefaultBranch()
+	if branch == usual || branch == pull.GetHead().GetRef() {
+		return nil
+	}
+	return misuse("the workflow was dispatched on %q, which would get the result of pull request %d; dispatch it on %q", branch, pull.GetNumber(), usual)
+}
+
 // queueRef is the only place where a queue names the pull request. The base's own name may look like the ending.
 var queueRef = regexp.MustCompile(`^(?:refs/heads/)?gh-readonly-queue/.+/pr-([1-9][0-9]{0,8})-[0-9a-f]+$`)
 
