@@ -1,6 +1,7 @@
 name: Proofmark
 on:
   pull_request:
+    branches: [main]
     types: [opened, synchronize, reopened, edited]
   merge_group:
 permissions:

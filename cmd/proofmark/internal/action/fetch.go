@@ -3,12 +3,16 @@ package action
 import (
 	"context"
 	"fmt"
+	"time"
 
 	gh "github.com/google/go-github/v60/github"
 )
 
 // mostCommits bounds the requests that one pull request can cost.
 const mostCommits = 5000
+
+// longestFetch keeps a trickling transfer from holding the check for hours.
+const longestFetch = 20 * time.Minute
 
 // fetched names the commits that the head is held against.
 type fetched struct {
@@ -18,6 +22,8 @@ type fetched struct {
 // fetch fills a new bare repository in dir with the branch's tip, the change's own commits and the commits of the base
 // that they stand on. Those last come first, each without its history, so the server stops at them when it sends the head.
 func (s step) fetch(ctx context.Context, dir, branch, head string) (fetched, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, longestFetch, fmt.Errorf("not done after %s", longestFetch))
+	defer cancel()
 	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
 	if _, err := repo.git(ctx, "", "init", "--quiet", "--bare", "--template="); err != nil {
 		return fetched{}, fmt.Errorf("making a repository to fetch into: %w", err)
