@@ -24,7 +24,7 @@ var (
 
 // Default is the policy of a repository that has no policy file.
 func Default() Policy {
-	return Policy{Timeout: 15 * time.Minute}
+	return Policy{Timeout: 15 * time.Minute, Budget: 20 * time.Minute}
 }
 
 // Parse reads a policy file. Its errors name the line. ruleIDs are the rules that may be given a level.
@@ -42,6 +42,7 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		"env":      p.readEnv,
 		"depth":    choice(&p.Depth, Depths...),
 		"timeout":  duration(&p.Timeout),
+		"budget":   duration(&p.Budget),
 		"plans":    list(&p.Plans, checkGlob),
 		"evidence": p.readEvidence,
 		"exempt":   fields(map[string]reader{"paths": list(&p.ExemptPaths, checkGlob)}),

@@ -47,6 +47,8 @@ type Policy struct {
 	Depth string
 	// Timeout limits each step.
 	Timeout time.Duration
+	// Budget limits all controls together.
+	Budget time.Duration
 	// Plans are globs for plans that come without a harness.
 	Plans            []string
 	EvidenceOptional bool

@@ -38,6 +38,9 @@ type Check struct {
 	script shell.Script
 }
 
+// Script is the command as it was read.
+func (c Check) Script() shell.Script { return c.script }
+
 // Status is what became of a check.
 type Status string
 

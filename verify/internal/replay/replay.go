@@ -32,20 +32,15 @@ type Job struct {
 // replayer is one replay in progress.
 type replayer struct {
 	*Session
-	job      Job
-	setup    []shell.Script
 	observed Observed
-	head     *Tree
-	// base is opened when a failure first needs it, and stays nil if it cannot be set up.
-	base      *Tree
-	baseTried bool
 	// setupDropped says that the checkouts may lack what the checks need.
 	setupDropped bool
 }
 
 // Replay sets up the head, then runs the plans' commands and the suite. With an error, it returns what it had seen.
 func (s *Session) Replay(ctx context.Context, job Job) (Observed, error) {
-	r := &replayer{Session: s, job: job}
+	s.job = job
+	r := &replayer{Session: s}
 	err := r.replay(ctx)
 	r.observed.Steps = s.steps
 	return r.observed, err

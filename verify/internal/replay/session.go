@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"time"
 
@@ -25,7 +27,34 @@ type Session struct {
 	// Progress may be nil.
 	Progress func(line string)
 
+	job   Job
+	setup []shell.Script
 	steps []*Step
+	head  *Tree
+	// base is opened when it is first needed, and stays nil if it cannot be set up.
+	base      *Tree
+	baseTried bool
+}
+
+// Steps are all commands that have run, in order.
+func (s *Session) Steps() []*Step { return s.steps }
+
+// Head is the head as Replay set it up, or nil if it did not.
+func (s *Session) Head() *Tree { return s.head }
+
+// Base is the merge base with the head's set-up, or nil if that fails there.
+func (s *Session) Base(ctx context.Context) (*Tree, error) {
+	_, err := s.openBase(ctx)
+	return s.base, err
+}
+
+// Setup is what Replay set the head up with.
+func (s *Session) Setup() []shell.Script { return s.setup }
+
+// OpenAt checks out another commit with the head's set-up. The tree is nil if that fails.
+func (s *Session) OpenAt(ctx context.Context, name, commit string) (*Tree, error) {
+	tree, _, err := s.Open(ctx, name, commit, s.setup)
+	return tree, err
 }
 
 // Tree is a checkout that is set up once and can return to that state.
@@ -34,6 +63,8 @@ type Tree struct {
 	workspace sandbox.Workspace
 	name      string
 	used      bool
+	// Limit, if set, replaces the session's Timeout where it is shorter.
+	Limit time.Duration
 	// done holds the step of each script that has run, by its key.
 	done map[string]*Step
 }
@@ -77,9 +108,25 @@ func (t *Tree) Reset(ctx context.Context, name string) error {
 	return nil
 }
 
+// Edit resets the checkout under a new name and changes files in it. Their paths start at the checkout's root.
+func (t *Tree) Edit(ctx context.Context, name string, files []sandbox.File) error {
+	if err := t.Reset(ctx, name); err != nil {
+		return err
+	}
+	t.used, t.done = true, map[string]*Step{}
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Path = path.Join(t.workspace.Dir(), files[i].Path)
+	}
+	if err := t.workspace.Write(ctx, files); err != nil {
+		return fmt.Errorf("prepare the checkout with %s: %w", name, err)
+	}
+	return nil
+}
+
 // Run runs a script, unless the same one has run in this tree. To the rest of the script, the forgiven calls pass.
 func (t *Tree) Run(ctx context.Context, kind Kind, script shell.Script, forgiven ...shell.Exit) (*Step, error) {
-	if step := t.done[script.Key]; step != nil {
+	if step := t.done[script.Key]; step != nil && len(forgiven) == 0 {
 		return step, nil
 	}
 	step, err := t.run(ctx, kind, script, forgiven)
@@ -107,7 +154,7 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 	if err != nil {
 		return err
 	}
-	command := sandbox.Command{Timeout: t.session.Timeout}
+	command := sandbox.Command{Timeout: min(t.session.Timeout, cmp.Or(t.Limit, t.session.Timeout))}
 	command.Script, command.Env = script.Watched(log.Path, forgiven)
 	if step.Outcome, step.Report, err = probe.Run(ctx, t.workspace, command); err != nil {
 		return err

@@ -50,10 +50,10 @@ func (r *replayer) reportSetup(step *Step, status Status) {
 }
 
 // openBase sets up the merge base once. It returns the set-up step that failed, if one did just now.
-func (r *replayer) openBase(ctx context.Context) (failed *Step, err error) {
-	if !r.baseTried {
-		r.baseTried = true
-		r.base, failed, err = r.Open(ctx, baseTree, r.job.MergeBase, r.setup)
+func (s *Session) openBase(ctx context.Context) (failed *Step, err error) {
+	if !s.baseTried {
+		s.baseTried = true
+		s.base, failed, err = s.Open(ctx, baseTree, s.job.MergeBase, s.setup)
 	}
 	return failed, err
 }

@@ -18,6 +18,7 @@ const (
 	Setup        Kind = "setup"
 	Verification Kind = "verification"
 	Suite        Kind = "suite"
+	Control      Kind = "control"
 )
 
 // Step is one run of one command.
