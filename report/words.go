@@ -244,7 +244,7 @@ func (c taskColumns) cells(task verify.Task) []status {
 		cells = append(cells, roleStatus(task.Receipts, role))
 	}
 	if c.proof {
-		cells = append(cells, status{words: cmp.Or(task.Proof, "–")})
+		cells = append(cells, status{words: cmp.Or(string(task.Proof), "–")})
 	}
 	return append(cells, standingStatus(task.Standing))
 }

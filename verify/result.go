@@ -51,6 +51,9 @@ type Result struct {
 	// NotExecuted says why there are no steps.
 	NotExecuted string    `json:"not_executed,omitempty"`
 	Exercised   Exercised `json:"exercised,omitempty"`
+	// Proof and ProofDetail are to the whole change what a Task's are to the task.
+	Proof       Proof  `json:"proof,omitempty"`
+	ProofDetail string `json:"proof_detail,omitempty"`
 }
 
 // Exercised says how much of the product the replay touched.
@@ -122,8 +125,21 @@ type Task struct {
 	Receipts []Receipt   `json:"receipts"`
 	Criteria []Criterion `json:"criteria"`
 	// Proof says whether a check notices the task's work being taken back.
-	Proof string `json:"proof"`
+	Proof Proof `json:"proof"`
+	// ProofDetail names the test that noticed, the function that nothing noticed, or why nothing was measured.
+	ProofDetail string `json:"proof_detail,omitempty"`
 }
+
+// Proof is what the controls showed. It is empty where none was due, as at a lesser depth.
+type Proof string
+
+// Weak means that only a compile error or a missing name shows the work to be needed.
+const (
+	Proven      Proof = "proven"
+	Weak        Proof = "weak"
+	Unproven    Proof = "unproven"
+	NotMeasured Proof = "not measured"
+)
 
 // Criterion is one acceptance criterion.
 type Criterion struct {
@@ -145,10 +161,10 @@ type Receipt struct {
 
 // Step is one command that Proofmark ran.
 type Step struct {
-	// Kind is setup, verification or suite.
+	// Kind is setup, verification, suite, criterion or control.
 	Kind    string `json:"kind"`
 	Command string `json:"command"`
-	// Tree names the checkout in words: "head", "head, second try" or "base".
+	// Tree names the checkout in words: "head", "head, second try", "base", or for a control "task 2 taken back".
 	Tree     string      `json:"tree"`
 	Outcome  StepOutcome `json:"outcome"`
 	ExitCode int         `json:"exit_code"`
@@ -161,11 +177,16 @@ type Step struct {
 // StepOutcome is how a step ended. A step can fail while it exits 0.
 type StepOutcome string
 
-// The ways in which a step ends.
+// The ways in which a step ends. A criterion's step has passed when the criterion holds, whatever its exit code.
+// A control that takes work away is Noticed when a check fails on behaviour, which is good, and Unnoticed when the
+// check still passes. Any control that does not compile, or lacks a name, has NoResult.
 const (
-	StepPassed   StepOutcome = "passed"
-	StepFailed   StepOutcome = "failed"
-	StepTimedOut StepOutcome = "timed-out"
+	StepPassed    StepOutcome = "passed"
+	StepFailed    StepOutcome = "failed"
+	StepTimedOut  StepOutcome = "timed-out"
+	StepNoticed   StepOutcome = "noticed"
+	StepUnnoticed StepOutcome = "unnoticed"
+	StepNoResult  StepOutcome = "no-result"
 )
 
 // TestTotals counts the tests that a step reported by name.
