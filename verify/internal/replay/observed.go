@@ -15,6 +15,8 @@ type Observed struct {
 	Results []Result
 	// Steps are all commands that ran, in order.
 	Steps []*Step
+	// Criteria are the acceptance criteria that are commands.
+	Criteria []CriterionResult
 	// Records are the E2E records, held against the replay.
 	Records []Record
 	// Notices remark on guesses that were dropped.

@@ -1,0 +1,154 @@
+package replay
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/criterion"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+)
+
+// Criterion is the kind of a step that runs an acceptance criterion's command.
+const Criterion Kind = "criterion"
+
+// What can become of a criterion besides Passed, Failed and Unavailable.
+const (
+	// Unsettled holds as far as a run can show, but states more.
+	Unsettled Status = "unsettled"
+	// Outdated is false at the head, but held at an earlier commit or understates the number of tests.
+	Outdated Status = "outdated"
+)
+
+// CriterionResult is a criterion that is a command, with what became of it. Only Passed means that it was observed to
+// hold at the head.
+type CriterionResult struct {
+	// Plan is the plan's path, and Task the task's id.
+	Plan, Task string
+	Criterion  claims.Criterion
+	// Check is that of the criterion's commands which decides the status.
+	Check  criterion.Check
+	Status Status
+	// Step is the run at the head. It is nil if the command was not started.
+	Step *Step
+	// HeldAt is the earlier commit at which an Outdated criterion held, if any.
+	HeldAt string
+}
+
+// Unmet says what a step did that makes the criterion false. It is empty if the criterion holds.
+func (r CriterionResult) Unmet(step *Step) string {
+	unmet := r.Check.UnmetBy(step.Outcome, step.Report)
+	if unmet == "" && r.Check.WantsSuccess() && step.Failed() {
+		return "exits with 0 but hides a failure"
+	}
+	return unmet
+}
+
+// trial is one command of a criterion on its way to a status.
+type trial struct {
+	CriterionResult
+	// files are those of its task.
+	files []claims.PlannedFile
+	// folder is where its plan's verification runs, if not in the root.
+	folder string
+	// final says that a failure gets no further try.
+	final bool
+}
+
+func (t *trial) open() bool {
+	return t.Status == Failed && !t.final
+}
+
+// Criteria runs the criteria that are commands, after Replay. With an error there are no results, since a criterion
+// that seems false has not had all its tries.
+func (s *Session) Criteria(ctx context.Context, c *change.Change, runs []claims.Run) ([]CriterionResult, error) {
+	groups := trialsOf(runs)
+	if len(groups) == 0 || s.Head() == nil {
+		return nil, nil
+	}
+	e := examiner{session: s, trials: slices.Concat(groups...)}
+	if err := e.examine(ctx, c); err != nil {
+		return nil, err
+	}
+	worstFirst := []Status{Failed, Outdated, Unavailable, Unsettled, Passed}
+	results := make([]CriterionResult, len(groups))
+	for i, group := range groups {
+		results[i] = slices.MinFunc(group, func(a, b *trial) int {
+			return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
+		}).CriterionResult
+	}
+	return results, nil
+}
+
+// trialsOf has a group for each criterion that can be run.
+func trialsOf(runs []claims.Run) [][]*trial {
+	var groups [][]*trial
+	for _, run := range runs {
+		folder := workingFolder(run.Plan)
+		for _, task := range run.Plan.Tasks {
+			for _, stated := range task.Criteria {
+				parsed, ok := criterion.Parse(stated.Text)
+				if !ok {
+					continue
+				}
+				var group []*trial
+				for _, check := range parsed.All() {
+					result := CriterionResult{Plan: run.Plan.Path, Task: task.ID, Criterion: stated, Check: check}
+					group = append(group, &trial{CriterionResult: result, files: task.Files, folder: folder})
+				}
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+}
+
+var entersFolder = regexp.MustCompile(`^\s*cd +(\w[\w./-]*)`)
+
+func workingFolder(plan claims.Plan) string {
+	for _, command := range plan.Commands {
+		if match := entersFolder.FindStringSubmatch(command.Script); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+// judge gives a trial the status that a run at the head shows.
+func (t *trial) judge(step *Step) {
+	t.Step, t.final = step, step.TimedOut
+	switch holds := t.Unmet(step) == ""; {
+	case lacksProgram(step):
+		// Another command may yet build it.
+		t.Status = Failed
+	case holds && t.Check.Settled(step.Report):
+		t.Status = Passed
+	case holds || t.Check.Masked(step.Outcome, step.Report):
+		t.Status = Unsettled
+	default:
+		t.Status = Failed
+	}
+}
+
+func lacksProgram(step *Step) bool {
+	const cannotExecute = 126
+	return step.Missing != "" || slices.ContainsFunc(step.Exits, func(exit shell.Exit) bool {
+		return (exit.Code == shell.NotFound || exit.Code == cannotExecute) && !exit.Optional()
+	})
+}
+
+var (
+	noService = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|(could not|couldn't|failed to|cannot) ` +
+		`(connect|resolve host)|no such host|network is unreachable|name resolution|name or service not known|` +
+		`(?-i:[A-Z]+_[A-Z_]+)\W* (environment variable )?(is not set|must be set|is required)|grep: .*(not supported|support for the -P|too large)`)
+	noFile = regexp.MustCompile(`(?i)no such file|ENOENT`)
+)
+
+// cannotRunHere says whether a step failed for want of something that only the author's machine has.
+func cannotRunHere(step *Step) bool {
+	lacksInput := strings.Contains(step.Command, " /tmp/") && noFile.MatchString(step.Output)
+	return lacksProgram(step) || lacksInput || noService.MatchString(step.Output)
+}

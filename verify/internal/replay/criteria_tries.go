@@ -1,0 +1,257 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+)
+
+const preparedTree = "head, after the plan's commands"
+
+// examiner takes the criteria through their tries. Those that hold at once share one checkout, which is restored only
+// when a command alters a committed file.
+type examiner struct {
+	session *Session
+	trials  []*trial
+	// verification holds the plans' commands.
+	verification []shell.Script
+}
+
+func (e *examiner) examine(ctx context.Context, c *change.Change) error {
+	head := e.session.Head()
+	if err := e.firstTry(ctx, head); err != nil {
+		return err
+	}
+	if err := e.afterOthers(ctx, head, preparedTree, (*trial).judge); err != nil {
+		return err
+	}
+	if err := e.alone(ctx, head); err != nil {
+		return err
+	}
+	for _, t := range e.trials {
+		if t.Status == Failed && (t.Step == nil || cannotRunHere(t.Step)) {
+			t.Status = Unavailable
+		}
+	}
+	if err := e.lookBack(ctx, c); err != nil {
+		return err
+	}
+	for _, t := range e.trials {
+		if t.open() && t.Check.Outgrown(t.Step.Outcome, t.Step.Report) && !t.Step.Failed() && t.Step.Report.Tests != nil {
+			t.Status = Outdated
+		}
+	}
+	return head.Reset(ctx, headTree)
+}
+
+// replayed returns the replay's last run of each command at the head, and notes the plans' commands.
+func (e *examiner) replayed() map[string]*Step {
+	steps := map[string]*Step{}
+	for _, step := range e.session.steps {
+		script, err := shell.Parse(step.Command)
+		if err != nil || step.Kind == Setup || (step.Tree != headTree && step.Tree != secondTree) {
+			continue
+		}
+		if step.Kind == Verification && steps[script.Key] == nil && !step.TimedOut {
+			e.verification = append(e.verification, script)
+		}
+		steps[script.Key] = step
+	}
+	return steps
+}
+
+func (e *examiner) firstTry(ctx context.Context, head *Tree) error {
+	replayed := e.replayed()
+	// A criterion must not pass on what the suite left behind, so its first command finds a clean checkout.
+	clean := false
+	for _, t := range e.trials {
+		if step := replayed[t.Check.Script.Key]; step != nil {
+			t.judge(step)
+			// The replay has tried a failing command twice.
+			t.final = step.Failed() && t.Check.WantsSuccess()
+			continue
+		}
+		if head.name != headTree || head.done[t.Check.Script.Key] == nil {
+			if !clean || !head.succeeds(ctx, "git diff --quiet HEAD") {
+				if err := head.Reset(ctx, headTree); err != nil {
+					return err
+				}
+			}
+			clean = true
+		}
+		t.Status = Failed
+		if err := t.run(ctx, head, t.Check.Script, (*trial).judge); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run hands a run of the script to seen. It does not start a program that is no common tool and that the checkout did
+// not provide: whatever this machine has under that name is not the pull request's.
+func (t *trial) run(ctx context.Context, tree *Tree, script shell.Script, seen func(*trial, *Step)) error {
+	for _, name := range t.Check.Unfamiliar() {
+		const provided = `case $(command -v '%s') in "$PWD"/* | "$HOME"/*) ;; *) exit 1 ;; esac`
+		if !tree.succeeds(ctx, fmt.Sprintf(provided, name)) {
+			return nil
+		}
+	}
+	step, err := tree.Run(ctx, Criterion, script)
+	if err == nil {
+		seen(t, step)
+	}
+	return err
+}
+
+// succeeds runs a script of Proofmark's own, which is no step. A sandbox that has failed shows at the next step.
+func (t *Tree) succeeds(ctx context.Context, script string) bool {
+	outcome, err := t.workspace.Run(ctx, sandbox.Command{Script: script, Timeout: t.session.Timeout})
+	return err == nil && outcome.ExitCode == 0
+}
+
+func prepares(script shell.Script) bool {
+	return script.Has(shell.Trivial, shell.Build, shell.Artifact) || strings.Contains(script.Text, ">")
+}
+
+// afterOthers runs the open trials after the plans' commands and the earlier criteria, for what those build. Committed
+// files that they alter are put back.
+func (e *examiner) afterOthers(ctx context.Context, tree *Tree, name string, seen func(*trial, *Step)) error {
+	trials := e.trials
+	for len(trials) > 0 && !trials[len(trials)-1].open() {
+		trials = trials[:len(trials)-1]
+	}
+	if len(trials) == 0 {
+		return nil
+	}
+	if err := tree.Reset(ctx, name); err != nil {
+		return err
+	}
+	for _, script := range e.verification {
+		if !prepares(script) && !script.Has(shell.Test) {
+			continue
+		}
+		if _, err := tree.Run(ctx, Criterion, script); err != nil {
+			return err
+		}
+	}
+	for _, t := range trials {
+		var err error
+		switch {
+		case t.open():
+			tree.succeeds(ctx, "git checkout -q HEAD -- .")
+			// The same command may give another answer now that more has been built.
+			delete(tree.done, t.Check.Script.Key)
+			err = t.run(ctx, tree, t.Check.Script, seen)
+		case prepares(t.Check.Script) && t.Step != nil && !t.Step.TimedOut:
+			_, err = tree.Run(ctx, Criterion, t.Check.Script)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// alone gives each open trial a checkout that no other command has touched, and then the folder in which its plan's
+// verification runs.
+func (e *examiner) alone(ctx context.Context, head *Tree) error {
+	for _, t := range e.trials {
+		if !t.open() || t.Step == nil {
+			continue
+		}
+		if err := head.Reset(ctx, secondTree); err != nil {
+			return err
+		}
+		delete(head.done, t.Check.Script.Key)
+		if err := t.run(ctx, head, t.Check.Script, (*trial).improve); err != nil {
+			return err
+		}
+		inFolder, err := shell.Parse("cd " + t.folder + " || exit\n" + t.Check.Script.Text)
+		if err != nil || t.folder == "" || !t.open() {
+			continue
+		}
+		if err := t.run(ctx, head, inFolder, (*trial).improve); err != nil {
+			return err
+		}
+		if t.Status != Failed {
+			t.Check.Script = inFolder
+		}
+	}
+	return nil
+}
+
+// improve judges by a step unless that fails too.
+func (t *trial) improve(step *Step) {
+	again := *t
+	if again.judge(step); again.Status != Failed {
+		*t = again
+	}
+}
+
+// lookBack runs the false criteria at earlier commits, since a later task may rightly change what they state.
+func (e *examiner) lookBack(ctx context.Context, c *change.Change) error {
+	for _, commit := range e.earlierCommits(c) {
+		if !slices.ContainsFunc(e.trials, (*trial).open) {
+			break
+		}
+		const short = 7
+		name := "commit " + commit[:short]
+		tree, err := e.session.OpenAt(ctx, name, commit)
+		if err != nil {
+			return err
+		}
+		if tree == nil {
+			continue
+		}
+		err = e.afterOthers(ctx, tree, name, func(t *trial, step *Step) {
+			if t.Unmet(step) == "" && !lacksProgram(step) && t.begunBy(c, commit) {
+				t.Status, t.HeldAt = Outdated, commit[:short]
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// earlierCommits are the few at which the open trials most likely held: those that touched their tasks' files, then
+// the latest others. A commit after which only the plans' own records changed is as good as the head.
+func (e *examiner) earlierCommits(c *change.Change) []string {
+	const most = 5
+	var own, others []string
+	differs := false
+	for _, commit := range slices.Backward(c.Commits) {
+		switch {
+		case !differs:
+		case slices.ContainsFunc(e.trials, func(t *trial) bool { return t.open() && t.touchedBy(commit) }):
+			own = append(own, commit.ID)
+		default:
+			others = append(others, commit.ID)
+		}
+		differs = differs || slices.ContainsFunc(commit.Paths, func(path string) bool { return !strings.HasPrefix(path, ".") })
+	}
+	if len(own) > most {
+		// Tasks that share a file: an early task's own commit is among the first.
+		own = slices.Concat(own[:2], own[len(own)-most+2:])
+	}
+	return slices.Concat(own, others[:min(len(others), most-len(own))])
+}
+
+func (t *trial) touchedBy(commit change.Commit) bool {
+	return slices.ContainsFunc(t.files, func(file claims.PlannedFile) bool {
+		return slices.ContainsFunc(commit.Paths, func(path string) bool { return strings.Contains(path, file.Path) })
+	})
+}
+
+// begunBy says whether work on the trial's task had begun by a commit. What held only before that, as at a commit that
+// adds just the plan, is what the task broke.
+func (t *trial) begunBy(c *change.Change, id string) bool {
+	return slices.IndexFunc(c.Commits, t.touchedBy) <= slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == id })
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+var criterionFailed = Rule{
+	ID:    "criterion-failed",
+	Level: policy.Block,
+	Help: Help{
+		Summary: "an acceptance criterion is false",
+		Finds: "A criterion that is a command with a plain expectation, such as an exit code or a printed text, is " +
+			"false in a clean checkout of the head. A test command that runs no test is false too. It warns if the " +
+			"criterion held at an earlier commit of the change, or only understates the number of tests. Prose, and " +
+			"commands that cannot run in the sandbox, stay attested.",
+		Why:      "A validator said that the criterion holds, and anyone who runs its command sees that it does not.",
+		Innocent: "A later task changed the behaviour on purpose and the history was squashed, or the command needs a file that was never committed.",
+		Remedy:   "Make the criterion true. If it is the criterion that is wrong, correct it and log the amendment in the plan.",
+	},
+	Check: func(facts *Facts) []Finding {
+		var findings []Finding
+		for _, result := range facts.Replay.Criteria {
+			if result.Status == replay.Outdated || (result.Status == replay.Failed && !replayTells(facts.Replay, result)) {
+				findings = append(findings, falseCriterion(result))
+			}
+		}
+		return findings
+	},
+}
+
+// replayTells says whether the replay has already judged the failure that makes a criterion false: it is the same run,
+// or the same tests fail.
+func replayTells(seen replay.Observed, result replay.CriterionResult) bool {
+	failed := result.Step.FailedTests()
+	return slices.ContainsFunc(seen.Results, func(other replay.Result) bool {
+		if other.Status == replay.Passed || other.Status == replay.Flaky {
+			return false
+		}
+		known := map[string]bool{}
+		for _, test := range other.Step.FailedTests() {
+			known[test.ID()] = true
+		}
+		sameTests := len(failed) > 0 && !slices.ContainsFunc(failed, func(test testresult.Test) bool { return !known[test.ID()] })
+		sameCommand := other.Status != replay.Dropped && other.Command == result.Step.Command
+		return sameTests || (sameCommand && result.Check.WantsSuccess())
+	})
+}
+
+func falseCriterion(result replay.CriterionResult) Finding {
+	finding := Finding{
+		Message: fmt.Sprintf("a criterion of task %s is false at the head: %s %s",
+			result.Task, replay.Brief(result.Check.Script.Text), result.Unmet(result.Step)),
+		Place: claims.Place{Path: result.Plan, Line: result.Criterion.Line},
+		Plan:  result.Plan,
+		Task:  result.Task,
+		Excerpts: []Excerpt{
+			{Label: "expected", Text: result.Check.Expectation()},
+			{Label: fmt.Sprintf("actual, with exit code %d", result.Step.ExitCode), Text: cmp.Or(result.Step.Telling(), "(no output)")},
+		},
+	}
+	if result.Status != replay.Outdated {
+		return finding
+	}
+	finding.Level = policy.Warn
+	finding.Remedy = "If later work changed this on purpose, nothing needs doing; otherwise make the criterion true again."
+	if result.HeldAt == "" {
+		finding.Message += "; more tests pass than it states"
+	} else {
+		finding.Message += "; it held at commit " + result.HeldAt
+	}
+	return finding
+}
