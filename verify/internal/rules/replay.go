@@ -12,7 +12,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/testresult"
 )
 
-var replayRules = []Rule{replayNone, replayFailed, replayFlaky, recordContradicted}
+var replayRules = []Rule{replayNone, replayFailed, replayFlaky, recordContradicted, criterionFailed}
 
 var replayNone = Rule{
 	ID:    "replay-none",
