@@ -78,13 +78,13 @@ type cuts struct {
 }
 
 func (c cuts) keepsLog(s verify.Step) bool {
-	return c.detail < noPassingLogs || c.detail < noLogs && !stepPasses(s)
+	return c.detail < noPassingLogs || c.detail < noLogs && stepFails(s)
 }
 
 // describe names what the cuts take from this result, the weightiest first.
 func (c cuts) describe(r verify.Result) string {
 	found := byLevel(r.Findings)
-	hasRows := len(r.Runs)+len(r.Steps) > 0
+	hasRows := len(r.Runs)+len(r.Steps) > 0 || r.Proof != ""
 	hasLogs := slices.ContainsFunc(r.Steps, func(s verify.Step) bool { return !blank(s.Output) })
 	quotes := hasExcerpts(r.Findings)
 	losses := []struct {
@@ -99,10 +99,10 @@ func (c cuts) describe(r verify.Result) string {
 		{c.detail >= noExcerpts && quotes, "excerpts"},
 		{c.detail >= noNotes && len(found.notes)+len(r.Notices) > 0, "notes"},
 		{c.detail >= noRows && hasRows, "all rows"},
-		{c.detail >= noPassingRows && c.detail < noRows && hasRows, "passing rows, criteria"},
+		{c.detail >= noPassingRows && c.detail < noRows && hasRows, "passing rows, criteria, controls"},
 		{c.detail >= noReceiptText && len(r.Runs) > 0, "the receipts' text"},
 		{c.detail >= noLogs && hasLogs, "logs"},
-		{c.detail == noPassingLogs && hasLogs, "the logs of passing steps"},
+		{c.detail == noPassingLogs && hasLogs, "the logs of steps that did not fail"},
 		{c.detail >= shortLogs && (c.detail < noLogs && hasLogs || c.detail < noExcerpts && quotes), "the start of long output"},
 	}
 	var lost []string

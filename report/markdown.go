@@ -53,6 +53,10 @@ func renderPage(r verify.Result, c cuts, limit int, known escaped) string {
 			p.tasks(run)
 			p.reviews(run.Reviews)
 		}
+		if showsWholeProof(r) {
+			p.block("### Proof")
+			p.block("<p>" + joinKnown(": ", "<b>"+proofStatus(r.Proof).html()+"</b>", inert.Prose(r.ProofDetail).HTML()) + "</p>")
+		}
 		p.steps(r)
 	}
 	if c.detail < noNotes {
@@ -137,7 +141,11 @@ func (p *page) finding(l look, f verify.Finding) {
 	lines := []string{l.emoji + " " + heading, escape(f.Message)}
 	var folds []string
 	if p.cuts.detail < noExcerpts {
-		for _, excerpt := range f.Excerpts {
+		difference, excerpts := takeDifference(f.Excerpts)
+		if difference != "" {
+			folds = append(folds, p.difference(difference))
+		}
+		for _, excerpt := range excerpts {
 			if fitsALine(excerpt.Text) {
 				lines = append(lines, markdown(excerpt.Label+":")+" "+inert.Code(excerpt.Text).Markdown())
 			} else {
@@ -151,6 +159,17 @@ func (p *page) finding(l look, f verify.Finding) {
 	const lineBreak = "  \n"
 	item := joinKnown("\n\n", joinKnown(lineBreak, lines...), strings.Join(folds, "\n\n"))
 	p.block("- " + strings.ReplaceAll(item, "\n", "\n  "))
+}
+
+// difference shows a diff, folded only if it would push the rest out of view.
+func (p *page) difference(text string) string {
+	const openLines = 20
+	fence := strings.Replace(inert.Fence(p.log(text)), "text\n", "diff\n", 1)
+	details := "<details open>"
+	if strings.Count(text, "\n") >= openLines {
+		details = "<details>"
+	}
+	return strings.Replace(fold(differenceLabel, fence), "<details>", details, 1)
 }
 
 func fitsALine(text string) bool {

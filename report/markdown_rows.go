@@ -18,7 +18,7 @@ const commentWidth = 92
 func (p *page) tasks(run verify.Run) {
 	p.block("### " + count(len(run.Tasks), "task"))
 	p.block(joinKnown(" · ", markdown(run.Harness), inert.Code(run.Plan).Markdown(), markdown(run.Title)))
-	tasks := shown(p.cuts, run.Tasks, taskPasses)
+	tasks := shown(p.cuts, run.Tasks, taskFails)
 	if len(tasks) == 0 {
 		return
 	}
@@ -38,11 +38,19 @@ func (p *page) tasks(run verify.Run) {
 			p.out.WriteString("<td nowrap>" + s.html() + "</td>")
 		}
 		p.out.WriteString("</tr>\n")
-		if folded := p.taskFold(task); folded != "" {
-			fmt.Fprintf(&p.out, "<tr><td colspan=\"%d\">%s</td></tr>\n", len(headings), folded)
+		if below := proofLine(task) + p.taskFold(task); below != "" {
+			fmt.Fprintf(&p.out, "<tr><td colspan=\"%d\">%s</td></tr>\n", len(headings), below)
 		}
 	}
 	p.block("</table>")
+}
+
+// proofLine stays out of the fold, since it is the reason for the row's proof.
+func proofLine(task verify.Task) string {
+	if blank(task.ProofDetail) {
+		return ""
+	}
+	return "↳ " + inert.Prose(task.ProofDetail).HTML()
 }
 
 func (p *page) taskFold(task verify.Task) string {
@@ -55,7 +63,8 @@ func (p *page) taskFold(task verify.Task) string {
 	}
 	var list string
 	if len(criteria) > 0 {
-		labels = append(labels, criteriaLabel(task.Criteria))
+		label, _ := criteriaLabel(task.Criteria)
+		labels = append(labels, label)
 		list = "<ul>\n" + strings.Join(criteria, "\n") + "\n</ul>"
 	}
 	for _, receipt := range task.Receipts {
@@ -70,15 +79,6 @@ func (p *page) taskFold(task verify.Task) string {
 		return ""
 	}
 	return fold(strings.Join(labels, " · "), list, strings.Join(receipts, "\n\n"))
-}
-
-func criteriaLabel(criteria []verify.Criterion) string {
-	by := map[verify.Standing]int{}
-	for _, criterion := range criteria {
-		by[criterion.Standing]++
-	}
-	return joinKnown(", ", count(len(criteria), "criterion"),
-		some(by[verify.Observed], string(verify.Observed)), some(by[verify.Refuted], string(verify.Refuted)))
 }
 
 func receiptRow(r verify.Receipt) string {
@@ -97,7 +97,7 @@ func (p *page) receiptText(r verify.Receipt) string {
 }
 
 func (p *page) reviews(all []verify.Receipt) {
-	reviews := shown(p.cuts, all, receiptPasses)
+	reviews := shown(p.cuts, all, receiptFails)
 	if len(reviews) == 0 {
 		return
 	}
@@ -113,7 +113,23 @@ func (p *page) reviews(all []verify.Receipt) {
 func (p *page) steps(r verify.Result) {
 	p.block("### What Proofmark ran")
 	p.block(markdown(execution(r)))
-	for _, step := range shown(p.cuts, r.Steps, stepPasses) {
+	rows, groups := groupSteps(r.Steps)
+	p.stepRows(rows)
+	for _, group := range groups {
+		summary := "<b>" + group.name + "</b> · " + group.summary()
+		if len(shown(p.cuts, group.steps, stepFails)) == 0 {
+			p.block(fold(summary))
+			continue
+		}
+		p.block("<details><summary>" + summary + "</summary>\n<blockquote>")
+		p.block(group.explanation)
+		p.stepRows(group.steps)
+		p.block("</blockquote>\n</details>")
+	}
+}
+
+func (p *page) stepRows(steps []verify.Step) {
+	for _, step := range shown(p.cuts, steps, stepFails) {
 		if p.overflows() {
 			return
 		}
@@ -132,21 +148,21 @@ func (p *page) steps(r verify.Result) {
 }
 
 // shown are the rows that the cuts leave.
-func shown[Row any](c cuts, rows []Row, passes func(Row) bool) []Row {
+func shown[Row any](c cuts, rows []Row, fails func(Row) bool) []Row {
 	if c.detail < noPassingRows {
 		return rows
 	}
-	return slices.DeleteFunc(slices.Clone(rows), passes)
+	return slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return !fails(row) })
 }
 
-func taskPasses(t verify.Task) bool {
-	return t.Standing == verify.Observed || t.Standing == verify.Attested
+func taskFails(t verify.Task) bool {
+	return t.Standing != verify.Observed && t.Standing != verify.Attested || proofStatus(t.Proof).look == warningLook
 }
 
-func receiptPasses(r verify.Receipt) bool {
-	return receiptStatus(r).look == saidLook
+func receiptFails(r verify.Receipt) bool {
+	return receiptStatus(r).look != saidLook
 }
 
-func stepPasses(s verify.Step) bool {
-	return s.Outcome == verify.StepPassed
+func stepFails(s verify.Step) bool {
+	return stepStatus(s).look == failedLook
 }

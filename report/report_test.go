@@ -55,7 +55,7 @@ func asJSON(t *testing.T, r verify.Result) string {
 
 func TestGolden(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"pass", "blocked", "unverified", "no-run"} {
+	for _, name := range []string{"pass", "blocked", "unverified", "no-run", "proof", "proof-no-plan"} {
 		r := sample(t, name)
 		for file, got := range map[string]string{
 			name + ".txt": asText(t, r, report.Style{}), name + ".md": report.Markdown(r, 0), name + ".json": asJSON(t, r),
@@ -101,8 +101,8 @@ func TestColumnsComeFromTheTasks(t *testing.T) {
 	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`Task +Witness +Standing\n`).MatchString(got) {
 		t.Errorf("want a column for the one role:\n%s", got)
 	}
-	tasks[1].Proof = "noticed"
-	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`(?s)Witness +Proof +Standing\n.*2 +– +noticed`).MatchString(got) {
+	tasks[1].Proof = verify.Proven
+	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`(?s)Witness +Proof +Standing\n.*2 +– +✓ proven`).MatchString(got) {
 		t.Errorf("want a proof column:\n%s", got)
 	}
 }

@@ -39,6 +39,11 @@ func Text(w io.Writer, r verify.Result, style Style) error {
 		t.tasks(run)
 		t.reviews(run.Reviews)
 	}
+	if showsWholeProof(r) {
+		proof := proofStatus(r.Proof).cell()
+		t.heading("Proof")
+		t.indented(joinKnown(": ", t.paint(proof.color, proof.text), prose(r.ProofDetail)))
+	}
 	t.steps(r)
 	t.findings(noteLook, "note", found.notes)
 	if len(r.Notices) > 0 {
@@ -93,6 +98,17 @@ func (t *terminal) quote(text string) {
 	}
 }
 
+func (t *terminal) difference(text string) {
+	if text == "" {
+		return
+	}
+	t.line("    " + t.paint(dim, differenceLabel+":"))
+	colors := map[byte]string{'-': failedLook.color, '+': seenLook.color}
+	for line := range strings.SplitSeq(text, "\n") {
+		t.line("    " + t.paint(dim, "│") + " " + t.paint(colors[line[0]], strings.TrimRight(line, " ")))
+	}
+}
+
 func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 	if len(list) == 0 {
 		return
@@ -108,7 +124,9 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 		}
 		t.indented(joinKnown(" ", t.paint(l.color, l.symbol), where, t.paint(l.color, "["+prose(f.Rule)+"]"), task))
 		t.line("    " + prose(f.Message))
-		for _, excerpt := range f.Excerpts {
+		difference, excerpts := takeDifference(f.Excerpts)
+		t.difference(difference)
+		for _, excerpt := range excerpts {
 			t.line("    " + t.paint(dim, prose(excerpt.Label+":")))
 			t.quote(excerpt.Text)
 		}
@@ -137,8 +155,17 @@ func (t *terminal) tasks(run verify.Run) {
 		}
 		rows = append(rows, row)
 	}
-	for _, line := range t.align(rows) {
-		t.indented(line)
+	lines := t.align(rows)
+	t.indented(lines[0])
+	for i, task := range run.Tasks {
+		t.indented(lines[i+1])
+		criteria, ran := criteriaLabel(task.Criteria)
+		if !ran && task.Proof == "" {
+			criteria = ""
+		}
+		if below := joinKnown(" · ", prose(task.ProofDetail), t.paint(dim, criteria)); below != "" {
+			t.line("     " + t.paint(dim, "↳") + " " + below)
+		}
 	}
 }
 
@@ -161,8 +188,9 @@ func (t *terminal) reviews(reviews []verify.Receipt) {
 func (t *terminal) steps(r verify.Result) {
 	t.heading("What Proofmark ran")
 	t.indented(prose(execution(r)))
+	steps, groups := groupSteps(r.Steps)
 	var rows [][]cell
-	for _, step := range r.Steps {
+	for _, step := range steps {
 		command, _ := commandLine(step.Command, nameWidth)
 		rows = append(rows, []cell{stepStatus(step).cell(), {text: inert.Code(command).Terminal()}, {prose(stepFacts(step)), dim}})
 	}
@@ -170,10 +198,13 @@ func (t *terminal) steps(r verify.Result) {
 	quoted := hasExcerpts(byLevel(r.Findings).blocks)
 	for i, line := range t.align(rows) {
 		t.indented(line)
-		if step := r.Steps[i]; !quoted && !stepPasses(step) && !blank(step.Output) {
+		if step := steps[i]; !quoted && stepFails(step) && !blank(step.Output) {
 			t.quote(tail(step.Output, failureLines))
 			quoted = true
 		}
+	}
+	for _, group := range groups {
+		t.indented(group.name + ": " + group.summary())
 	}
 }
 

@@ -36,14 +36,21 @@ func filled(next func() string) verify.Result {
 			Excerpts: []verify.Excerpt{{Label: next(), Text: strings.NewReplacer("\n", "", "\r", "").Replace(next())}, {Label: next(), Text: strings.Repeat("line\n", 9) + next()}},
 		}
 	}
+	step := func(kind string) verify.Step {
+		return verify.Step{Kind: kind, Command: "run\n" + next(), Tree: next(), Output: next()}
+	}
+	// The difference is long, so that its fold is closed whatever the text.
+	rewritten := verify.Finding{Rule: "rule", Level: verify.Warn, Excerpts: []verify.Excerpt{
+		{Label: "before", Text: strings.Repeat("old\n", 20) + next()}, {Label: "after", Text: "new\n" + next()},
+	}}
 	return verify.Result{
 		Verdict: verify.Blocked, Headline: next(), Causes: []string{next(), next()}, Notices: []string{next()},
 		Base: next(), Head: next(), Image: next(), NotExecuted: next(),
-		Findings: []verify.Finding{finding(verify.Block), finding(verify.Warn), finding(verify.Note)},
+		Findings: []verify.Finding{finding(verify.Block), finding(verify.Warn), finding(verify.Note), rewritten},
 		Runs: []verify.Run{{Harness: next(), Plan: next(), Title: next(), Reviews: []verify.Receipt{receipt}, Tasks: []verify.Task{{
-			ID: next(), Title: next(), Proof: next(), Receipts: []verify.Receipt{receipt}, Criteria: []verify.Criterion{{Text: next()}},
+			ID: next(), Title: next(), Proof: verify.Unproven, ProofDetail: next(), Receipts: []verify.Receipt{receipt}, Criteria: []verify.Criterion{{Text: next()}},
 		}}}},
-		Steps: []verify.Step{{Kind: next(), Command: "run\n" + next(), Tree: next(), Output: next()}},
+		Steps: []verify.Step{step(next()), step("criterion"), step("control")},
 	}
 }
 
@@ -128,6 +135,18 @@ var structural = regexp.MustCompile(`^</?(h\d|hr|table|tr|td|th|ul|li)\b`)
 // skeleton keeps the tags of headings, tables and lists.
 func skeleton(tags []string) []string {
 	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return !structural.MatchString(tag) })
+}
+
+func TestTheWholeChangesProofStaysText(t *testing.T) {
+	t.Parallel()
+	tags := func(detail string) []string {
+		return inertTags(t, report.Markdown(verify.Result{Proof: verify.Unproven, ProofDetail: detail}, 0))
+	}
+	for _, text := range awkward {
+		if got, want := tags(text+" x"), tags("x"); !slices.Equal(got, want) {
+			t.Errorf("%q changed the page's structure\nwant %v\ngot  %v", text, want, got)
+		}
+	}
 }
 
 func TestUntrustedTextStaysText(t *testing.T) {

@@ -91,7 +91,12 @@ func receiptStatus(r verify.Receipt) status {
 }
 
 func stepStatus(s verify.Step) status {
+	if s.Kind == controlKind {
+		return controlStatus(s.Outcome)
+	}
 	switch s.Outcome {
+	case verify.StepNoResult:
+		return controlStatus(s.Outcome)
 	case verify.StepPassed:
 		return status{seenLook, "passed"}
 	case verify.StepTimedOut:
@@ -104,7 +109,9 @@ func stepStatus(s verify.Step) status {
 // stepFacts says why a step ran, where, what it counted and how long it took.
 func stepFacts(s verify.Step) string {
 	kind := s.Kind
-	if try, onHead := strings.CutPrefix(s.Tree, "head"); onHead {
+	if try, onHead := strings.CutPrefix(s.Tree, "head"); kind == controlKind {
+		kind = joinKnown(": ", kind, s.Tree)
+	} else if onHead {
 		kind += try
 	} else if s.Tree != "" {
 		kind += " on " + s.Tree
@@ -244,7 +251,7 @@ func (c taskColumns) cells(task verify.Task) []status {
 		cells = append(cells, roleStatus(task.Receipts, role))
 	}
 	if c.proof {
-		cells = append(cells, status{words: cmp.Or(string(task.Proof), "–")})
+		cells = append(cells, proofStatus(task.Proof))
 	}
 	return append(cells, standingStatus(task.Standing))
 }
