@@ -32,7 +32,7 @@ func Locate(ctx context.Context, head *change.Tree, results []Result) (err error
 
 func declaration(ctx context.Context, head *change.Tree, test testresult.Test) (claims.Place, error) {
 	var place claims.Place
-	name := declaredName(test)
+	name := DeclaredName(test)
 	if name == "" {
 		return place, nil
 	}
@@ -65,7 +65,7 @@ func firstCited(head *change.Tree, message string) claims.Place {
 // likelihood ranks the lines that hold a test's name: the whole name before a longer one, in the test's own suite.
 func likelihood(match change.Match, test testresult.Test) int {
 	score := 1
-	if _, after, _ := strings.Cut(match.Text, declaredName(test)); strings.IndexAny(after, "('\"`") == 0 {
+	if _, after, _ := strings.Cut(match.Text, DeclaredName(test)); strings.IndexAny(after, "('\"`") == 0 {
 		score += 2
 	}
 	module := strings.ReplaceAll(strings.TrimSuffix(match.Path, ".py"), "/", ".")

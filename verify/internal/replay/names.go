@@ -53,9 +53,9 @@ func title(test testresult.Test) string {
 	return parts[len(parts)-1]
 }
 
-// declaredName is the part of a test's name that its source spells out: no sub-test, parameter or parent. It is empty
+// DeclaredName is the part of a test's name that its source spells out: no sub-test, parameter or parent. It is empty
 // for a test that has no such part, as a doctest.
-func declaredName(test testresult.Test) string {
+func DeclaredName(test testresult.Test) string {
 	switch languageOf(test) {
 	case golang:
 		name, _, _ := strings.Cut(test.Name, "/")

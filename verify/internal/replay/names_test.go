@@ -38,7 +38,7 @@ func TestSourcesDeclareGeneratedNames(t *testing.T) {
 		{testresult.Node, "rejects huge files", false},
 	} {
 		test := testresult.Test{Runner: c.runner, Name: c.name}
-		if got := sources.declare(declaredName(test), languageOf(test)); got != c.want {
+		if got := sources.declare(DeclaredName(test), languageOf(test)); got != c.want {
 			t.Errorf("%s: got %t, want %t", c.name, got, c.want)
 		}
 	}

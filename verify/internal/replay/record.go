@@ -31,7 +31,7 @@ func ReadRecords(c *change.Change, runs []claims.Run, steps []*Step) ([]Record, 
 	reported, languages := map[string]bool{}, map[language]bool{}
 	for _, step := range steps {
 		for _, test := range step.Report.Tests {
-			reported[declaredName(test)] = true
+			reported[DeclaredName(test)] = true
 			languages[languageOf(test)] = true
 		}
 	}
@@ -41,7 +41,7 @@ func ReadRecords(c *change.Change, runs []claims.Run, steps []*Step) ([]Record, 
 		record := &records[i]
 		seen := map[string]bool{}
 		for _, test := range record.passed {
-			name := declaredName(test)
+			name := DeclaredName(test)
 			if name == "" || reported[name] || seen[name] {
 				continue
 			}
@@ -81,7 +81,7 @@ func recordsOf(runs []claims.Run) []Record {
 
 // Line is the first line of the record that names a test, or 0.
 func (r Record) Line(test testresult.Test) int {
-	before, _, found := strings.Cut(r.text, declaredName(test))
+	before, _, found := strings.Cut(r.text, DeclaredName(test))
 	if !found {
 		return 0
 	}
