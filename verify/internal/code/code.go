@@ -5,6 +5,7 @@ package code
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -82,9 +83,41 @@ func Tests(path string, src []byte) []Span {
 	return found.tests
 }
 
+var shebang = regexp.MustCompile(`^#!.*?\b(python|ts-node|tsx|deno|bun|node)[\d.]*\b`)
+
 func read(name string, src []byte) (file, bool) {
-	if strings.ToLower(path.Ext(name)) == ".go" {
+	language := strings.ToLower(path.Ext(name))
+	if program := shebang.FindSubmatch(bytes.TrimPrefix(src, []byte(byteOrderMark))); language == "" && program != nil {
+		language = string(program[1])
+	}
+	switch language {
+	case ".go":
 		return readGo(src)
+	case ".py", "python":
+		return readPython(string(src))
+	case ".js", ".jsx", ".mjs", ".cjs", "node":
+		return readScript(string(src), dialect{jsx: true})
+	case ".ts", ".mts", ".cts", "ts-node", "tsx", "deno", "bun":
+		return readScript(string(src), dialect{typed: true})
+	case ".tsx":
+		return readScript(string(src), dialect{typed: true, jsx: true})
+	case ".rs":
+		return file{tests: rustTests(string(src))}, false
 	}
 	return file{}, false
+}
+
+// appendWord drops a separator before a closing bracket, which comes and goes as lines are wrapped.
+func appendWord(words []string, word string) []string {
+	if last := len(words) - 1; last >= 0 && (word == ")" || word == "]" || word == "}") && (words[last] == "," || words[last] == ";") {
+		words = words[:last]
+	}
+	return append(words, word)
+}
+
+func qualify(outer, name string) string {
+	if outer == "" || name == "" {
+		return outer + name
+	}
+	return outer + "." + name
 }

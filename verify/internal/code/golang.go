@@ -136,18 +136,3 @@ func goWords(src []byte, usesC bool) []string {
 		words = appendWord(words, text)
 	}
 }
-
-// appendWord drops a separator before a closing bracket, which comes and goes as lines are wrapped.
-func appendWord(words []string, word string) []string {
-	if last := len(words) - 1; last >= 0 && (word == ")" || word == "]" || word == "}") && (words[last] == "," || words[last] == ";") {
-		words = words[:last]
-	}
-	return append(words, word)
-}
-
-func qualify(outer, name string) string {
-	if outer == "" || name == "" {
-		return outer + name
-	}
-	return outer + "." + name
-}
