@@ -2,6 +2,7 @@ package verify
 
 import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/criterion"
 	"github.com/proofmark/proofmark/verify/internal/plan"
 )
 
@@ -32,6 +33,16 @@ type PlannedFile struct {
 // PlannedCriterion is one acceptance criterion.
 type PlannedCriterion struct {
 	Text string `json:"text"`
+	// Checks are what would be run for it. A criterion with none stays attested.
+	Checks []PlannedCheck `json:"checks,omitempty"`
+	// Partial says that the criterion states more than its checks show, so that it stays attested if they hold.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// PlannedCheck is a criterion's command with what it has to do, in words.
+type PlannedCheck struct {
+	Command string `json:"command"`
+	Expects string `json:"expects"`
 }
 
 // ReadPlan reads a plan as Verify would. Nothing is executed.
@@ -43,8 +54,8 @@ func ReadPlan(path string, data []byte) (Plan, error) {
 	public := Plan{Title: read.Title, Files: plannedFiles(read.Files), Commands: []string{}}
 	for _, task := range read.Tasks {
 		shown := PlannedTask{ID: task.ID, Title: task.Title, Files: plannedFiles(task.Files), Criteria: []PlannedCriterion{}}
-		for _, criterion := range task.Criteria {
-			shown.Criteria = append(shown.Criteria, PlannedCriterion{Text: criterion.Text})
+		for _, stated := range task.Criteria {
+			shown.Criteria = append(shown.Criteria, plannedCriterion(stated.Text))
 		}
 		public.Tasks = append(public.Tasks, shown)
 	}
@@ -52,6 +63,17 @@ func ReadPlan(path string, data []byte) (Plan, error) {
 		public.Commands = append(public.Commands, command.Script)
 	}
 	return public, nil
+}
+
+func plannedCriterion(text string) PlannedCriterion {
+	public := PlannedCriterion{Text: text}
+	if parsed, ok := criterion.Parse(text); ok {
+		for _, check := range parsed.All() {
+			public.Checks = append(public.Checks, PlannedCheck{Command: check.Script.Text, Expects: check.Expectation()})
+			public.Partial = public.Partial || check.Partial
+		}
+	}
+	return public
 }
 
 func plannedFiles(files []claims.PlannedFile) []PlannedFile {

@@ -57,6 +57,12 @@ func planText(plan verify.Plan) string {
 		files(task.Files)
 		for _, criterion := range task.Criteria {
 			fmt.Fprintf(&text, "  criterion %s\n", criterion.Text)
+			for _, check := range criterion.Checks {
+				fmt.Fprintf(&text, "    would run %s\n    to see that it %s\n", check.Command, check.Expects)
+			}
+			if criterion.Partial {
+				text.WriteString("    the rest of it stays attested\n")
+			}
 		}
 	}
 	if len(plan.Commands) == 0 {
