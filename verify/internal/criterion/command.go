@@ -30,7 +30,8 @@ var (
 	committed = oneOf(`grep ls-files check-ignore check-attr`)
 	greps     = oneOf(`grep egrep fgrep`)
 	counting  = oneOf(`-[A-Za-z]*c[A-Za-z]* --count`)
-	recursive = oneOf(`-[A-Za-z]*[rR][A-Za-z]* --recursive`)
+	// oneWillDo are the options with which grep needs only a pattern or only a file.
+	oneWillDo = oneOf(`-[A-Za-z]*[rRe][A-Za-z]* --recursive --`)
 	wholeAct  = oneOf(`--test --version --help`)
 )
 
@@ -74,7 +75,7 @@ func complete(call shell.Call) bool {
 	operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	switch {
 	case greps.MatchString(call.Program):
-		return len(operands) > 1 || (len(operands) == 1 && slices.ContainsFunc(args, recursive.MatchString))
+		return len(operands) > 1 || (len(operands) == 1 && slices.ContainsFunc(args, oneWillDo.MatchString))
 	case call.Interprets() || call.Kind == shell.Look:
 		return len(operands) > 0 || slices.ContainsFunc(args, wholeAct.MatchString)
 	case len(args) > 0:

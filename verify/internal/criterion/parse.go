@@ -22,14 +22,15 @@ var (
 	span = regexp.MustCompile("``(.+?)``|`([^`]+)`|\"([^\"`]+)\"|“([^”`]+)”")
 	wide = strings.NewReplacer("，", ",", "。", ".", "；", ";", "：", ":", "（", "(", "）", ")", "’", "'", subjectMark, "")
 
-	leadIn = phrase(`(?:(?:verify|verification|check|confirm|tests?|acceptance|command|run|running|the command|that|both|` +
-		`(?:the |all )?(?:full |existing |unit )?(?:tests|suite|build) (?:still )?(?:pass(?:es)?|succeeds):|运行|执行)[: ]*)*`)
+	leadIn = phrase(`(?:(?:verify|verification|check|confirm|tests?|acceptance|command|running|run|the command|that|both|运行|执行) ?)*`)
+	// label names what the command after it shows.
+	label    = phrase("[^`\x00:]+: ?")
 	subjects = phrase("[`\x00](?:(?:,? and|,| ?[、和与와과]) ?[`\x00])*")
 	// filler may stand between a command and what is said of it.
 	filler = phrase(`(?:[ :→⇒—–]|->|=>|(?:still|now|also|both|all|each|should|must|will|then|expect(?:ed|s)?|` +
 		`\(?(?:run )?(?:from|at|in) (?:the )?(?:repo|repository|project) root)\b\)?|[이가은는을를] |실행(?: ?시| 결과|하면)|[后时应的会]|仍然?|执行|运行)*`)
 	joint    = phrase(`(?:[ ,;.]|(?:and|with|but|it)\b|그리고|이고|并且?|且)*`)
-	conjunct = phrase(` ?(?:[;.] |,? ?and |, ?[并且])`)
+	conjunct = phrase(` ?(?:[;.] |,? ?and |,? ?with (?:every|all|no) |, ?[并且])`)
 	remark   = phrase(` ?(?:\([^()]*\)|[—–] .*)`)
 	// condition marks words that tie a criterion to a time, a place or a state that a clean checkout may not have.
 	condition = regexp.MustCompile(`(?i)\b(?:if|when|whenever|while|unless|until|before|after|once|given|except|or|otherwise|assuming|` +
@@ -55,6 +56,10 @@ func Parse(text string) (Check, bool) {
 	if !ok {
 		return Check{}, false
 	}
+	if condition.MatchString(label.FindString(r.rest)) {
+		return Check{}, false
+	}
+	r.take(label)
 	r.take(leadIn)
 	var checks []Check
 	for {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,8 +116,10 @@ func (t *Tree) succeeds(ctx context.Context, script string) bool {
 	return err == nil && outcome.ExitCode == 0
 }
 
+// prepares says whether a script may leave a file for another. A test script or make target may build what it tests.
 func prepares(script shell.Script) bool {
-	return script.Has(shell.Trivial, shell.Build, shell.Artifact) || strings.Contains(script.Text, ">")
+	return script.Has(shell.Trivial, shell.Build, shell.Artifact) || strings.Contains(script.Text, ">") ||
+		slices.ContainsFunc(script.Calls, func(call shell.Call) bool { return call.Program == "make" || strings.Contains(call.Text, ".sh") })
 }
 
 // afterOthers runs the open trials after the plans' commands and the earlier criteria, for what those build. Committed
@@ -133,7 +136,7 @@ func (e *examiner) afterOthers(ctx context.Context, tree *Tree, name string, see
 		return err
 	}
 	for _, script := range e.verification {
-		if !prepares(script) && !script.Has(shell.Test) {
+		if !prepares(script) {
 			continue
 		}
 		if _, err := tree.Run(ctx, Criterion, script); err != nil {
@@ -214,7 +217,7 @@ func (e *examiner) lookBack(ctx context.Context, c *change.Change) error {
 				t.Status, t.HeldAt = Outdated, commit[:short]
 			}
 		})
-		if err != nil {
+		if err := errors.Join(err, tree.workspace.Close()); err != nil {
 			return err
 		}
 	}
@@ -222,7 +225,7 @@ func (e *examiner) lookBack(ctx context.Context, c *change.Change) error {
 }
 
 // earlierCommits are the few at which the open trials most likely held: those that touched their tasks' files, then
-// the latest others. A commit after which only the plans' own records changed is as good as the head.
+// the latest others. One after which only hidden files changed, where harnesses keep evidence, is as good as the head.
 func (e *examiner) earlierCommits(c *change.Change) []string {
 	const most = 5
 	var own, others []string

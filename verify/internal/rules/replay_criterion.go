@@ -36,9 +36,12 @@ var criterionFailed = Rule{
 }
 
 // replayTells says whether the replay has already judged the failure that makes a criterion false: it is the same run,
-// or the same tests fail.
+// the same tests fail, or the sandbox lacks what the plan's own commands need.
 func replayTells(seen replay.Observed, result replay.CriterionResult) bool {
 	failed := result.Step.FailedTests()
+	if len(seen.Causes) > 0 && len(failed) == 0 && result.Step.ExitCode != 0 {
+		return true
+	}
 	return slices.ContainsFunc(seen.Results, func(other replay.Result) bool {
 		if other.Status == replay.Passed || other.Status == replay.Flaky {
 			return false
