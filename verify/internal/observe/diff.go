@@ -17,8 +17,9 @@ import (
 type Diff struct {
 	Scope Scope
 	// Freshness has one item for each run, in the runs' order.
-	Freshness []Freshness
-	TestOnly  []TestOnlyFunction
+	Freshness    []Freshness
+	TestOnly     []TestOnlyFunction
+	SpecialCases []SpecialCase
 	// Gates are the changed files that configure or run Proofmark.
 	Gates []classify.File
 }
@@ -37,8 +38,11 @@ func ReadDiff(ctx context.Context, c *change.Change, files classify.Files, runs 
 		}
 		diff.Freshness = append(diff.Freshness, freshness)
 	}
-	if diff.TestOnly, err = readTestOnly(ctx, c.Head, files); err != nil {
+	if diff.TestOnly, err = readTestOnly(ctx, c, files); err != nil {
 		return Diff{}, fmt.Errorf("look for callers of new functions: %w", err)
+	}
+	if diff.SpecialCases, err = readSpecialCases(c.Head, files); err != nil {
+		return Diff{}, fmt.Errorf("compare the new source with the new tests: %w", err)
 	}
 	if diff.Gates, err = readGates(c, files); err != nil {
 		return Diff{}, fmt.Errorf("read the changed workflows: %w", err)

@@ -12,27 +12,18 @@ import (
 
 // wiring is how a language defines functions and offers them to other projects.
 type wiring struct {
-	// definition leaves out methods that may be called through an interface or a base class.
-	definition *regexp.Regexp
+	// calledByName tells the methods that no interface or base class can reach.
+	calledByName func(method string) bool
 	// public returns a test for the names in one file.
 	public func(head *change.Tree, file, text string) (func(name string) bool, error)
 }
 
-func (w wiring) defined(line string) string {
-	groups := w.definition.FindStringSubmatch(line)
-	if groups == nil {
-		return ""
-	}
-	return strings.Join(groups[1:], "")
-}
-
 var (
-	scriptWiring = wiring{regexp.MustCompile(`^(?:export\s+)?(?:(?:async\s+)?function[\s*]+([\w$]+)|` +
-		`const\s+([\w$]+)\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)[^=]*|[\w$]+\s*)=>))`), publicInScript}
+	scriptWiring = wiring{func(string) bool { return false }, publicInScript}
 
 	wiringOf = map[string]wiring{
-		".go": {regexp.MustCompile(`^func (?:(\w+)|\([^()]*\) ([a-z]\w*))[(\[]`), publicInGo},
-		".py": {regexp.MustCompile(`^(?:(?:async )?def ([a-zA-Z]\w*|_[a-zA-Z]\w*)|\s+(?:async )?def (_[a-zA-Z]\w*))[(\[]`), publicInPython},
+		".go": {func(method string) bool { return !token.IsExported(method) }, publicInGo},
+		".py": {func(method string) bool { return strings.HasPrefix(method, "_") }, publicInPython},
 		".js": scriptWiring, ".mjs": scriptWiring, ".cjs": scriptWiring, ".jsx": scriptWiring,
 		".ts": scriptWiring, ".mts": scriptWiring, ".cts": scriptWiring, ".tsx": scriptWiring,
 	}
@@ -56,7 +47,7 @@ func publicInPython(head *change.Tree, file, text string) (func(string) bool, er
 	private := strings.Contains("/"+strings.TrimSuffix(file, "__init__.py"), "/_") || strings.Contains(text, "__all__") ||
 		strings.Contains(init, "."+module+" import ")
 	open := !private || strings.Contains(init, "."+module+" import *")
-	return func(name string) bool { return open && !strings.HasPrefix(name, "_") }, err
+	return func(name string) bool { return open && !strings.HasPrefix(name, "_") || strings.HasPrefix(name, "__") }, err
 }
 
 // frameworkEntry finds the files whose exports a bundler or framework reaches by their place.

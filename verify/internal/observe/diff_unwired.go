@@ -12,6 +12,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/code"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -35,12 +36,12 @@ var (
 // A name shorter than this is in too many lines to search for.
 const shortestName = 3
 
-func readTestOnly(ctx context.Context, head *change.Tree, files classify.Files) ([]TestOnlyFunction, error) {
-	candidates, err := newFunctions(head, files)
+func readTestOnly(ctx context.Context, c *change.Change, files classify.Files) ([]TestOnlyFunction, error) {
+	candidates, err := newFunctions(c, files)
 	if err != nil {
 		return nil, err
 	}
-	matches, err := head.Grep(ctx, slices.Collect(maps.Keys(candidates)))
+	matches, err := c.Head.Grep(ctx, slices.Collect(maps.Keys(candidates)))
 	if err != nil {
 		return nil, err
 	}
@@ -76,50 +77,65 @@ func readTestOnly(ctx context.Context, head *change.Tree, files classify.Files) 
 }
 
 // newFunctions finds the added functions that are not public and that their own file does not use.
-func newFunctions(head *change.Tree, files classify.Files) (map[string]*TestOnlyFunction, error) {
+func newFunctions(c *change.Change, files classify.Files) (map[string]*TestOnlyFunction, error) {
 	source := files.Of(policy.Source)
-	old := formerFunctions(source)
+	old, err := formerFunctions(c.MergeBase, source)
+	if err != nil {
+		return nil, err
+	}
 	functions := map[string]*TestOnlyFunction{}
 	for _, file := range source {
 		language, known := wiringOf[path.Ext(file.Path)]
 		if !known || file.Exempt || len(file.Added) == 0 || forTests.MatchString(file.Path) {
 			continue
 		}
-		data, err := readIfFile(head, file.Path)
+		data, err := readIfFile(c.Head, file.Path)
 		if err != nil {
 			return nil, err
 		}
 		text := string(data)
-		isPublic, err := language.public(head, file.Path, text)
+		isPublic, err := language.public(c.Head, file.Path, text)
 		if err != nil {
 			return nil, err
 		}
 		uses, lines := countNames(text), strings.Split("\n"+text, "\n")
-		for _, line := range file.Added {
-			name := language.defined(line.Text)
-			// A decorator or a directive hands the function to something that we cannot see.
-			handedOn := line.Number < len(lines) && decorates.MatchString(lines[line.Number-1])
+		spans, _ := code.Functions(file.Path, data)
+		for _, span := range spans {
+			name := bareName(span)
+			// A decorator, a directive, an interface or an object hands the function to something that we cannot see.
+			handedOn := decorates.MatchString(lines[span.Start]) || decorates.MatchString(lines[span.Start-1]) ||
+				name != span.Name && !language.calledByName(name) || name == "default" || name == "exports"
 			if len(name) >= shortestName && uses[name] == 1 && !old[name] && !handedOn && !isPublic(name) && !forTests.MatchString(name) {
-				functions[name] = &TestOnlyFunction{Name: name, Place: claims.Place{Path: file.Path, Line: line.Number}}
+				functions[name] = &TestOnlyFunction{Name: name, Place: claims.Place{Path: file.Path, Line: span.Start}}
 			}
 		}
 	}
 	return functions, nil
 }
 
-var decorates = regexp.MustCompile(`^\s*(@|\)\s*$|//(export|go:))`)
+var decorates = regexp.MustCompile(`^\s*(@|//(export|go:))`)
 
-// formerFunctions holds the names whose definitions were moved or given another signature.
-func formerFunctions(files classify.Files) map[string]bool {
+func bareName(function code.Span) string {
+	return function.Name[strings.LastIndex(function.Name, ".")+1:]
+}
+
+// formerFunctions holds the names that the changed files defined before, so that a moved function is not new.
+func formerFunctions(base *change.Tree, files classify.Files) (map[string]bool, error) {
 	names := map[string]bool{}
 	for _, file := range files {
-		if language, known := wiringOf[path.Ext(file.Path)]; known {
-			for _, line := range file.Removed {
-				names[language.defined(line.Text)] = true
-			}
+		if _, known := wiringOf[path.Ext(file.OldPath)]; !known {
+			continue
+		}
+		data, err := readIfFile(base, file.OldPath)
+		if err != nil {
+			return nil, err
+		}
+		spans, _ := code.Functions(file.OldPath, data)
+		for _, span := range spans {
+			names[bareName(span)] = true
 		}
 	}
-	return names
+	return names, nil
 }
 
 func countNames(text string) map[string]int {
