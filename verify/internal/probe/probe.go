@@ -29,8 +29,8 @@ var hooks embed.FS
 // shimmed are the programs that hooks/shim.sh stands in front of.
 var shimmed = []string{"go", "cargo", "python", "python3", "pytest"}
 
-// Run runs the command and returns how it ended and what its outermost test runners reported. Where no hook saw a
-// runner, the report comes from the JUnit files that the command wrote, or else from its output.
+// Run runs the command and returns how it ended and what its outermost test runners reported, through a hook or in
+// JUnit files. With neither, the report comes from the command's output.
 func Run(ctx context.Context, ws sandbox.Workspace, command sandbox.Command) (sandbox.Outcome, testresult.Report, error) {
 	home := path.Join(ws.Scratch(), "probe")
 	results := path.Join(home, "results", rand.Text())
@@ -47,10 +47,7 @@ func Run(ctx context.Context, ws sandbox.Workspace, command sandbox.Command) (sa
 	if err != nil {
 		return outcome, testresult.Report{}, err
 	}
-	report, err := collect(ctx, ws, results)
-	if err == nil && len(report.Runners) == 0 {
-		report, err = collectJUnit(ctx, ws, results, env)
-	}
+	report, err := collect(ctx, ws, results, env, outcome.ExitCode == 0)
 	if err != nil {
 		return outcome, testresult.Report{}, fmt.Errorf("collect the test results: %w", err)
 	}
@@ -94,20 +91,16 @@ func install(ctx context.Context, ws sandbox.Workspace, home, results string) er
 	return ws.Write(ctx, files)
 }
 
-func collect(ctx context.Context, ws sandbox.Workspace, results string) (testresult.Report, error) {
+// collect reads what the hooks left, and the JUnit files that the command wrote.
+func collect(ctx context.Context, ws sandbox.Workspace, results string, env []string, passed bool) (testresult.Report, error) {
+	if _, err := ws.Run(ctx, sandbox.Command{Script: `. "$PROOFMARK_HOOKS/junit.sh"`, Env: env, Timeout: junitTimeout}); err != nil {
+		return testresult.Report{}, err
+	}
 	files, err := ws.Collect(ctx, results, resultsLimit)
 	if err != nil {
 		return testresult.Report{}, err
 	}
-	return relative(read(files), ws.Dir()), nil
-}
-
-func collectJUnit(ctx context.Context, ws sandbox.Workspace, results string, env []string) (testresult.Report, error) {
-	copied, err := ws.Run(ctx, sandbox.Command{Script: `. "$PROOFMARK_HOOKS/junit.sh"`, Env: env, Timeout: junitTimeout})
-	if err != nil || copied.Stdout == "" {
-		return testresult.Report{}, err
-	}
-	return collect(ctx, ws, results)
+	return relative(read(files, passed), ws.Dir()), nil
 }
 
 // relative takes the checkout's path out of a report.

@@ -27,7 +27,8 @@ var varying = regexp.MustCompile(`\d+\.\d+|\(cached\)|0x[0-9a-f]+\??|goroutine \
 func TestRunners(t *testing.T) {
 	t.Parallel()
 	for name, programs := range map[string][]string{
-		"go": nil, "junit": nil, "node": {"node", "npm"}, "vitest": {"node"}, "unittest": {"python3"}, "pytest": {"pytest"}, "cargo": {"cargo"},
+		"go": {"make"}, "junit": nil, "mixed": {"make"}, "node": {"node", "npm", "make"}, "vitest": {"node"},
+		"unittest": {"python3", "make"}, "pytest": {"pytest", "make"}, "cargo": {"cargo", "make"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -16,39 +16,73 @@ import (
 const rootFile = "root"
 
 // read joins the files that the hooks left. Each is named after a process id and its kind.
-func read(files []sandbox.File) testresult.Report {
+func read(files []sandbox.File, passed bool) testresult.Report {
 	texts := map[string]string{}
 	wrapped := false
 	for _, file := range files {
 		texts[path.Base(file.Path)] = string(file.Data)
 		wrapped = wrapped || path.Ext(file.Path) == ".go-binary"
 	}
-	var reports []testresult.Report
+	var reports, junit []testresult.Report
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		text := texts[name]
-		switch id, kind, _ := strings.Cut(name, "."); kind {
+		id, kind, _ := strings.Cut(name, ".")
+		_, failed := texts[id+".go-failed"]
+		switch kind {
 		case "events":
 			reports = append(reports, readEvents(text))
 		case "go-binary":
-			_, failed := texts[id+".go-failed"]
 			reports = append(reports, readGoBinary(text, failed))
 		case "go-out":
-			reports = append(reports, readGoCommand(texts[id+".go-err"]+text, wrapped))
+			reports = append(reports, readGoCommand(texts[id+".go-err"]+text, wrapped, failed))
 		case "cargo-out":
 			reports = append(reports, only(testresult.Cargo, "", testresult.Parse(texts[id+".cargo-err"]+text)))
 		case "junit":
 			// A file that was cut short is no result; the exit code still counts.
 			if report, err := testresult.ParseJUnit([]byte(text)); err == nil {
-				reports = append(reports, report)
+				junit = append(junit, report)
 			}
 		}
 	}
+	reports = append(reports, ofOtherRunners(junit, testresult.Merge(reports...), passed)...)
 	report := relative(testresult.Merge(reports...), strings.TrimSpace(texts[rootFile]))
 	// Process ids give no order that lasts.
 	slices.SortStableFunc(report.Tests, func(a, b testresult.Test) int { return cmp.Compare(a.Suite, b.Suite) })
 	slices.SortStableFunc(report.Broken, func(a, b testresult.Broken) int { return cmp.Compare(a.Suite, b.Suite) })
 	slices.Sort(report.Runners)
 	return report
+}
+
+// ofOtherRunners leaves out the JUnit files that a hooked runner may account for: its own results over again, a suite
+// of its that did not load, or failures in a command that passed, which a test wrote as a fixture.
+func ofOtherRunners(files []testresult.Report, hooked testresult.Report, passed bool) []testresult.Report {
+	if len(hooked.Runners) == 0 {
+		return files
+	}
+	if len(hooked.Broken) > 0 {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, test := range hooked.Tests {
+		known[lastWord(test.Name)] = true
+	}
+	return slices.DeleteFunc(files, func(file testresult.Report) bool {
+		repeated := 0
+		for _, test := range file.Tests {
+			if passed && test.Status == testresult.Failed {
+				return true
+			}
+			if known[lastWord(test.Name)] {
+				repeated++
+			}
+		}
+		return 2*repeated > len(file.Tests)
+	})
+}
+
+// lastWord is the part of a test's name that reporters agree on. They differ in how they put its parents before it.
+func lastWord(name string) string {
+	return name[strings.LastIndexAny(name, " .:")+1:]
 }
 
 func readGoBinary(text string, failed bool) testresult.Report {
@@ -61,9 +95,12 @@ func readGoBinary(text string, failed bool) testresult.Report {
 
 // readGoCommand reads the go command's own output. Where the test binaries reported for themselves, it adds only the
 // packages that did not build; what is indented there was logged by a test.
-func readGoCommand(text string, wrapped bool) testresult.Report {
+func readGoCommand(text string, wrapped, failed bool) testresult.Report {
 	if !wrapped {
 		return only(testresult.Go, "", testresult.Parse(text))
+	}
+	if !failed {
+		return testresult.Report{} // Every package was built, whatever a test printed.
 	}
 	var own strings.Builder
 	for line := range strings.Lines(text) {

@@ -1,6 +1,8 @@
 # Sourced before the command, with PROOFMARK_HOOKS and PROOFMARK_RESULTS set. The outermost runner empties
 # PROOFMARK_RESULTS for its children, so that runners which a test starts report nothing.
-pwd -P >"$PROOFMARK_RESULTS/root"
+PROOFMARK_CHECKOUT=$(pwd -P)
+export PROOFMARK_CHECKOUT
+printf '%s\n' "$PROOFMARK_CHECKOUT" >"$PROOFMARK_RESULTS/root"
 for proofmark_shim in "$PROOFMARK_HOOKS"/shims/*; do
 	if command -v "${proofmark_shim##*/}" >/dev/null; then PATH=$proofmark_shim:$PATH; fi
 done

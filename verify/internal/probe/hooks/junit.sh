@@ -1,8 +1,8 @@
-# Copies the JUnit files that were written since the command started, and prints a line for each.
+# Copies the JUnit files that were written since the command started.
 find . \( -name .git -o -name node_modules -o -name testdata -o -name fixtures \) -prune -o \
 	-type f -name '*.xml' -newer "$PROOFMARK_RESULTS/root" -exec grep -l '<testcase' {} + | sort | {
 	count=0
 	while IFS= read -r file; do
-		cp "$file" "$PROOFMARK_RESULTS/$((count += 1)).junit" && echo copied
+		cp "$file" "$PROOFMARK_RESULTS/$((count += 1)).junit"
 	done
 }

@@ -22,6 +22,7 @@ record() {
 		"$program" "$@" >"$log.1" 2>"$log.2"
 	fi
 	code=$?
+	[ "$code" = 0 ] || : >"$log.$program-failed"
 	# A server that a test left running keeps the streams open, so the wait for the copies has an end.
 	tries=0
 	while [ $((tries += 1)) -lt 500 ] && { kill -0 "$out" || kill -0 "$err"; } 2>/dev/null; do sleep 0.002; done

@@ -5,6 +5,14 @@ import sys
 HERE = os.path.dirname(os.path.abspath(__file__))
 
 
+def load(name, **scope):
+    """Runs a file beside this one, which is on no path once this module has stepped aside."""
+    scope["__name__"] = "proofmark_" + name
+    with open(os.path.join(HERE, name + ".py")) as source:
+        exec(source.read(), scope)
+    return scope
+
+
 class Finder(object):
     """Has the other finders load a runner's module, and then attaches to it."""
 
@@ -37,12 +45,12 @@ class Finder(object):
 
     def load_recorder(self):
         if self.recorder is None:
-            self.recorder = {"__name__": "proofmark_recorder", "RESULTS": self.results}
-            with open(os.path.join(HERE, "recorder.py")) as source:
-                exec(source.read(), self.recorder)
+            self.recorder = load("recorder", RESULTS=self.results)
         return self.recorder
 
 
+if os.environ.get("PROOFMARK_CHECKOUT") and sys.version_info >= (3, 5):
+    load("checkout", CHECKOUT=os.environ["PROOFMARK_CHECKOUT"])
 if os.environ.get("PROOFMARK_RESULTS") and sys.version_info >= (3, 5):
     sys.meta_path.insert(0, Finder(os.environ["PROOFMARK_RESULTS"]))
 
