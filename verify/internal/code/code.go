@@ -71,9 +71,9 @@ func Empty(path string, src []byte, chosen func(Span) bool) []byte {
 
 // SameCode reports whether two versions differ only in comments, docstrings and formatting. It is false for a
 // language that this package does not read.
-func SameCode(path string, old, new []byte) bool {
-	before, readBefore := read(path, old)
-	after, readAfter := read(path, new)
+func SameCode(path string, older, newer []byte) bool {
+	before, readBefore := read(path, older)
+	after, readAfter := read(path, newer)
 	return readBefore && readAfter && slices.Equal(before.words, after.words)
 }
 

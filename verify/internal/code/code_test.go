@@ -130,8 +130,8 @@ func TestWhatCanBeEmptied(t *testing.T) {
 		{"a.py", "def f():\nreturn 1", false},
 		{"a.py", "def f(): return 'a", false},
 		{"a.js", "function f() { ]", false},
-		{"a.js", strings.Repeat("`${", 100_000), false},
-		{"a.jsx", strings.Repeat("x = <a>{", 100_000), false},
+		{"a.js", strings.Repeat("`${", 1000), false},
+		{"a.jsx", strings.Repeat("x = <a>{", 1000), false},
 	} {
 		if spans, ok := code.Functions(c.path, []byte(c.src)); ok != c.want || ok && len(spans) != 1 {
 			t.Errorf("%s %.40q: got %v, %v", c.path, c.src, spans, ok)

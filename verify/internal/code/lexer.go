@@ -89,7 +89,7 @@ func newLexer(src string) lexer {
 
 func (l *lexer) more() bool            { return l.pos < len(l.src) }
 func (l *lexer) sees(text string) bool { return strings.HasPrefix(l.src[l.pos:], text) }
-func (l *lexer) advance(n int)         { l.pos = min(l.pos+n, len(l.src)) }
+func (l *lexer) advance()              { l.pos = min(l.pos+1, len(l.src)) }
 
 // take steps over the first of the texts that comes next.
 func (l *lexer) take(texts ...string) bool {
@@ -135,7 +135,7 @@ func (l *lexer) takeString(quote string, multiline bool) bool {
 func (l *lexer) takeCharacter() {
 	if !l.take("\\\r\n") {
 		l.take(`\`)
-		l.advance(1)
+		l.advance()
 	}
 }
 

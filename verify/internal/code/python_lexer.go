@@ -51,7 +51,7 @@ func (l *pythonLexer) next() bool {
 	case l.takeWhile(inWord):
 		return l.emit(word, start)
 	case !l.take("->", ":=", "=="):
-		l.advance(1)
+		l.advance()
 	}
 	return l.emit(mark, start)
 }
@@ -125,7 +125,7 @@ func (l *pythonLexer) takeField(depth int) bool {
 		case l.take(")", "]", "}"):
 			brackets--
 		default:
-			l.advance(1)
+			l.advance()
 		}
 	}
 	return false
@@ -137,7 +137,7 @@ func (l *pythonLexer) takeFormat(depth int) bool {
 		case l.take("}"):
 			return true
 		case !l.take("{"):
-			l.advance(1)
+			l.advance()
 		case !l.takeField(depth + 1):
 			return false
 		}

@@ -55,7 +55,7 @@ func lexRust(src string) (tokens, bool) {
 		case l.takeWhile(inWord):
 			ok = l.emit(word, start)
 		default:
-			l.advance(1)
+			l.advance()
 			ok = l.emit(mark, start)
 		}
 		if !ok {
@@ -73,7 +73,7 @@ func (l *lexer) takeNestedComment() {
 		case l.take("*/"):
 			depth--
 		default:
-			l.advance(1)
+			l.advance()
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (l *scriptLexer) next() bool {
 	case l.takeWhile(func(r rune) bool { return inWord(r) || r == '#' }):
 		return l.emit(word, start)
 	case !l.take("=>", "...", "===", "!==", "==", "!=", "<=", "<<", "++", "--", "&&", "||", "??"):
-		l.advance(1)
+		l.advance()
 	}
 	return *l.patience > 0 && l.emit(mark, start)
 }
@@ -82,7 +82,7 @@ func (ts tokens) endsValue(i int) bool {
 }
 
 func (l *scriptLexer) takePattern() bool {
-	l.advance(1)
+	l.advance()
 	for inClass := false; l.more() && !l.sees("\n"); {
 		switch {
 		case !inClass && l.take("/"):
@@ -143,7 +143,7 @@ func (l *scriptLexer) takeElement() bool {
 		case l.take(">", "}"):
 			ok = false
 		default:
-			l.advance(1)
+			l.advance()
 		}
 		if !ok || open == 0 {
 			return ok
@@ -173,7 +173,7 @@ func (l *scriptLexer) takeTag() bool {
 		case angles == 1 && l.take(",", "(", ";"):
 			ok = false
 		default:
-			l.advance(1)
+			l.advance()
 		}
 		if !ok {
 			return false

@@ -24,7 +24,7 @@ type literal struct {
 const literalContext = 120
 
 var (
-	literalText = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`" + `|\b(\d[\d_]*(\.\d+)?|[tT]rue|[fF]alse)\b|\s(//|#) .*`)
+	literalText = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`" + `|\b(\d[\d_]*(\.\d+)?|(?i:true|false))\b|\s(//|#) .*`)
 	// vocabulary is what a program must know by heart: a name, flag, extension, route, header or media type.
 	vocabulary = regexp.MustCompile(`^[-./:_@$]*[A-Za-z][\w.:/+*=-]*$`)
 	properName = regexp.MustCompile(`^\p{Lu}\p{Ll}{2,}$`)
