@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -36,7 +37,7 @@ var criterionFailed = Rule{
 }
 
 // replayTells says whether the replay has already judged the failure that makes a criterion false: it is the same run,
-// the same tests fail, or the sandbox lacks what the plan's own commands need.
+// the same tests fail, the same code does not compile, or the sandbox lacks what the plan's own commands need.
 func replayTells(seen replay.Observed, result replay.CriterionResult) bool {
 	failed := result.Step.FailedTests()
 	if len(seen.Causes) > 0 && len(failed) == 0 && result.Step.ExitCode != 0 {
@@ -52,7 +53,11 @@ func replayTells(seen replay.Observed, result replay.CriterionResult) bool {
 		}
 		sameTests := len(failed) > 0 && !slices.ContainsFunc(failed, func(test testresult.Test) bool { return !known[test.ID()] })
 		sameCommand := other.Status != replay.Dropped && other.Command == result.Step.Command
-		return sameTests || (sameCommand && result.Check.WantsSuccess())
+		sameBreak := other.Status == replay.Failed && slices.ContainsFunc(other.Step.Report.Broken, func(broken testresult.Broken) bool {
+			detail := strings.TrimSpace(broken.Detail)
+			return detail != "" && strings.Contains(result.Step.Output, detail)
+		})
+		return sameTests || sameBreak || (sameCommand && result.Check.WantsSuccess())
 	})
 }
 
