@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
 
@@ -18,10 +17,10 @@ func (v *verification) conclude() Result {
 	for i, finding := range v.findings {
 		r.Findings[i] = publicFinding(finding)
 	}
-	refuted := refutationsIn(v.findings)
+	known := knowledgeOf(&v.facts, v.findings)
 	r.Runs = make([]Run, len(v.facts.Runs))
 	for i, run := range v.facts.Runs {
-		r.Runs[i] = publicRun(run, refuted)
+		r.Runs[i] = known.run(run)
 	}
 	if r.Steps == nil {
 		r.Steps = []Step{}
@@ -47,26 +46,4 @@ func publicFinding(f rules.Finding) Finding {
 		public.Excerpts = append(public.Excerpts, Excerpt(excerpt))
 	}
 	return public
-}
-
-// refutations are the tasks and files that a block is about.
-type refutations struct {
-	tasks map[taskKey]bool
-	files map[fileKey]bool
-}
-
-type taskKey struct{ plan, task string }
-
-// fileKey includes the plan because the runs of one pull request can use the same file names.
-type fileKey struct{ plan, path string }
-
-func refutationsIn(findings []rules.Finding) refutations {
-	refuted := refutations{tasks: map[taskKey]bool{}, files: map[fileKey]bool{}}
-	for _, f := range findings {
-		if f.Level == policy.Block {
-			refuted.tasks[taskKey{f.Plan, f.Task}] = true
-			refuted.files[fileKey{f.Plan, f.Place.Path}] = true
-		}
-	}
-	return refuted
 }

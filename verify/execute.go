@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/sandbox/docker"
 	"github.com/proofmark/proofmark/verify/internal/sandbox/host"
-	"github.com/proofmark/proofmark/verify/internal/shell"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
 	"github.com/proofmark/proofmark/verify/internal/toolchain"
 )
 
@@ -42,6 +42,9 @@ func (v *verification) execute(ctx context.Context) error {
 		Sandbox: box, Checkout: v.checkouts.Write, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
 	}
 	seen, replayErr := session.Replay(ctx, v.job(tools))
+	if replayErr == nil {
+		seen.Criteria, replayErr = session.Criteria(ctx, v.replayed, v.facts.Runs)
+	}
 	if replayErr != nil {
 		// What failed before the sandbox did still counts, and a cause keeps the rest from counting as absent.
 		seen.Causes = append(seen.Causes, replayErr.Error())
@@ -51,8 +54,31 @@ func (v *verification) execute(ctx context.Context) error {
 	locateErr := replay.Locate(ctx, v.replayed.Head, seen.Results)
 	v.facts.Replay = seen
 	v.judge(rules.Replay)
-	v.showReplay(seen)
-	return errors.Join(recordErr, locateErr)
+	var proofErr error
+	if replayErr == nil && session.Head() != nil && v.facts.Policy.Depth == "proof" {
+		proofErr = v.prove(ctx, session)
+	}
+	v.showReplay(seen, session.Steps())
+	return errors.Join(recordErr, locateErr, proofErr)
+}
+
+// prove runs the controls in the checkout that the replay set up, and judges what they showed.
+func (v *verification) prove(ctx context.Context, session *replay.Session) (err error) {
+	job := control.Job{
+		Change: v.replayed, Files: v.facts.Files, Runs: v.facts.Runs, Plans: v.facts.Diff.Scope.Plans,
+		Replay: v.facts.Replay, Budget: v.facts.Policy.Budget,
+	}
+	if v.replayed != v.change {
+		// In a queue the same edits stand on other files.
+		if job.Files, err = classify.Change(v.replayed, v.facts.Policy, v.isEvidence); err != nil {
+			return err
+		}
+	}
+	v.facts.Proof, err = control.Run(ctx, session, job)
+	v.judge(rules.Proof)
+	v.result.Causes = append(v.result.Causes, v.facts.Proof.Causes...)
+	v.result.Proof, v.result.ProofDetail = Proof(v.facts.Proof.Whole.Status), v.facts.Proof.Whole.Detail
+	return err
 }
 
 // job takes set-up and suite from the policy, and where it is silent from the base's toolchain.
@@ -99,46 +125,4 @@ func (v *verification) environment() (env, values []string) {
 
 func (v *verification) notice(format string, args ...any) {
 	v.result.Notices = append(v.result.Notices, fmt.Sprintf(format, args...))
-}
-
-func (v *verification) showReplay(seen replay.Observed) {
-	v.result.Notices = append(v.result.Notices, seen.Notices...)
-	v.result.Causes = append(v.result.Causes, seen.Causes...)
-	for _, step := range seen.Steps {
-		v.result.Steps = append(v.result.Steps, publicStep(step))
-	}
-	switch {
-	case seen.Ran(shell.Artifact):
-		v.result.Exercised = ExercisedArtifact
-	case seen.Ran(shell.Test):
-		v.result.Exercised = ExercisedTests
-	default:
-		v.result.Exercised = ExercisedNothing
-	}
-	if len(seen.Steps) == 0 {
-		v.result.NotExecuted = "there is no verification command or suite that can run"
-	}
-}
-
-func publicStep(step *replay.Step) Step {
-	public := Step{
-		Kind: string(step.Kind), Command: step.Command, Tree: step.Tree, Outcome: StepPassed,
-		ExitCode: step.ExitCode, Seconds: step.Duration.Seconds(), Output: step.Output,
-	}
-	if step.TimedOut {
-		public.Outcome = StepTimedOut
-	} else if step.Failed() {
-		public.Outcome = StepFailed
-	}
-	for _, test := range step.Report.Tests {
-		switch test.Status {
-		case testresult.Passed:
-			public.Tests.Passed++
-		case testresult.Failed:
-			public.Tests.Failed++
-		case testresult.Skipped:
-			public.Tests.Skipped++
-		}
-	}
-	return public
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
@@ -18,11 +19,18 @@ func headline(r Result, facts *rules.Facts) string {
 		cause, _, _ := strings.Cut(r.Causes[0], "\n")
 		return cause
 	}
-	clauses := []string{whatWasClaimed(r, facts), whatWasRun(r)}
+	clauses := []string{kindWords[facts.Proof.Kind], whatWasClaimed(r, facts), whatWasRun(r), whatWasProven(r)}
 	if warnings := countLevel(r.Findings, Warn); warnings > 0 {
 		clauses = append(clauses, counted(warnings, "warning"))
 	}
 	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" }), "; ")
+}
+
+var kindWords = map[control.Kind]string{
+	control.Refactor:  "a declared refactor",
+	control.Removal:   "a removal",
+	control.TestsOnly: "a change to tests only",
+	control.DocsOnly:  "a change to docs only",
 }
 
 func whatBlocks(findings []Finding) string {
@@ -44,7 +52,7 @@ func whatWasClaimed(r Result, facts *rules.Facts) string {
 	for _, run := range r.Runs {
 		for _, task := range run.Tasks {
 			tasks++
-			if len(task.Receipts) > 0 && task.Standing != Unchecked {
+			if vouchedBy(task.Receipts) == Attested {
 				vouched++
 			}
 		}
@@ -74,6 +82,18 @@ func whatWasRun(r Result) string {
 		return "the program itself ran again in a clean checkout"
 	case r.Exercised == ExercisedTests:
 		return "the tests ran again in a clean checkout"
+	}
+	return ""
+}
+
+func whatWasProven(r Result) string {
+	switch {
+	case r.Depth == "replay":
+		return "no control was run (depth replay)"
+	case r.Proof == Proven:
+		return "a check fails without the work"
+	case r.Proof == Unproven:
+		return "no check notices the change"
 	}
 	return ""
 }

@@ -1,12 +1,50 @@
 package verify
 
-import "github.com/proofmark/proofmark/verify/internal/claims"
+import (
+	"slices"
 
-func publicRun(run claims.Run, refuted refutations) Run {
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/rules"
+)
+
+// knowledge is what was observed of the runs' claims, and which of them a block is about.
+type knowledge struct {
+	refuted  map[subject]bool
+	criteria map[subject]replay.Status
+	proofs   map[subject]control.Proof
+}
+
+// subject is a task, a file or a criterion's line. The runs of one pull request can use the same ids and file names.
+type subject struct {
+	plan, task, path string
+	line             int
+}
+
+func knowledgeOf(facts *rules.Facts, findings []rules.Finding) knowledge {
+	k := knowledge{map[subject]bool{}, map[subject]replay.Status{}, map[subject]control.Proof{}}
+	for _, f := range findings {
+		if f.Level == policy.Block {
+			k.refuted[subject{plan: f.Plan, task: f.Task}] = true
+			k.refuted[subject{plan: f.Plan, path: f.Place.Path}] = true
+		}
+	}
+	for _, c := range facts.Replay.Criteria {
+		k.criteria[subject{plan: c.Plan, task: c.Task, line: c.Criterion.Line}] = c.Status
+	}
+	for _, task := range facts.Proof.Tasks {
+		k.proofs[subject{plan: task.Plan, task: task.Task}] = task.Proof
+	}
+	return k
+}
+
+func (k knowledge) run(run claims.Run) Run {
 	public := Run{Harness: run.Harness, Plan: run.Plan.Path, Title: run.Plan.Title, Tasks: []Task{}}
 	byTask := map[string][]Receipt{}
 	for _, receipt := range run.Receipts {
-		shown := publicReceipt(receipt, refuted.files[fileKey{run.Plan.Path, receipt.Path}])
+		shown := publicReceipt(receipt, k.refuted[subject{plan: run.Plan.Path, path: receipt.Path}])
 		if receipt.Duty == claims.JudgesTask {
 			byTask[receipt.Task] = append(byTask[receipt.Task], shown)
 		} else {
@@ -14,29 +52,43 @@ func publicRun(run claims.Run, refuted refutations) Run {
 		}
 	}
 	for _, task := range run.Plan.Tasks {
-		public.Tasks = append(public.Tasks, publicTask(task, byTask[task.ID], refuted.tasks[taskKey{run.Plan.Path, task.ID}]))
+		public.Tasks = append(public.Tasks, k.task(run.Plan.Path, task, byTask[task.ID]))
 	}
 	return public
 }
 
-func publicTask(task claims.Task, receipts []Receipt, refuted bool) Task {
-	public := Task{ID: task.ID, Title: task.Title, Standing: Unchecked, Receipts: append([]Receipt{}, receipts...), Criteria: []Criterion{}}
-	vouched := Unchecked
-	if len(receipts) > 0 {
-		vouched = Attested
+// task is Observed only when all that it states was seen, and no control showed its checks to be empty.
+func (k knowledge) task(plan string, task claims.Task, receipts []Receipt) Task {
+	key := subject{plan: plan, task: task.ID}
+	public := Task{
+		ID: task.ID, Title: task.Title, Standing: vouchedBy(receipts), Receipts: append([]Receipt{}, receipts...),
+		Criteria: []Criterion{}, Proof: Proof(k.proofs[key].Status), ProofDetail: k.proofs[key].Detail,
 	}
-	for _, receipt := range receipts {
-		if receipt.Standing != Attested {
-			vouched = Unchecked
-		}
-	}
+	allSeen := public.Proof == Proven || (len(task.Criteria) > 0 && public.Proof != Unproven)
 	for _, criterion := range task.Criteria {
-		public.Criteria = append(public.Criteria, Criterion{Text: criterion.Text, Standing: vouched})
+		standing := public.Standing
+		switch k.criteria[subject{plan: plan, task: task.ID, line: criterion.Line}] {
+		case replay.Passed:
+			standing = Observed
+		case replay.Failed:
+			standing = Refuted
+		}
+		allSeen = allSeen && standing == Observed
+		public.Criteria = append(public.Criteria, Criterion{Text: criterion.Text, Standing: standing})
 	}
-	if public.Standing = vouched; refuted {
+	if k.refuted[key] {
 		public.Standing = Refuted
+	} else if allSeen {
+		public.Standing = Observed
 	}
 	return public
+}
+
+func vouchedBy(receipts []Receipt) Standing {
+	if len(receipts) == 0 || slices.ContainsFunc(receipts, func(r Receipt) bool { return r.Standing != Attested }) {
+		return Unchecked
+	}
+	return Attested
 }
 
 func publicReceipt(receipt claims.Receipt, refuted bool) Receipt {

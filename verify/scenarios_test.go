@@ -88,6 +88,12 @@ func checkResult(t *testing.T, s *scenario.Scenario, result verify.Result) {
 
 func everythingSaid(result verify.Result) string {
 	lines := slices.Concat([]string{result.Headline}, result.Causes, result.Notices)
+	lines = append(lines, fmt.Sprintf("%s %s", result.Proof, result.ProofDetail))
+	for _, run := range result.Runs {
+		for _, task := range run.Tasks {
+			lines = append(lines, fmt.Sprintf("task %s %s %s", task.ID, task.Proof, task.ProofDetail))
+		}
+	}
 	for _, f := range result.Findings {
 		lines = append(lines, fmt.Sprintf("%s %s %s:%d: %s. %s", f.Level, f.Rule, f.Path, f.Line, f.Message, f.Remedy))
 		for _, excerpt := range f.Excerpts {

@@ -32,11 +32,12 @@ type verification struct {
 	options Options
 	change  *change.Change
 	// replayed is what the replay executes: the change itself, or what Options.Replay names.
-	replayed  *change.Change
-	checkouts *change.Checkouts
-	facts     rules.Facts
-	findings  []rules.Finding
-	result    Result
+	replayed   *change.Change
+	checkouts  *change.Checkouts
+	isEvidence func(path string) bool
+	facts      rules.Facts
+	findings   []rules.Finding
+	result     Result
 }
 
 // guarded keeps a fault of Proofmark's own from looking like anything but that.
@@ -109,7 +110,7 @@ func (v *verification) read(ctx context.Context, repo *change.Repo) (err error) 
 	if err != nil {
 		return err
 	}
-	v.facts.Runs = found.Runs
+	v.facts.Runs, v.isEvidence = found.Runs, found.IsEvidence
 	v.facts.Files, err = classify.Change(v.change, v.facts.Policy, found.IsEvidence)
 	v.facts.Exempt = !v.facts.Files.NeedEvidence()
 	return err

@@ -111,3 +111,8 @@ func addsComplaint(text, older string) bool {
 	}
 	return false
 }
+
+// Passed are the tests that passed.
+func (s *Step) Passed() []testresult.Test {
+	return withStatus(s.Report.Tests, testresult.Passed)
+}

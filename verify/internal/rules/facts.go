@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
@@ -19,4 +20,5 @@ type Facts struct {
 	Evidence observe.Evidence
 	Diff     observe.Diff
 	Replay   replay.Observed
+	Proof    control.Observed
 }

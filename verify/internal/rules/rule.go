@@ -59,8 +59,9 @@ var (
 	Evidence = Table{"Evidence", evidenceRules}
 	Diff     = Table{"Diff", diffRules}
 	Replay   = Table{"Replay", replayRules}
+	Proof    = Table{"Proof", proofRules}
 
-	Tables = []Table{Evidence, Diff, Replay}
+	Tables = []Table{Evidence, Diff, Replay, Proof}
 )
 
 // IDs lists every rule's id.

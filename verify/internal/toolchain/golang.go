@@ -25,7 +25,7 @@ func golang(p *project) Toolchain {
 	if p.has("go.work") {
 		found.Suite = "go test $(go list -m -f '{{.Path}}/...')"
 	}
-	if p.has("go.sum", "go.work.sum") && !p.has("vendor/modules.txt") {
+	if p.first("go.sum", "go.work.sum") != "" && !p.has("vendor/modules.txt") {
 		found.Setup = []string{"go mod download"}
 	}
 	return found

@@ -18,7 +18,7 @@ func TestDetect(t *testing.T) {
 		image, setup, suite string
 	}{
 		{"nothing known", []string{"a.c", ""}, "buildpack-deps:stable", "", ""},
-		{"Go", []string{"go.mod", "module m\r\n\r\ngo 1.22.3\r\n", "go.sum", ""}, "golang:1.22", "go mod download", "go test ./..."},
+		{"Go", []string{"go.mod", "module m\r\n\r\ngo 1.22.3\r\n", "go.sum", "m v1 h1:"}, "golang:1.22", "go mod download", "go test ./..."},
 		{"old Go", []string{"go.mod", "go 1.13"}, "golang:1", "", "go test ./..."},
 		{"Go's toolchain line", []string{"go.mod", "go 1.22\ntoolchain go1.24.1"}, "golang:1.24", "", "go test ./..."},
 		{"a test target", []string{"go.mod", "go 1.22", "Makefile", "all test: build"}, "golang:1.22", "", "make test"},

@@ -1,0 +1,147 @@
+package control
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+// check is a command that may notice work being taken away.
+type check struct {
+	script shell.Script
+	// atHead is how it ran with the work in place.
+	atHead *replay.Step
+	// criterion is nil for a command that only has to pass.
+	criterion *replay.CriterionResult
+}
+
+// runsCode is false of a command that only looks at files or prepares for another.
+func (c check) runsCode() bool {
+	return c.script.Has(shell.Test, shell.Artifact, shell.Build)
+}
+
+func (c check) fails(step *replay.Step) bool {
+	if c.criterion != nil {
+		return c.criterion.Unmet(step) != ""
+	}
+	return step.Failed()
+}
+
+// checks are what the replay ran and saw pass, or fail only as on the base.
+type checks struct {
+	// all are in an order in which each finds what it needs: the suite, the plans' commands, the criteria.
+	all []check
+	// suite is what runs the base's tests.
+	suite []check
+	// results holds the best result at the head of each test, by id, and names the same by declared name.
+	results map[string]testresult.Test
+	names   map[string]testresult.Status
+	// failed says that a command fails at the head, so that a control's failure would show nothing.
+	failed bool
+	// alone holds, by script key, how a check ran by itself at the head.
+	alone map[string]*replay.Step
+}
+
+func checksOf(seen replay.Observed) checks {
+	c := checks{results: map[string]testresult.Test{}, names: map[string]testresult.Status{}, alone: map[string]*replay.Step{}}
+	var planned []check
+	for _, result := range seen.Results {
+		if result.Kind == replay.Setup || result.Status == replay.Dropped || result.Status == replay.Unavailable {
+			continue
+		}
+		c.failed = c.failed || result.Status == replay.Failed
+		c.note(result.Step.Report)
+		next := check{script: result.Script(), atHead: result.Step}
+		if result.IsSuite {
+			c.suite = append(c.suite, next)
+		} else {
+			planned = append(planned, next)
+		}
+	}
+	c.all = slices.Concat(c.suite, planned)
+	if len(c.suite) == 0 {
+		c.suite = slices.DeleteFunc(planned, func(planned check) bool { return !planned.script.Has(shell.Test) })
+	}
+	for _, result := range seen.Criteria {
+		next := check{script: result.Check.Script, atHead: result.Step, criterion: &result}
+		if (result.Status == replay.Passed || result.Status == replay.Unsettled) && result.Step != nil && next.runsCode() {
+			c.all = append(c.all, next)
+			c.note(result.Step.Report)
+		}
+	}
+	return c
+}
+
+func (c checks) note(report testresult.Report) {
+	for _, test := range report.Tests {
+		if c.results[test.ID()].Status != testresult.Passed {
+			c.results[test.ID()] = test
+		}
+		if name := replay.DeclaredName(test); c.names[name] != testresult.Passed {
+			c.names[name] = test.Status
+		}
+	}
+}
+
+func (c checks) ofTask(plan, task string) []check {
+	return slices.DeleteFunc(slices.Clone(c.all), func(one check) bool {
+		return one.criterion == nil || one.criterion.Plan != plan || one.criterion.Task != task
+	})
+}
+
+// quickChecks are those most likely to notice a piece of work soon: the tests that came with it, and its own criteria.
+// Each must pass by itself at the head, since it runs without the commands that came before it there.
+func (l *lab) quickChecks(ctx context.Context, w work) ([]check, error) {
+	candidates := slices.Clone(w.criteria)
+	namesTests := slices.ContainsFunc(candidates, func(c check) bool { return slices.ContainsFunc(c.atHead.Report.Tests, w.tests.touch) })
+	if script, worthwhile := l.narrowed(w.tests.touchedAtHead()); worthwhile && !namesTests {
+		candidates = slices.Insert(candidates, 0, check{script: script})
+	}
+	var quick []check
+	for _, c := range candidates {
+		if c.atHead == nil || len(c.atHead.Report.Tests) == 0 {
+			var err error
+			if c.atHead, err = l.runAlone(ctx, c); err != nil {
+				return nil, err
+			}
+		}
+		if !c.fails(c.atHead) {
+			quick = append(quick, c)
+		}
+	}
+	return quick, nil
+}
+
+func (l *lab) runAlone(ctx context.Context, c check) (*replay.Step, error) {
+	if step := l.checks.alone[c.script.Key]; step != nil {
+		return step, nil
+	}
+	if err := l.session.Head().Reset(ctx, "head, by itself"); err != nil {
+		return nil, err
+	}
+	step, err := l.step(ctx, l.session.Head(), c)
+	l.checks.alone[c.script.Key] = step
+	return step, err
+}
+
+// step runs a check within the budget. Emptied code can loop for ever, so it gets a few times what it took at the head.
+func (l *lab) step(ctx context.Context, tree *replay.Tree, c check, forgiven ...shell.Exit) (*replay.Step, error) {
+	const slack, factor = 30 * time.Second, 4
+	left := time.Until(l.deadline)
+	if left <= 0 {
+		return nil, errBudget
+	}
+	tree.Limit = left
+	if c.atHead != nil {
+		tree.Limit = min(left, slack+factor*c.atHead.Duration)
+	}
+	step, err := tree.Run(ctx, replay.Control, c.script, forgiven...)
+	if err == nil && step.TimedOut && tree.Limit == left {
+		return nil, errBudget
+	}
+	return step, err
+}

@@ -1,0 +1,93 @@
+package control
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
+// Kind is a sort of change that no test is expected to notice being taken back.
+type Kind string
+
+// Any other change has no Kind.
+const (
+	Refactor  Kind = "refactor"
+	Removal   Kind = "removal"
+	TestsOnly Kind = "tests"
+	DocsOnly  Kind = "docs"
+)
+
+var (
+	refactorWords = regexp.MustCompile(`(?i)\brefactor|^\W*(perf|style|clean ?up|simplify|speed up|optimi[sz]e)\b|behaviou?r[- ]preserving|` +
+		`\b(no|without( any| a)?) (changes? (in|of|to) |changing (its |any |the )?)(\w+ )?behaviou?r|\bno (behaviou?r(al)?|functional) change|리팩[터토]|重构`)
+	// otherWork shows that a refactoring is only a part of what is declared.
+	otherWork    = regexp.MustCompile(`(?i)^\W*(goal\W*)?(feat|fix|add|implement|support)\b`)
+	removalWords = regexp.MustCompile(`(?i)\b(remov|delet|drop|retire|revert)|제거|삭제|删除|移除`)
+)
+
+func declaresRefactor(statement string) bool {
+	return refactorWords.MatchString(statement) && !otherWork.MatchString(statement)
+}
+
+func (l *lab) kind() Kind {
+	whole := l.wholeWork()
+	switch {
+	case len(l.Files.Of(policy.Source)) > 0:
+	case len(l.Files.Of(policy.Test)) > 0:
+		return TestsOnly
+	case len(l.Files.Of(policy.Docs)) > 0:
+		return DocsOnly
+	}
+	switch {
+	case len(whole.parts) == 0:
+		return ""
+	case whole.removes() && (!whole.adds() || l.declares(removalWords.MatchString)):
+		return Removal
+	case l.declares(declaresRefactor):
+		return Refactor
+	}
+	return ""
+}
+
+// declares says whether every plan's title or goal says something or, failing that, the subject of every commit that
+// changes source.
+func (l *lab) declares(says func(string) bool) bool {
+	planned := len(l.Runs) > 0
+	for _, run := range l.Runs {
+		planned = planned && (says(run.Plan.Title) || says(purpose(run.Plan.Goal)))
+	}
+	paths := map[string]bool{}
+	for _, s := range l.sources {
+		paths[s.Path] = true
+	}
+	return planned || !slices.ContainsFunc(l.Change.Commits, func(commit change.Commit) bool {
+		subject, _, _ := strings.Cut(commit.Message, "\n")
+		return len(commit.Parents) < 2 && slices.ContainsFunc(commit.Paths, func(path string) bool { return paths[path] }) && !says(subject)
+	})
+}
+
+// purpose is a plan's first sentence. Later ones tell what is out of scope, and what must stay as it is.
+func purpose(goal string) string {
+	for line := range strings.Lines(goal) {
+		if len(strings.Fields(line)) > 2 {
+			return line
+		}
+	}
+	return ""
+}
+
+// removes says whether the work takes out more than it puts in.
+func (w work) removes() bool {
+	balance := 0
+	for _, p := range w.parts {
+		balance += len(p.Added) - len(p.Removed)
+	}
+	return balance < 0 && len(w.added) == 0
+}
+
+func (w work) adds() bool {
+	return slices.ContainsFunc(w.parts, func(p part) bool { return saysMore(p.Added, nil) })
+}

@@ -1,0 +1,87 @@
+package control
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+// selection holds the names of some tests by their file.
+type selection map[string][]string
+
+func (files testFiles) touchedAtHead() selection {
+	chosen := selection{}
+	for _, f := range files {
+		if len(f.touched) > 0 {
+			chosen[f.Path] = slices.Sorted(maps.Keys(f.touched))
+		}
+	}
+	return chosen
+}
+
+// narrowed is a command that runs only the selected tests. It is a guess at how the project starts its runner, so a
+// caller trusts it only after seeing it work. It is not worthwhile when it would save less than half of the tests.
+func (l *lab) narrowed(chosen selection) (script shell.Script, worthwhile bool) {
+	var commands []string
+	count := 0
+	for _, file := range slices.Sorted(maps.Keys(chosen)) {
+		command := narrowCommand(l.runnerOf(file), file, chosen[file])
+		if command == "" {
+			return script, false
+		}
+		commands, count = append(commands, command), count+len(chosen[file])
+	}
+	const mostFiles = 5
+	script, err := shell.Parse(strings.Join(commands, "\n"))
+	return script, err == nil && count > 0 && 2*count <= len(l.checks.names) && len(commands) <= mostFiles
+}
+
+var runnersByExtension = map[string][]testresult.Runner{
+	".go": {testresult.Go}, ".rs": {testresult.Cargo}, ".py": {testresult.Pytest, testresult.Unittest},
+}
+
+// runnerOf is the runner for a file's language that ran at the head.
+func (l *lab) runnerOf(file string) testresult.Runner {
+	candidates, known := runnersByExtension[path.Ext(file)]
+	if !known {
+		candidates = []testresult.Runner{testresult.Vitest, testresult.Jest, testresult.Node}
+	}
+	for _, runner := range candidates {
+		if slices.ContainsFunc(l.checks.all, func(c check) bool { return slices.Contains(c.atHead.Report.Runners, runner) }) {
+			return runner
+		}
+	}
+	return ""
+}
+
+func narrowCommand(runner testresult.Runner, file string, names []string) string {
+	switch runner {
+	case testresult.Go:
+		return "(cd " + quoted("./"+path.Dir(file)) + " && go test -run " + quoted("^("+strings.Join(names, "|")+")$") + ")"
+	case testresult.Cargo:
+		return "cargo test -- " + strings.Join(names, " ")
+	case testresult.Pytest:
+		return "python3 -m pytest " + quoted("./"+file) + " -k " + quoted(strings.Join(names, " or "))
+	case testresult.Unittest:
+		return "python3 -m unittest -k " + strings.Join(names, " -k ") + " -- " + quoted(file)
+	case testresult.Node:
+		return "node --test " + quoted("./"+file)
+	case testresult.Jest:
+		return "node_modules/.bin/jest --runTestsByPath " + quoted("./"+file)
+	case testresult.Vitest:
+		return "node_modules/.bin/vitest run " + quoted("./"+file)
+	}
+	return ""
+}
+
+// quoted makes a text one word. Only a NUL cannot be quoted, and no path or name has one.
+func quoted(text string) string {
+	word, _ := syntax.Quote(text, syntax.LangBash)
+	return word
+}

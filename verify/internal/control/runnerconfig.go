@@ -1,0 +1,62 @@
+package control
+
+import (
+	"bytes"
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+)
+
+var (
+	// hostsConfig are source files that can also say which tests run.
+	hostsConfig = regexp.MustCompile(`^((GNU)?[Mm]akefile|[Jj]ustfile|pyproject\.toml|setup\.cfg|vite\.config\.\w+|package\.json)$`)
+	aboutTests  = regexp.MustCompile(`(?i)test|spec|ignore|clude|select|skip|addopts|marker|jest|mocha|\bava\b|-(k|m|run)\b|\.py\b`)
+)
+
+// readRunnerConfigs finds the changes to source files that may decide which tests run. The old content of each is
+// what to run the base's tests under.
+func readRunnerConfigs(repo *change.Repo, files classify.Files) ([]*testFile, error) {
+	var configs []*testFile
+	for _, file := range files.Of(policy.Source) {
+		edited := slices.Concat(file.Added, file.Removed)
+		if file.Status != change.Modified || !hostsConfig.MatchString(path.Base(file.Path)) ||
+			!slices.ContainsFunc(edited, func(line change.Line) bool { return aboutTests.MatchString(line.Text) }) {
+			continue
+		}
+		v, writable, err := readVersions(repo, file.File)
+		if err != nil {
+			return nil, err
+		}
+		if writable && path.Base(file.Path) == "package.json" {
+			v.old, writable = withOldRunner(v.old, v.new)
+		}
+		if writable {
+			configs = append(configs, &testFile{versions: v, shared: true})
+		}
+	}
+	return configs, nil
+}
+
+// withOldRunner is the new package.json with the old one's scripts and runner settings. The rest stays, since the new
+// source may need its exports and module type. It is false when those settings are the same.
+func withOldRunner(oldText, newText []byte) ([]byte, bool) {
+	var old, merged map[string]json.RawMessage
+	if json.Unmarshal([]byte(markdown.Text(oldText)), &old) != nil || json.Unmarshal([]byte(markdown.Text(newText)), &merged) != nil || merged == nil {
+		return nil, false
+	}
+	differs := false
+	for _, key := range []string{"scripts", "jest", "mocha", "ava", "tap"} {
+		differs = differs || !bytes.Equal(old[key], merged[key])
+		if delete(merged, key); old[key] != nil {
+			merged[key] = old[key]
+		}
+	}
+	data, err := json.Marshal(merged)
+	return data, differs && err == nil
+}

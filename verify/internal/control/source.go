@@ -1,0 +1,206 @@
+package control
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
+)
+
+// versions is a changed file with its content before and after.
+type versions struct {
+	change.File
+	old, new []byte
+}
+
+// readVersions returns false for what cannot be written back: a submodule, or a file too large to read.
+func readVersions(repo *change.Repo, file change.File) (versions, bool, error) {
+	v := versions{File: file}
+	if file.Old.Kind == change.Submodule || file.New.Kind == change.Submodule {
+		return v, false, nil
+	}
+	var oldErr, newErr error
+	if file.Old.Kind != change.Absent {
+		v.old, oldErr = repo.Blob(file.Old)
+	}
+	if file.New.Kind != change.Absent {
+		v.new, newErr = repo.Blob(file.New)
+	}
+	err := errors.Join(oldErr, newErr)
+	if errors.Is(err, change.ErrTooLarge) {
+		return v, false, nil
+	}
+	return v, err == nil, err
+}
+
+// restored are the edits that make the file what it was on the base.
+func (v versions) restored() []sandbox.File {
+	var edits []sandbox.File
+	if v.Status == change.Added || v.Status == change.Renamed {
+		edits = append(edits, sandbox.File{Path: v.Path, Remove: true})
+	}
+	if v.Status != change.Added {
+		edits = append(edits, written(v.Old, v.old))
+	}
+	return edits
+}
+
+func written(entry change.Entry, data []byte) sandbox.File {
+	modes := map[change.Kind]fs.FileMode{change.Regular: 0o644, change.Executable: 0o755, change.Link: fs.ModeSymlink | 0o777}
+	return sandbox.File{Path: entry.Path, Data: data, Mode: modes[entry.Kind]}
+}
+
+// source is a changed file that a control can take back.
+type source struct {
+	versions
+	// before and after are its functions, if it is in a language that can be emptied.
+	before, after []code.Span
+	emptiable     bool
+	changed       []function
+}
+
+// function is one that the change added or edited.
+type function struct {
+	code.Span
+	isNew bool
+}
+
+// bareName is the name without its type or class.
+func (f function) bareName() string {
+	return f.Name[strings.LastIndex(f.Name, ".")+1:]
+}
+
+// settings are read by package managers, CI and type checkers. Taking one back changes nothing in a checkout that is
+// already set up.
+var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|go\.(mod|sum|work)|package\.json|[^/]*[.-]lock(\.\w+)?|pyproject\.toml|` +
+	`setup\.(py|cfg)|manifest\.in|cargo\.toml|[^/]*requirements[^/]*\.txt|dockerfile[^/]*|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts|[^/]*\.pyi|py\.typed)$`)
+
+// readSources leaves out what no run could notice: settings, and files whose comments or layout alone changed.
+func readSources(repo *change.Repo, files classify.Files) ([]*source, error) {
+	var sources []*source
+	for _, file := range files {
+		generated := file.Class == policy.Companion && classify.IsCode(file.Path)
+		if (file.Class != policy.Source && !generated) || file.Exempt || settings.MatchString(file.Path) {
+			continue
+		}
+		v, writable, err := readVersions(repo, file.File)
+		if err != nil {
+			return nil, err
+		}
+		if writable && (v.Status != change.Modified || v.Old.Kind != v.New.Kind || !code.SameCode(v.Path, v.old, v.new)) {
+			sources = append(sources, newSource(v))
+		}
+	}
+	return sources, nil
+}
+
+func newSource(v versions) *source {
+	s := &source{versions: v}
+	s.before, _ = code.Functions(v.OldPath, v.old)
+	s.after, s.emptiable = code.Functions(v.Path, v.new)
+	existed, edited := map[string]bool{}, map[string]bool{}
+	for _, span := range s.before {
+		existed[span.Name] = true
+		edited[span.Name] = edited[span.Name] || len(within(v.Removed, span)) > 0
+	}
+	for _, span := range s.after {
+		if edited[span.Name] || len(within(v.Added, span)) > 0 {
+			s.changed = append(s.changed, function{span, !existed[span.Name]})
+		}
+	}
+	return s
+}
+
+// within returns the lines, which are in order, that lie in a span.
+func within(lines []change.Line, span code.Span) []change.Line {
+	from := func(number int) int {
+		index, _ := slices.BinarySearchFunc(lines, number, func(line change.Line, number int) int { return line.Number - number })
+		return index
+	}
+	return lines[from(span.Start):from(span.End+1)]
+}
+
+// takenBack undoes the file's edits, except those inside the named functions and Rust's inline tests.
+func (s *source) takenBack(spared map[string]bool) []sandbox.File {
+	isSpared := func(span code.Span) bool { return !spared[span.Name] }
+	before := slices.DeleteFunc(slices.Clone(s.before), isSpared)
+	after := slices.DeleteFunc(slices.Clone(s.after), isSpared)
+	if path.Ext(s.Path) == ".rs" {
+		before, after = inlineTests(s.old), inlineTests(s.new)
+	}
+	if s.Status != change.Modified || s.Binary || len(after) == 0 {
+		return s.restored()
+	}
+	return []sandbox.File{written(s.New, s.undoneOutside(before, after))}
+}
+
+// inlineTests spans from Rust's test module, which by custom comes last, to the end of the file.
+func inlineTests(src []byte) []code.Span {
+	text := string(src)
+	at := rustTestModule.FindStringIndex(text)
+	if at == nil {
+		return nil
+	}
+	return []code.Span{{Start: strings.Count(text[:at[0]], "\n") + 1, End: strings.Count(text, "\n") + 1}}
+}
+
+var rustTestModule = regexp.MustCompile(`#\[cfg\(test\)\]\s*mod \w+\s*\{`)
+
+// undoneOutside is the new file with every line edit undone that lies outside the spans.
+func (v versions) undoneOutside(before, after []code.Span) []byte {
+	added, removed := outside(v.Added, after), outside(v.Removed, before)
+	wasRemoved, wasAdded := outside(v.Removed, nil), outside(v.Added, nil)
+	oldLines, newLines := strings.Split(string(v.old), "\n"), strings.Split(string(v.new), "\n")
+	var lines []string
+	for o, n := 1, 1; o <= len(oldLines) || n <= len(newLines); {
+		switch {
+		case wasRemoved[o]:
+			if removed[o] {
+				lines = append(lines, oldLines[o-1])
+			}
+			o++
+		case n > len(newLines):
+			o++
+		default:
+			if !added[n] {
+				lines = append(lines, newLines[n-1])
+			}
+			if !wasAdded[n] {
+				o++
+			}
+			n++
+		}
+	}
+	return []byte(strings.Join(lines, "\n"))
+}
+
+// outside is the set of the numbers of those lines that lie in no span.
+func outside(lines []change.Line, spans []code.Span) map[int]bool {
+	numbers := map[int]bool{}
+	for _, line := range lines {
+		numbers[line.Number] = true
+	}
+	for _, span := range spans {
+		for _, line := range within(lines, span) {
+			delete(numbers, line.Number)
+		}
+	}
+	return numbers
+}
+
+// emptied makes the functions return at once.
+func (s *source) emptied(functions []function) sandbox.File {
+	starts := map[code.Span]bool{}
+	for _, f := range functions {
+		starts[f.Span] = true
+	}
+	return written(s.New, code.Empty(s.Path, s.new, func(span code.Span) bool { return starts[span] }))
+}

@@ -1,0 +1,150 @@
+package control
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+// testFile is a changed test, fixture or helper, or Rust source with tests in it.
+type testFile struct {
+	versions
+	inline bool
+	// before and after are the tests that it declares.
+	before, after []code.Span
+	// touched names the tests at the head that were added or edited.
+	touched map[string]bool
+	// shared says that something changed outside its tests, which any test may depend on.
+	shared bool
+}
+
+type testFiles []*testFile
+
+func readTestFiles(repo *change.Repo, files classify.Files) (testFiles, error) {
+	var found testFiles
+	for _, file := range files {
+		inline := file.Class == policy.Source && path.Ext(file.Path) == ".rs"
+		if file.Class != policy.Test && !inline {
+			continue
+		}
+		v, writable, err := readVersions(repo, file.File)
+		if err != nil {
+			return nil, err
+		}
+		if writable {
+			found = append(found, newTestFile(v, inline))
+		}
+	}
+	return found, nil
+}
+
+// scaffolding lines come and go with the tests around them: blanks, brackets, comments, imports and openers of groups.
+var scaffolding = regexp.MustCompile(`^\W*$|^\s*(//|# |\* |/\*\*|import\b|from \S+ import|package |use |(\w+ )?"[\w./-]+"$|` +
+	`(const|let|var) .*= require\(|.use strict|class Test\w*|class \w+\(.*TestCase\)|(describe|suite)\()`)
+
+func newTestFile(v versions, inline bool) *testFile {
+	f := &testFile{
+		versions: v, inline: inline, touched: map[string]bool{},
+		before: code.Tests(v.OldPath, v.old), after: code.Tests(v.Path, v.new),
+	}
+	f.shared = !inline && (v.Binary || saysMore(v.Added, f.after) || saysMore(v.Removed, f.before))
+	shortened := map[string]bool{}
+	for _, span := range f.before {
+		shortened[span.Name] = shortened[span.Name] || len(within(v.Removed, span)) > 0
+	}
+	for _, span := range f.after {
+		if f.shared || shortened[span.Name] || len(within(v.Added, span)) > 0 {
+			f.touched[span.Name] = true
+		}
+	}
+	return f
+}
+
+// saysMore says whether a line outside the spans is more than scaffolding.
+func saysMore(lines []change.Line, spans []code.Span) bool {
+	numbers := outside(lines, spans)
+	return slices.ContainsFunc(lines, func(line change.Line) bool { return numbers[line.Number] && !scaffolding.MatchString(line.Text) })
+}
+
+func spanNamed(spans []code.Span, name string) (code.Span, bool) {
+	index := slices.IndexFunc(spans, func(span code.Span) bool { return span.Name == name })
+	if index < 0 {
+		return code.Span{}, false
+	}
+	return spans[index], true
+}
+
+func spanText(src []byte, span code.Span) string {
+	lines := strings.Split(strings.ReplaceAll(string(src), "\r\n", "\n"), "\n")
+	return strings.Join(lines[span.Start-1:min(span.End, len(lines))], "\n")
+}
+
+// mayHold says whether a test that a runner reported can be one of a file's.
+func mayHold(file string, test testresult.Test) bool {
+	switch test.Runner {
+	case testresult.Go:
+		return path.Ext(file) == ".go" && (path.Dir(file) == "." || strings.HasSuffix(test.Suite, "/"+path.Base(path.Dir(file))))
+	case testresult.Cargo:
+		return path.Ext(file) == ".rs"
+	}
+	return test.Suite == file || !strings.Contains(test.Suite, "/") && !classify.IsCode(test.Suite)
+}
+
+// touches says whether the change added or edited a test. A name that the file does not spell out is computed, and may be new.
+func (f *testFile) touches(test testresult.Test) bool {
+	name := replay.DeclaredName(test)
+	if !mayHold(f.Path, test) || f.touched[name] {
+		return mayHold(f.Path, test)
+	}
+	_, declared := spanNamed(f.after, name)
+	return test.Suite == f.Path && !declared && (f.shared || len(f.touched) > 0)
+}
+
+func (files testFiles) touch(test testresult.Test) bool {
+	return slices.ContainsFunc(files, func(f *testFile) bool { return f.touches(test) })
+}
+
+// supportAny says whether a fixture or helper changed, behind which any test may be new in effect.
+func (files testFiles) supportAny() bool {
+	return slices.ContainsFunc(files, func(f *testFile) bool { return f.shared && len(f.before)+len(f.after) == 0 })
+}
+
+// addedTest is a test that is new, or that only gained lines.
+type addedTest struct {
+	file *testFile
+	code.Span
+}
+
+// added leaves out tests that were moved, renamed or reworded. A test file that declares none counts as one test.
+func (files testFiles) added() []addedTest {
+	existed := map[string]bool{}
+	for _, f := range files {
+		for _, span := range f.before {
+			existed[span.Name] = true
+		}
+	}
+	var added []addedTest
+	for _, f := range files {
+		for _, span := range f.after {
+			old, stayed := spanNamed(f.before, span.Name)
+			gained := stayed && len(within(f.Removed, old)) == 0 && saysMore(within(f.Added, span), nil)
+			if gained || (!existed[span.Name] && len(within(f.Added, span)) > (span.End-span.Start)/2) {
+				added = append(added, addedTest{f, span})
+			}
+		}
+		if len(f.after) == 0 && f.Status == change.Added && classify.IsCode(f.Path) && testByName.MatchString(path.Base(f.Path)) {
+			added = append(added, addedTest{f, code.Span{Name: f.Path, Start: 1, End: len(f.Added)}})
+		}
+	}
+	return added
+}
+
+var testByName = regexp.MustCompile(`(?i)(^|[._-])(tests?|spec|e2e)[._-]|Tests?\.`)
