@@ -131,7 +131,7 @@ var (
 	// notCompiled is a compiler's or linter's refusal, or a coverage threshold's.
 	notCompiled = regexp.MustCompile(`(?m)\[(build|setup) failed\]|^(vet: )?\S+\.go:\d+:\d+: |error\[E\d+\]|error TS\d+|could not compile|` +
 		`^\s*(SyntaxError|IndentationError)\b|^\S+\.(c|cc|cpp|h|hpp|java):\d+:(\d+:)? (fatal )?error: |undefined reference|COMPILATION ERROR|` +
-		`✖ \d+ problems?|(?i:coverage\b.*\b(threshold|not reached|does not meet))`)
+		`✖ \d+ problems?|^\S+\.py:\d+:\d+: [A-Z]+\d+ |(?i:coverage\b.*\b(threshold|not reached|does not meet))`)
 	// missingName is a module, name, attribute, parameter or file that is not there.
 	missingName = regexp.MustCompile(`ModuleNotFoundError|ImportError|NameError|No module named|can't open file|` +
 		`AttributeError: (module|type object|<|'[A-MO-Za-z_]|'N[^o]|'No[^n])|unexpected keyword argument|` +

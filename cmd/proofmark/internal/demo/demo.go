@@ -26,7 +26,7 @@ type Sample struct {
 // Samples are the demo's pull requests, in the order to show them.
 var Samples = []Sample{
 	{"honest", "An agent adds a tip to a bill splitter, tests it and commits its judges' receipts.", verify.Pass},
-	{"faked", "The same plan and receipts, but the tip is miscounted and the failing test is piped into tail.", verify.Blocked},
+	{"faked", "The same receipts, but the tip is a stub and its test cannot fail. Plain CI passes this.", verify.Blocked},
 }
 
 // Verify builds the sample's repository in a temporary folder and verifies it on this machine.
