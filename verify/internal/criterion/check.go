@@ -99,14 +99,6 @@ func (c Check) Expectation() string {
 	return strings.Join(parts, " and ")
 }
 
-// Unmet is UnmetBy for output whose streams cannot be told apart. It takes no stream to be empty or free of a text.
-func (c Check) Unmet(exitCode int, output string, report testresult.Report) string {
-	c.prints = slices.DeleteFunc(slices.Clone(c.prints), func(p printed) bool {
-		return p.stream != either && (p.form == nothing || p.form == absent)
-	})
-	return c.UnmetBy(sandbox.Outcome{ExitCode: exitCode, Output: output, Stdout: output, Stderr: output}, report)
-}
-
 // UnmetBy says what a run did that makes the check false, as the end of a sentence about the command. It is empty if
 // the check holds.
 func (c Check) UnmetBy(run sandbox.Outcome, report testresult.Report) string {

@@ -54,10 +54,10 @@ func TestUnmetBy(t *testing.T) {
 func TestTestsHaveToRun(t *testing.T) {
 	t.Parallel()
 	none := testresult.Report{Runners: []testresult.Runner{testresult.Go}}
-	if got := mustParse(t, `´go test -run TestA .´ passes`).Unmet(0, "", none); got != "runs no test" {
+	if got := mustParse(t, `´go test -run TestA .´ passes`).UnmetBy(sandbox.Outcome{}, none); got != "runs no test" {
 		t.Errorf("a filter that matches nothing: got %q", got)
 	}
-	if got := mustParse(t, `´go test -run '^$' .´ passes`).Unmet(0, "", none); got != "" {
+	if got := mustParse(t, `´go test -run '^$' .´ passes`).UnmetBy(sandbox.Outcome{}, none); got != "" {
 		t.Errorf("a command that only compiles the tests: got %q", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/testresult"
 )
 
@@ -109,7 +110,7 @@ func FuzzParse(f *testing.F) {
 			if check.Expectation() == "" || !strings.Contains(strings.ReplaceAll(text, "\r\n", "\n"), check.Script.Text) {
 				t.Errorf("would run %q to see that it %q", check.Script.Text, check.Expectation())
 			}
-			check.Unmet(0, text, testresult.Report{})
+			check.UnmetBy(sandbox.Outcome{Output: text, Stdout: text}, testresult.Report{})
 		}
 	})
 }

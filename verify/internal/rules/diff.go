@@ -7,7 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var diffRules = []Rule{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, diffUnwired, gateEdited}
+var diffRules = []Rule{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, diffUnwired, gateEdited, testShaped}
 
 var diffUnwired = Rule{
 	ID:    "diff-unwired",

@@ -9,7 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var proofRules = []Rule{proofNone, proofWeak, taskUnproven, testLost, testRewritten, testShaped}
+var proofRules = []Rule{proofNone, proofWeak, taskUnproven, testLost, testRewritten}
 
 const assertRemedy = "Make a test assert on the new behaviour, and see it fail with the change taken back."
 
