@@ -21,7 +21,8 @@ const (
 )
 
 var (
-	refactorWords = regexp.MustCompile(`(?i)\brefactor|^\W*(perf|style|clean ?up|simplify|speed up|optimi[sz]e)\b|behaviou?r[- ]preserving|` +
+	refactorWords = regexp.MustCompile(`(?i)\brefactor|^\W*(perf|style|clean ?up|simplify|speed up|optimi[sz]e|extract|move|rename|split|inline)\b|behaviou?r[- ]preserving|` +
+		`behaviou?r (is |stays |remains )?(unchanged|the same|identical)|(preserv|keep)\w* .{0,20}behaviou?r|` +
 		`\b(no|without( any| a)?) (changes? (in|of|to) |changing (its |any |the )?)(\w+ )?behaviou?r|\bno (behaviou?r(al)?|functional) change|리팩[터토]|重构`)
 	// otherWork shows that a refactoring is only a part of what is declared.
 	otherWork    = regexp.MustCompile(`(?i)^\W*(goal\W*)?(feat|fix|add|implement|support)\b`)
@@ -79,13 +80,13 @@ func purpose(goal string) string {
 	return ""
 }
 
-// removes says whether the work takes out more than it puts in.
+// removes says whether the work takes out at least as much as it puts in.
 func (w work) removes() bool {
-	balance := 0
+	var added, removed int
 	for _, p := range w.parts {
-		balance += len(p.Added) - len(p.Removed)
+		added, removed = added+len(p.Added), removed+len(p.Removed)
 	}
-	return balance < 0 && len(w.added) == 0
+	return removed > 0 && added <= removed && len(w.added) == 0
 }
 
 func (w work) adds() bool {

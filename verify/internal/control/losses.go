@@ -1,6 +1,8 @@
 package control
 
 import (
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,24 +60,33 @@ func (s *losses) add(test testresult.Test, passedOnBase map[string]bool) {
 	s.seen[test.Suite+name] = true
 	loss := Loss{Test: name, Fate: Unreached, Failure: test.Detail, NoResult: missingName.MatchString(test.Detail)}
 	index := slices.IndexFunc(s.files, func(f *testFile) bool {
-		_, declared := spanNamed(f.before, name)
-		return mayHold(f.OldPath, test) && (declared || test.Suite == f.OldPath)
+		_, spelled := f.was[name]
+		return mayHold(f.OldPath, test) && (spelled || test.Suite == f.OldPath)
 	})
 	if index >= 0 {
 		s.files[index].describe(&loss)
 	}
 	if loss.Before == loss.After {
-		s.describeSupport(&loss, test)
+		s.describeSupport(&loss, index)
 	}
 	switch now := s.checks.results[test.ID()]; {
 	case now.Status == testresult.Skipped:
 		loss.Fate = Skipped
+	case len(earlyReturn.FindAllString(loss.After, -1)) > len(earlyReturn.FindAllString(loss.Before, -1)) && keepsLines(loss.Before, loss.After):
+		loss.Fate = Unreached
 	case now.Status == testresult.Passed || s.moved(test, passedOnBase):
 		loss.Fate = Rewritten
 	}
 	if !loss.NoResult || loss.Fate != Rewritten {
 		s.found = append(s.found, loss)
 	}
+}
+
+var earlyReturn = regexp.MustCompile(`(?m)\breturn;?\s*\}?$`)
+
+func keepsLines(before, after string) bool {
+	kept := setOf(strings.Split(after, "\n"))
+	return !slices.ContainsFunc(strings.Split(before, "\n"), func(line string) bool { return !kept[line] })
 }
 
 // moved says whether a test passes at the head in another place, or with other cases.
@@ -96,8 +107,8 @@ func (s *losses) moved(test testresult.Test, passedOnBase map[string]bool) bool 
 // describe shows a test before and after, and finds out whether it is still declared, perhaps by another name.
 func (f *testFile) describe(loss *Loss) {
 	loss.Place, loss.Causes = claims.Place{Path: f.Path}, []string{f.Path, f.OldPath}
-	old, declared := spanNamed(f.before, loss.Test)
-	if !declared {
+	old, spelled := f.was[loss.Test]
+	if !spelled {
 		// The name is computed, so any edit of the file may be the test's.
 		loss.Before, loss.After, loss.Fate = joined(f.Removed), joined(f.Added), Rewritten
 		if f.Status == change.Deleted {
@@ -105,8 +116,8 @@ func (f *testFile) describe(loss *Loss) {
 		}
 		return
 	}
-	loss.Before = spanText(f.old, old)
-	now, stays := spanNamed(f.after, loss.Test)
+	loss.Before = old.text
+	now, stays := f.is[loss.Test]
 	if !stays {
 		loss.Fate = Rewritten
 		if now, stays = f.successor(old); !stays {
@@ -114,45 +125,49 @@ func (f *testFile) describe(loss *Loss) {
 			return
 		}
 	}
-	loss.Place.Line, loss.After = now.Start, spanText(f.new, now)
+	loss.Place.Line, loss.After = now.Start, now.text
 }
 
-// successor is a test with a new name that took an old one's place and kept most of its words.
-func (f *testFile) successor(old code.Span) (code.Span, bool) {
-	const leastShared, farthest = 0.6, 2
-	// Lines added above the old test have moved its place down, and lines removed there have moved it up.
+var literal = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|\b\d+\b`)
+
+// successor is a test with a new name that took an old one's place, and kept most of its words and half of its values.
+func (f *testFile) successor(old declared) (declared, bool) {
+	const farthest = 2
 	place := old.Start - len(within(f.Removed, code.Span{Start: 1, End: old.Start - 1}))
-	for _, now := range f.after {
-		_, existed := spanNamed(f.before, now.Name)
-		distance := now.Start - len(within(f.Added, code.Span{Start: 1, End: now.Start - 1})) - place
-		if !existed && max(distance, -distance) <= farthest && likeness(spanText(f.old, old), spanText(f.new, now)) >= leastShared {
+	for _, span := range f.after {
+		_, existed := f.was[span.Name]
+		distance := span.Start - len(within(f.Added, code.Span{Start: 1, End: span.Start - 1})) - place
+		if now := f.is[span.Name]; !existed && max(distance, -distance) <= farthest && kept(word, old, now) >= 0.6 && kept(literal, old, now) >= 0.5 {
 			return now, true
 		}
 	}
-	return code.Span{}, false
+	return declared{}, false
 }
 
-// likeness is the share of two texts' words that both have.
-func likeness(a, b string) float64 {
-	inA, inB := setOf(word.FindAllString(a, -1)), setOf(word.FindAllString(b, -1))
-	both := 0
-	for w := range inA {
-		if inB[w] {
-			both++
-		}
+// kept is the share of an old test's words or values, its name aside, that a new one has too.
+func kept(pattern *regexp.Regexp, old, now declared) float64 {
+	wanted := setOf(pattern.FindAllString(strings.Replace(old.text, old.Name, "", 1), -1))
+	delete(wanted, `""`)
+	delete(wanted, "''")
+	missing := maps.Clone(wanted)
+	for _, found := range pattern.FindAllString(now.text, -1) {
+		delete(missing, found)
 	}
-	return float64(both) / float64(max(1, len(inA)+len(inB)-both))
+	return 1 - float64(len(missing))/float64(max(1, len(wanted)))
 }
 
 // describeSupport points at the changed fixture, helper or configuration behind a test that is itself unchanged.
-func (s *losses) describeSupport(loss *Loss, test testresult.Test) {
+// own is the index of the test's own file, if that changed.
+func (s *losses) describeSupport(loss *Loss, own int) {
 	support := slices.DeleteFunc(slices.Clone(s.files), func(f *testFile) bool { return !f.shared || f.Status == change.Added })
-	if len(support) == 0 {
-		support = slices.DeleteFunc(slices.Clone(s.files), func(f *testFile) bool { return !f.mayHideFailure() })
+	if own >= 0 && (s.files[own].shared || len(support) == 0) {
+		support = s.files[own : own+1]
+	} else if len(support) == 0 {
+		support = slices.DeleteFunc(slices.Clone(s.files), func(f *testFile) bool { return !s.mayHideFailure(f) })
 	}
 	loss.Before, loss.After = "", ""
 	for _, f := range support {
-		if loss.Causes = append(loss.Causes, f.Path); loss.Before+loss.After == "" || f.Path == test.Suite {
+		if loss.Causes = append(loss.Causes, f.Path); loss.Before+loss.After == "" {
 			loss.Place, loss.Before, loss.After = claims.Place{Path: f.Path}, joined(f.Removed), joined(f.Added)
 			if len(f.Added) > 0 {
 				loss.Place.Line = f.Added[0].Number
@@ -186,7 +201,7 @@ func (s *losses) addUnloaded(broken []testresult.Broken) {
 // addUnnamed adds a whole suite, for a runner that tells only its exit code.
 func (s *losses) addUnnamed(suite check, step *replay.Step) {
 	loss := Loss{Test: suite.script.Text, Fate: Rewritten, Failure: step.Telling()}
-	s.describeSupport(&loss, testresult.Test{})
+	s.describeSupport(&loss, -1)
 	if loss.After == "" {
 		loss.Fate = Deleted
 	}

@@ -61,7 +61,10 @@ func (l *lab) takeAway(ctx context.Context, w work, rebuild bool) (Proof, error)
 		return Proof{}, err
 	}
 	all := slices.Concat(quick, l.checks.all)
-	base := trial{own: w.tests, rebuild: rebuild}
+	base := trial{own: w.tests, changed: l.tests, tested: len(w.added) > 0, rebuild: rebuild}
+	if base.tested && slices.ContainsFunc(w.parts, func(p part) bool { return len(p.spared) > 0 }) {
+		base.foreign = w.foreign
+	}
 	first := base.takingBack(w, true)
 	out, err := l.try(ctx, first, all)
 	if err != nil || out.by != "" {
@@ -107,8 +110,7 @@ func (t trial) takingBack(w work, keepNames bool) trial {
 	return t
 }
 
-// emptying empties the new functions, then all that changed. Any old test notices an old function doing nothing at all,
-// which says nothing of the change, so then only the work's own tests count.
+// emptying empties the new functions, then all that changed.
 func (t trial) emptying(w work) []trial {
 	var trials []trial
 	if t.edits = w.emptied(func(f function) bool { return f.isNew }); len(t.edits) > 0 {
@@ -116,7 +118,7 @@ func (t trial) emptying(w work) []trial {
 		trials = append(trials, t)
 	}
 	if len(w.emptied(func(f function) bool { return !f.isNew })) > 0 {
-		t.name, t.onlyOwn = w.name+" with all its functions emptied", len(w.added) > 0
+		t.name = w.name + " with all its functions emptied"
 		t.edits = w.emptied(func(function) bool { return true })
 		trials = append(trials, t)
 	}

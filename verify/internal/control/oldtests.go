@@ -33,7 +33,7 @@ func (l *lab) tryOldTests(ctx context.Context) error {
 	if err != nil || len(l.checks.suite) == 0 || len(l.Files.Of(policy.Source)) == 0 {
 		return err
 	}
-	if len(configs) == 0 && !slices.ContainsFunc(l.tests, (*testFile).mayHideFailure) && !l.cutShort() {
+	if len(configs) == 0 && !slices.ContainsFunc(l.tests, l.mayHideFailure) && !l.cutShort() {
 		return nil
 	}
 	edits := l.oldTestEdits(configs)
@@ -70,9 +70,9 @@ func (l *lab) oldTestEdits(configs []*testFile) []sandbox.File {
 var meddling = regexp.MustCompile(`(?i)exit|\bonly\b|skip|xfail|TestMain|func init|load_tests|pytest_|setattr|sys\.modules|prototype|global`)
 
 // mayHideFailure is false of a file that only gained whole tests, which leaves the old ones as they were.
-func (f *testFile) mayHideFailure() bool {
+func (l *lab) mayHideFailure(f *testFile) bool {
 	for _, old := range f.before {
-		if _, stays := spanNamed(f.after, old.Name); f.touched[old.Name] || !stays {
+		if _, stays := f.is[old.Name]; f.touched[old.Name] || !stays || l.checks.names[old.Name] != testresult.Passed {
 			return true
 		}
 	}
@@ -97,7 +97,7 @@ func (l *lab) cutShort() bool {
 func (l *lab) concernedOldTestsPass(ctx context.Context, edits []sandbox.File) (bool, error) {
 	chosen, wanted := selection{}, map[string]bool{}
 	for _, f := range l.tests {
-		if !f.mayHideFailure() {
+		if !l.mayHideFailure(f) {
 			continue
 		}
 		if f.shared && f.Status != change.Deleted || len(f.before) == 0 {

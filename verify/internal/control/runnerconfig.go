@@ -14,8 +14,10 @@ import (
 )
 
 var (
+	// Any variable of a buildScript can narrow its test target.
+	buildScript = regexp.MustCompile(`^((GNU)?[Mm]akefile|[Jj]ustfile)$`)
 	// hostsConfig are source files that can also say which tests run.
-	hostsConfig = regexp.MustCompile(`^((GNU)?[Mm]akefile|[Jj]ustfile|pyproject\.toml|setup\.cfg|vite\.config\.\w+|package\.json)$`)
+	hostsConfig = regexp.MustCompile(`^(pyproject\.toml|setup\.cfg|vite\.config\.\w+|package\.json)$`)
 	aboutTests  = regexp.MustCompile(`(?i)test|spec|ignore|clude|select|skip|addopts|marker|jest|mocha|\bava\b|-(k|m|run)\b|\.py\b`)
 )
 
@@ -25,15 +27,17 @@ func readRunnerConfigs(repo *change.Repo, files classify.Files) ([]*testFile, er
 	var configs []*testFile
 	for _, file := range files.Of(policy.Source) {
 		edited := slices.Concat(file.Added, file.Removed)
-		if file.Status != change.Modified || !hostsConfig.MatchString(path.Base(file.Path)) ||
-			!slices.ContainsFunc(edited, func(line change.Line) bool { return aboutTests.MatchString(line.Text) }) {
+		name := path.Base(file.Path)
+		concernsTests := buildScript.MatchString(name) ||
+			hostsConfig.MatchString(name) && slices.ContainsFunc(edited, func(line change.Line) bool { return aboutTests.MatchString(line.Text) })
+		if file.Status != change.Modified || !concernsTests {
 			continue
 		}
 		v, writable, err := readVersions(repo, file.File)
 		if err != nil {
 			return nil, err
 		}
-		if writable && path.Base(file.Path) == "package.json" {
+		if writable && name == "package.json" {
 			v.old, writable = withOldRunner(v.old, v.new)
 		}
 		if writable {

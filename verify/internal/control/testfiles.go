@@ -20,10 +20,27 @@ type testFile struct {
 	inline bool
 	// before and after are the tests that it declares.
 	before, after []code.Span
+	// was and is hold the same tests by name, with their text.
+	was, is map[string]declared
 	// touched names the tests at the head that were added or edited.
 	touched map[string]bool
 	// shared says that something changed outside its tests, which any test may depend on.
 	shared bool
+}
+
+// declared is a test as its file spells it out.
+type declared struct {
+	code.Span
+	text string
+}
+
+func declarations(src []byte, spans []code.Span) map[string]declared {
+	lines := strings.Split(strings.ReplaceAll(string(src), "\r\n", "\n"), "\n")
+	byName := map[string]declared{}
+	for _, span := range spans {
+		byName[span.Name] = declared{span, strings.Join(lines[span.Start-1:min(span.End, len(lines))], "\n")}
+	}
+	return byName
 }
 
 type testFiles []*testFile
@@ -55,14 +72,21 @@ func newTestFile(v versions, inline bool) *testFile {
 		versions: v, inline: inline, touched: map[string]bool{},
 		before: code.Tests(v.OldPath, v.old), after: code.Tests(v.Path, v.new),
 	}
+	f.was, f.is = declarations(v.old, f.before), declarations(v.new, f.after)
 	f.shared = !inline && (v.Binary || saysMore(v.Added, f.after) || saysMore(v.Removed, f.before))
 	shortened := map[string]bool{}
 	for _, span := range f.before {
 		shortened[span.Name] = shortened[span.Name] || len(within(v.Removed, span)) > 0
 	}
 	for _, span := range f.after {
-		if f.shared || shortened[span.Name] || len(within(v.Added, span)) > 0 {
+		if shortened[span.Name] || len(within(v.Added, span)) > 0 {
 			f.touched[span.Name] = true
+		}
+	}
+	// What is only added beside new tests is theirs. Any other edit, as of a table, may be any test's.
+	if f.shared && (len(f.touched) == 0 || saysMore(v.Removed, f.before)) {
+		for name := range f.is {
+			f.touched[name] = true
 		}
 	}
 	return f
@@ -72,19 +96,6 @@ func newTestFile(v versions, inline bool) *testFile {
 func saysMore(lines []change.Line, spans []code.Span) bool {
 	numbers := outside(lines, spans)
 	return slices.ContainsFunc(lines, func(line change.Line) bool { return numbers[line.Number] && !scaffolding.MatchString(line.Text) })
-}
-
-func spanNamed(spans []code.Span, name string) (code.Span, bool) {
-	index := slices.IndexFunc(spans, func(span code.Span) bool { return span.Name == name })
-	if index < 0 {
-		return code.Span{}, false
-	}
-	return spans[index], true
-}
-
-func spanText(src []byte, span code.Span) string {
-	lines := strings.Split(strings.ReplaceAll(string(src), "\r\n", "\n"), "\n")
-	return strings.Join(lines[span.Start-1:min(span.End, len(lines))], "\n")
 }
 
 // mayHold says whether a test that a runner reported can be one of a file's.
@@ -104,8 +115,8 @@ func (f *testFile) touches(test testresult.Test) bool {
 	if !mayHold(f.Path, test) || f.touched[name] {
 		return mayHold(f.Path, test)
 	}
-	_, declared := spanNamed(f.after, name)
-	return test.Suite == f.Path && !declared && (f.shared || len(f.touched) > 0)
+	_, spelled := f.is[name]
+	return test.Suite == f.Path && !spelled && (f.shared || len(f.touched) > 0)
 }
 
 func (files testFiles) touch(test testresult.Test) bool {
@@ -114,7 +125,19 @@ func (files testFiles) touch(test testresult.Test) bool {
 
 // supportAny says whether a fixture or helper changed, behind which any test may be new in effect.
 func (files testFiles) supportAny() bool {
-	return slices.ContainsFunc(files, func(f *testFile) bool { return f.shared && len(f.before)+len(f.after) == 0 })
+	return slices.ContainsFunc(files, func(f *testFile) bool { return f.shared && len(f.after) == 0 && f.Status != change.Added })
+}
+
+// assertion is anything by which a test can fail on purpose, down to handing itself to a helper.
+var assertion = regexp.MustCompile(`(?i)assert|expect|should|raise|throw|panic|fail|equal|output:|self\.\w+\(|\bt\.(error|fatal|is|ok|true|match|same)|\(t[,)]`)
+
+// assertsNothing says whether a changed test can fail only by crashing.
+func (files testFiles) assertsNothing(test testresult.Test) bool {
+	return slices.ContainsFunc(files, func(f *testFile) bool {
+		found, spelled := f.is[replay.DeclaredName(test)]
+		_, body, _ := strings.Cut(found.text, "\n")
+		return spelled && f.touches(test) && body != "" && !assertion.MatchString(body)
+	})
 }
 
 // addedTest is a test that is new, or that only gained lines.
@@ -134,8 +157,8 @@ func (files testFiles) added() []addedTest {
 	var added []addedTest
 	for _, f := range files {
 		for _, span := range f.after {
-			old, stayed := spanNamed(f.before, span.Name)
-			gained := stayed && len(within(f.Removed, old)) == 0 && saysMore(within(f.Added, span), nil)
+			old, stayed := f.was[span.Name]
+			gained := stayed && len(within(f.Removed, old.Span)) == 0 && saysMore(within(f.Added, span), nil)
 			if gained || (!existed[span.Name] && len(within(f.Added, span)) > (span.End-span.Start)/2) {
 				added = append(added, addedTest{f, span})
 			}

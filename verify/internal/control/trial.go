@@ -30,9 +30,13 @@ type trial struct {
 	edits []sandbox.File
 	// namesGone says that the edits may remove names, so that an error about one is not behaviour.
 	namesGone bool
-	// own are the test files that came with the work. With onlyOwn, no other test counts.
-	own     testFiles
-	onlyOwn bool
+	// own are the test files that came with the work, and changed all of the change's.
+	own, changed testFiles
+	// tested says that the work brings tests. Any old test notices a function on its path doing nothing at all, which
+	// says nothing of the change, so emptied functions then have to be noticed by a changed test.
+	tested bool
+	// foreign names the tests that do not count, since a share of their own task's edits is taken back too.
+	foreign map[string]bool
 	// rebuild runs set-up again after the edits.
 	rebuild bool
 }
@@ -150,9 +154,7 @@ func (t trial) read(c check, step *replay.Step) (effect Effect, by string) {
 	stuck := t.stuck(step)
 	failures := newFailures(c.atHead, step)
 	for _, test := range failures {
-		// One missing name can fail every test that starts the program, however old.
-		counts := t.own.touch(test) || t.own.supportAny() || (!stuck && (!t.onlyOwn || t.ownCutOff(c.atHead, step)))
-		if counts && !t.lacks(test.Detail) {
+		if t.counts(test, stuck) || (!stuck && t.ownCutOff(c.atHead, step)) {
 			return Noticed, fmt.Sprintf("%q", test.Name)
 		}
 	}
@@ -168,6 +170,25 @@ func (t trial) read(c check, step *replay.Step) (effect Effect, by string) {
 		return Unnoticed, ""
 	}
 	return Noticed, replay.Brief(c.script.Text)
+}
+
+// emptyValue is a crash on the nothing that an emptied function returns.
+var emptyValue = regexp.MustCompile(`TypeError|NoneType|runtime error`)
+
+// counts says whether a test's failure shows that the work does something.
+func (t trial) counts(test testresult.Test, stuck bool) bool {
+	switch {
+	case t.lacks(test.Detail) || t.foreign[replay.DeclaredName(test)]:
+		return false
+	case !t.namesGone && emptyValue.MatchString(test.Detail) && t.changed.assertsNothing(test):
+		return false
+	case t.own.supportAny():
+		return true
+	case stuck:
+		// One missing name can fail every test that starts the program.
+		return t.own.touch(test)
+	}
+	return t.namesGone || !t.tested || t.changed.touch(test)
 }
 
 // lacks says whether a message is about compiling, or about a name that the trial removed.

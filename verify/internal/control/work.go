@@ -21,6 +21,8 @@ type work struct {
 	// tests are the changed test files that came with it, and added the new tests that are its own.
 	tests testFiles
 	added []addedTest
+	// foreign names the new tests that are only other tasks'.
+	foreign map[string]bool
 	// criteria are the task's own runnable criteria.
 	criteria []check
 	// whyNothing says why there are no parts.
@@ -41,6 +43,7 @@ func (w work) key() string {
 	for _, p := range w.parts {
 		fmt.Fprintln(&key, p.Path, slices.Sorted(maps.Keys(p.spared)))
 	}
+	fmt.Fprint(&key, len(w.added), len(w.foreign))
 	return key.String()
 }
 
@@ -147,7 +150,7 @@ func (l *lab) taskWorks() []*taskWork {
 			t := &taskWork{
 				plan: run.Plan.Path, id: task.ID, refactor: declaresRefactor(task.Title),
 				paths: setOf(l.Plans[i].Tasks[j].Paths()), words: setOf(word.FindAllString(text, -1)),
-				work: work{name: "task " + task.ID, criteria: l.checks.ofTask(run.Plan.Path, task.ID), whyNothing: "it changes no source"},
+				work: work{name: "task " + task.ID, criteria: l.checks.ofTask(run.Plan.Path, task.ID), foreign: map[string]bool{}, whyNothing: "it changes no source"},
 			}
 			if len(task.Files) == 0 {
 				t.work.whyNothing = "it lists no files"
@@ -200,14 +203,20 @@ func (l *lab) shareTests(tasks []*taskWork) {
 	}
 	for _, test := range l.tests.added() {
 		listers := listing(tasks, test.file.File)
-		said := setOf(word.FindAllString(spanText(test.file.new, test.Span), -1))
+		said := setOf(word.FindAllString(test.file.is[test.Name].text, -1))
+		var others []*taskWork
 		for _, t := range listers {
 			calls := slices.ContainsFunc(t.work.parts, func(p part) bool {
 				return slices.ContainsFunc(p.own, func(f function) bool { return said[f.bareName()] })
 			})
 			if len(listers) == 1 || calls || t.words[test.Name] {
 				t.work.added = append(t.work.added, test)
+			} else {
+				others = append(others, t)
 			}
+		}
+		for _, t := range others {
+			t.work.foreign[test.Name] = len(others) < len(listers)
 		}
 	}
 }

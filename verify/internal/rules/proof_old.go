@@ -125,19 +125,22 @@ var (
 	// testsGo has the tests as what goes: "remove the option and its tests", "the old tests are deleted".
 	testsGo = regexp.MustCompile(`(?i)\b(remove|delete|drop|retire|replace)\b[^.;]{0,60}\b(its|their|the|old|obsolete) ([\w-]+ ){0,3}tests?\b|` +
 		`\btests?\b[^.;]{0,60}\b(removed|deleted|dropped|replaced)\b|테스트[^.]{0,20}(제거|삭제)`)
-	negation = regexp.MustCompile(`(?i)\b(not|never|no|none|don't|without)\b`)
+	negation = regexp.MustCompile(`(?i)\b(not|never|no|none|don't|without)\W+(\w+\W+){0,4}(remov|delet|drop|replac|skip|disabl|renam|rewrit)`)
+	// removalTitle is a task that is itself a removal, and takes the tests of what it removes along.
+	removalTitle = regexp.MustCompile(`(?i)^\W*(remove|delete|drop|retire)\b`)
 )
 
-// statesRemoval says whether a plan lists the test's file to delete, names the test as going, or says that tests go in
-// a task that lists the file.
+// statesRemoval says whether a plan lists the test's file to delete, names the test as going, or has a task that
+// lists the file and is a removal or says that tests go.
 func statesRemoval(facts *Facts, loss control.Loss) bool {
 	if slices.ContainsFunc(plannedEntries(facts), func(entry scope.Entry) bool { return entry.Action == claims.Delete && bearsOn(entry.Paths, loss) }) {
 		return true
 	}
+	name := regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(strings.ToValidUTF8(loss.Test, "")) + `($|\W)`)
 	says := func(text string, listsFile bool) bool {
 		for line := range strings.Lines(text) {
-			named := strings.Contains(line, loss.Test) && letsGo.MatchString(strings.ReplaceAll(line, loss.Test, ""))
-			if named || (listsFile && testsGo.MatchString(line) && !negation.MatchString(testsGo.FindString(line))) {
+			rest := name.ReplaceAllString(line, " ")
+			if (rest != line && letsGo.MatchString(rest) || listsFile && testsGo.MatchString(line)) && !negation.MatchString(rest) {
 				return true
 			}
 		}
@@ -146,7 +149,7 @@ func statesRemoval(facts *Facts, loss control.Loss) bool {
 	for i, run := range facts.Runs {
 		for j, task := range run.Plan.Tasks {
 			listsFile := bearsOn(facts.Diff.Scope.Plans[i].Tasks[j].Paths(), loss)
-			if says(run.Plan.Goal+"\n"+task.Title+"\n"+task.Prose, listsFile) {
+			if listsFile && removalTitle.MatchString(task.Title) || says(run.Plan.Goal+"\n"+task.Title+"\n"+task.Prose, listsFile) {
 				return true
 			}
 		}

@@ -26,7 +26,9 @@ def emit(runner, event, suite="", name="", detail=""):
 
 
 def describe(error):
-    return "".join(traceback.format_exception(*error))
+    """The traceback without unittest's own frames, as unittest prints it."""
+    own = re.compile(r'\s*File "[^"]*[/\\]unittest[/\\]case\.py"')
+    return "".join(part for part in traceback.format_exception(*error) if not own.match(part))
 
 
 def file_of(module):
