@@ -22,6 +22,7 @@ const (
 
 var (
 	refactorWords = regexp.MustCompile(`(?i)\brefactor|^\W*(perf|style|clean ?up|simplify|speed up|optimi[sz]e|extract|move|rename|split|inline)\b|behaviou?r[- ]preserving|` +
+		`^\W*(reduce|lower|cut|improve) (\S+ ){0,2}(time|memory|allocations?|overhead|latency|performance|speed)\b|` +
 		`behaviou?r (is |stays |remains )?(unchanged|the same|identical)|(preserv|keep)\w* .{0,20}behaviou?r|` +
 		`\b(no|without( any| a)?) (changes? (in|of|to) |changing (its |any |the )?)(\w+ )?behaviou?r|\bno (behaviou?r(al)?|functional) change|리팩[터토]|重构`)
 	// otherWork shows that a refactoring is only a part of what is declared.

@@ -3,6 +3,7 @@ package control
 import (
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -111,7 +112,15 @@ func (l *lab) wholeWork() work {
 	for _, s := range l.sources {
 		whole.parts = append(whole.parts, part{source: s, own: s.changed})
 	}
+	if !slices.ContainsFunc(whole.parts, part.isTestable) {
+		whole.added = nil
+	}
 	return whole
+}
+
+// isTestable is false of a deleted file and of a build script: a new test beside them is about something else.
+func (p part) isTestable() bool {
+	return p.Status != change.Deleted && !buildScript.MatchString(path.Base(p.Path))
 }
 
 // taskWork is a task with what the plan and the diff say is its work.
