@@ -149,7 +149,8 @@ func statesRemoval(facts *Facts, loss control.Loss) bool {
 	for i, run := range facts.Runs {
 		for j, task := range run.Plan.Tasks {
 			listsFile := bearsOn(facts.Diff.Scope.Plans[i].Tasks[j].Paths(), loss)
-			if listsFile && removalTitle.MatchString(task.Title) || says(run.Plan.Goal+"\n"+task.Title+"\n"+task.Prose, listsFile) {
+			takenAlong := listsFile && loss.Fate == control.Deleted && removalTitle.MatchString(task.Title)
+			if takenAlong || says(run.Plan.Goal+"\n"+task.Title+"\n"+task.Prose, listsFile) {
 				return true
 			}
 		}
