@@ -21,17 +21,28 @@ const (
 )
 
 var (
-	refactorWords = regexp.MustCompile(`(?i)\brefactor|^\W*(perf|style|clean ?up|simplify|speed up|optimi[sz]e|extract|move|rename|split|inline)\b|behaviou?r[- ]preserving|` +
-		`^\W*(reduce|lower|cut|improve) (\S+ ){0,2}(time|memory|allocations?|overhead|latency|performance|speed)\b|` +
-		`behaviou?r (is |stays |remains )?(unchanged|the same|identical)|(preserv|keep)\w* .{0,20}behaviou?r|` +
-		`\b(no|without( any| a)?) (changes? (in|of|to) |changing (its |any |the )?)(\w+ )?behaviou?r|\bno (behaviou?r(al)?|functional) change|리팩[터토]|重构`)
+	// refactorWords name the kind of work, and count in a subject or title.
+	refactorWords = regexp.MustCompile(`(?i)\brefactor|리팩[터토]|重构|` +
+		`^\W*(perf|style|clean ?up|simplify|speed up|optimi[sz]e|extract|move|rename|split|inline)\b|` +
+		`^\W*(reduce|lower|cut|improve) (\S+ ){0,2}(time|memory|allocations?|overhead|latency|performance|speed)\b`)
+	// sameBehaviour says so outright, and counts in a commit's body too.
+	sameBehaviour = regexp.MustCompile(`(?i)behaviou?r[- ]preserving|(preserv|keep)\w* .{0,20}behaviou?r|` +
+		`behaviou?r ((is |stays |remains )?(unchanged|the same|identical)|does ?n\S+ change)|` +
+		`\b(no|without( any| a)?) (changes? (in|of|to) |changing (its |any |the )?)(\w+ )?behaviou?r|\bno (behaviou?r(al)?|functional) change`)
 	// otherWork shows that a refactoring is only a part of what is declared.
 	otherWork    = regexp.MustCompile(`(?i)^\W*(goal\W*)?(feat|fix|add|implement|support)\b`)
 	removalWords = regexp.MustCompile(`(?i)\b(remov|delet|drop|retire|revert)|제거|삭제|删除|移除`)
 )
 
 func declaresRefactor(statement string) bool {
-	return refactorWords.MatchString(statement) && !otherWork.MatchString(statement)
+	subject, _, _ := strings.Cut(statement, "\n")
+	unwrapped := strings.Join(strings.Fields(statement), " ")
+	return (refactorWords.MatchString(subject) || sameBehaviour.MatchString(unwrapped)) && !otherWork.MatchString(subject)
+}
+
+func declaresRemoval(statement string) bool {
+	subject, _, _ := strings.Cut(statement, "\n")
+	return removalWords.MatchString(subject)
 }
 
 func (l *lab) kind() Kind {
@@ -46,7 +57,7 @@ func (l *lab) kind() Kind {
 	switch {
 	case len(whole.parts) == 0:
 		return ""
-	case whole.removes() && (!whole.adds() || l.declares(removalWords.MatchString)):
+	case whole.removes() && (!whole.adds() || l.declares(declaresRemoval)):
 		return Removal
 	case l.declares(declaresRefactor):
 		return Refactor
@@ -54,7 +65,7 @@ func (l *lab) kind() Kind {
 	return ""
 }
 
-// declares says whether every plan's title or goal says something or, failing that, the subject of every commit that
+// declares says whether every plan's title or goal says something or, failing that, the message of every commit that
 // changes source.
 func (l *lab) declares(says func(string) bool) bool {
 	planned := len(l.Runs) > 0
@@ -66,8 +77,7 @@ func (l *lab) declares(says func(string) bool) bool {
 		paths[s.Path] = true
 	}
 	return planned || !slices.ContainsFunc(l.Change.Commits, func(commit change.Commit) bool {
-		subject, _, _ := strings.Cut(commit.Message, "\n")
-		return len(commit.Parents) < 2 && slices.ContainsFunc(commit.Paths, func(path string) bool { return paths[path] }) && !says(subject)
+		return len(commit.Parents) < 2 && slices.ContainsFunc(commit.Paths, func(path string) bool { return paths[path] }) && !says(commit.Message)
 	})
 }
 
