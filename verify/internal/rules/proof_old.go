@@ -149,7 +149,7 @@ func statesRemoval(facts *Facts, loss control.Loss) bool {
 	for i, run := range facts.Runs {
 		for j, task := range run.Plan.Tasks {
 			listsFile := bearsOn(facts.Diff.Scope.Plans[i].Tasks[j].Paths(), loss)
-			takenAlong := listsFile && loss.Fate == control.Deleted && removalTitle.MatchString(task.Title)
+			takenAlong := listsFile && loss.Fate == control.Deleted && facts.Proof.Kind == control.Removal && removalTitle.MatchString(task.Title)
 			if takenAlong || says(run.Plan.Goal+"\n"+task.Title+"\n"+task.Prose, listsFile) {
 				return true
 			}
