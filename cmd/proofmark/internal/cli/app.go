@@ -55,7 +55,13 @@ Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.verifyCommand(), a.planCommand(), a.actionCommand(), a.demoCommand(), a.versionCommand())
+	root.AddCommand(
+		a.verifyCommand(),
+		a.planCommand(),
+		a.actionCommand(),
+		a.demoCommand(),
+		a.versionCommand(),
+	)
 	root.SetArgs(args)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
