@@ -9,6 +9,9 @@ builds:
     flags: [-trimpath]
     ldflags:
       - -s -w -X {{ .ModulePath }}/cmd/proofmark/internal/cli.releaseVersion={{ .Tag }}
+      # Outside the release workflow there is no repository to name, and init asks for one.
+      - >-
+        {{ with index .Env "GITHUB_REPOSITORY" }}-X {{ $.ModulePath }}/cmd/proofmark/internal/cli.releaseAction={{ . }}@{{ $.FullCommit }}{{ end }}
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

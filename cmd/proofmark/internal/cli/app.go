@@ -56,6 +56,7 @@ Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		a.initCommand(),
 		a.verifyCommand(),
 		a.planCommand(),
 		a.actionCommand(),

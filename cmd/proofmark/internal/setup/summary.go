@@ -1,0 +1,78 @@
+package setup
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+const leftForYou = `
+Left for you, in this order:
+
+  1. Commit these files alone and merge them into %[1]s before you require the check.
+     Their own pull request has no policy on its base and no plan behind it, so its
+     job fails with evidence-missing. Merge it over that failure, this once.
+  2. In the ruleset or protection rule of %[1]s, require the status check "proofmark",
+     with GitHub Actions as its source. Do not require "Proofmark receipts".
+  3. A pull request can edit its own workflow. Add this line to .github/CODEOWNERS with
+     your own team, require a code owner's review, and dismiss approvals on a push:
+
+       /.github/ @OWNER/maintainers
+
+  4. Put proofmark on the PATH of your coding agent.
+`
+
+// Summary says what was found, what becomes of each file, and what only a person can do. For a dry run it also shows
+// the lines to be added.
+func (s Setup) Summary(dryRun bool) string {
+	var out strings.Builder
+	var harnesses []string
+	for _, harness := range s.survey.Harnesses {
+		harnesses = append(harnesses, harness.Name)
+	}
+	fmt.Fprintf(&out, "Branch:     %s\nToolchain:  %s\nHarness:    %s\n\n", s.survey.Branch,
+		cmp.Or(s.survey.Toolchain, "none committed on that branch"), cmp.Or(strings.Join(harnesses, ", "), "none yet"))
+	for _, e := range s.edits {
+		out.WriteString(e.describe(dryRun))
+	}
+	for _, folder := range s.hiddenFolders() {
+		fmt.Fprintf(&out, "\nWarning: git ignores %s, so its evidence would never reach a pull request.\n"+
+			"Remove the rule that `git check-ignore -v --no-index %[1]s/file` names.\n", folder)
+	}
+	fmt.Fprintf(&out, leftForYou, s.survey.Branch)
+	if dryRun {
+		out.WriteString("\nThis was a dry run: nothing was written.\n")
+	}
+	return out.String()
+}
+
+// hiddenFolders are those that must be committed and that git ignores.
+func (s Setup) hiddenFolders() []string {
+	var folders []string
+	if s.survey.PacksIgnored {
+		folders = append(folders, ".proofmark/runs")
+	}
+	for _, harness := range s.survey.Harnesses {
+		if harness.Ignored && !harness.Packed {
+			folders = append(folders, harness.Folder)
+		}
+	}
+	return folders
+}
+
+func (e edit) describe(dryRun bool) string {
+	done, intended := "created", "would create"
+	if e.exists {
+		done, intended = "added to", "would add to"
+	}
+	switch {
+	case e.left != "":
+		return fmt.Sprintf("left %s: %s\n", e.name, e.left)
+	case e.added == "":
+		return fmt.Sprintf("unchanged %s\n", e.name)
+	case !dryRun:
+		return fmt.Sprintf("%s %s\n", done, e.name)
+	}
+	lines := strings.TrimSuffix(file{text: e.added}.plain(), "\n")
+	return fmt.Sprintf("%s %s\n  + %s\n", intended, e.name, strings.ReplaceAll(lines, "\n", "\n  + "))
+}

@@ -1,0 +1,83 @@
+package setup
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	workflowPath = ".github/workflows/proofmark.yml"
+	placeholder  = "OWNER/proofmark@REF"
+)
+
+//go:embed workflow.yml
+var workflowTemplate string
+
+// ErrNoAction says that a workflow is needed, and that nothing says where it takes Proofmark from.
+var ErrNoAction = errors.New("this build does not know where Proofmark is published, so nothing was written; " +
+	"pass --action " + placeholder + " with the GitHub repository and the commit or tag that you take it from")
+
+var (
+	actionForm    = regexp.MustCompile(`^\w[\w-]*(/[\w.-]+)+@[\w./+-]+$`)
+	usesProofmark = regexp.MustCompile(`(?mi)^[ \t-]*uses:\s*["']?([\w-]+/proofmark@[\w./+-]+)`)
+	// filterSyntax escapes what a branch's name may hold and GitHub's branch filter would read as a pattern.
+	filterSyntax = strings.NewReplacer("+", `\+`, "!", `\!`, "]", `\]`)
+)
+
+// Action is the repository and revision that a workflow takes Proofmark from.
+type Action struct{ uses string }
+
+// ParseAction reads OWNER/NAME@REF. An empty text is the zero Action.
+func ParseAction(text string) (Action, error) {
+	switch {
+	case strings.HasPrefix(text, "OWNER/") || strings.HasSuffix(text, "@REF"):
+		return Action{}, fmt.Errorf("the action %q is a placeholder; put a GitHub account for OWNER, and a commit or tag for REF", text)
+	case text != "" && !actionForm.MatchString(text):
+		return Action{}, fmt.Errorf("the action %q is not of the form %s", text, placeholder)
+	}
+	return Action{text}, nil
+}
+
+func (s Setup) workflow(action Action) (edit, error) {
+	f := s.findWorkflow()
+	if !f.exists && action.uses == "" {
+		return edit{}, ErrNoAction
+	}
+	uses := action.uses
+	if match := usesProofmark.FindStringSubmatch(f.text); match != nil {
+		uses = cmp.Or(uses, match[1])
+	}
+	text, err := workflowText(s.survey.Branch, uses)
+	return whole(f, text, "to start afresh, delete it and run init again"), err
+}
+
+// findWorkflow prefers a workflow that runs Proofmark under another file name: a second one would be a second check.
+func (s Setup) findWorkflow() file {
+	usual := s.tree.read(workflowPath)
+	if usual.exists || usual.fault != nil {
+		return usual
+	}
+	names, _ := fs.Glob(os.DirFS(string(s.tree)), ".github/workflows/*.y*ml")
+	for _, name := range names {
+		if other := s.tree.read(name); usesProofmark.MatchString(other.text) {
+			return other
+		}
+	}
+	return usual
+}
+
+func workflowText(branch, uses string) (string, error) {
+	branches, err := yaml.Marshal(struct {
+		Branches []string `yaml:"branches,flow"`
+	}{[]string{filterSyntax.Replace(branch)}})
+	filled := strings.NewReplacer("branches: [main]", strings.TrimSpace(string(branches)), placeholder, uses)
+	return filled.Replace(strings.ReplaceAll(workflowTemplate, "\r\n", "\n")), err
+}
