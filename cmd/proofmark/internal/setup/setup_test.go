@@ -1,0 +1,117 @@
+package setup
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheManualShowsTheWorkflow(t *testing.T) {
+	t.Parallel()
+	workflow, err := workflowText("main", placeholder)
+	check(t, err)
+	if page := workTree(testneed.Root()).read("docs/github.md"); !strings.Contains(page.plain(), "```yaml\n"+workflow+"```") {
+		t.Errorf("docs/github.md does not show this workflow:\n%s", workflow)
+	}
+}
+
+func TestWorkflowPassesActionlint(t *testing.T) {
+	t.Parallel()
+	testneed.Programs(t, "actionlint")
+	for _, branch := range []string{"main", "1.0", "null", "release/c++", "a,b{c}#'d", "!x", "主线"} {
+		workflow, err := workflowText(branch, "example/proofmark@v1")
+		check(t, err)
+		command := exec.CommandContext(t.Context(), "actionlint", "-")
+		command.Stdin = strings.NewReader(workflow)
+		if out, err := command.CombinedOutput(); err != nil {
+			t.Errorf("%s: %v\n%s", branch, err, out)
+		}
+	}
+}
+
+func TestPolicyKeepsCommandsWhenUncommented(t *testing.T) {
+	t.Parallel()
+	survey := verify.Survey{
+		Setup: []string{`{ command -v uv || "$HOME/pip" install uv; } && uv sync`, "echo a: b #c", "one\n# two"},
+		Suite: "go test $(go list -m -f '{{.Path}}/...')", Image: "golang:1.26",
+	}
+	text, err := policyText(survey)
+	check(t, err)
+	var got struct {
+		Setup       []string
+		Test, Image string
+	}
+	check(t, yaml.Unmarshal([]byte(text), &got))
+	if got.Setup != nil || got.Test != "" || got.Image != "" {
+		t.Errorf("the policy sets %+v", got)
+	}
+	check(t, yaml.Unmarshal([]byte(regexp.MustCompile(`(?m)^# `).ReplaceAllString(text, "")), &got))
+	if !slices.Equal(got.Setup, survey.Setup) || got.Test != survey.Suite || got.Image != survey.Image {
+		t.Errorf("read %+v from\n%s", got, text)
+	}
+}
+
+func TestInstructions(t *testing.T) {
+	t.Parallel()
+	type files map[string]string
+	const agents, claude = "AGENTS.md", "CLAUDE.md"
+	block := file{text: blockTemplate}.plain()
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	for name, c := range map[string]struct{ before, added files }{
+		"neither":          {nil, files{agents: block}},
+		"one":              {files{claude: "Be brief.\n"}, files{claude: "\n" + block}},
+		"both":             {files{agents: "A", claude: "Unlike AGENTS.md\n\n"}, files{agents: "\n\n" + block, claude: block}},
+		"import":           {files{agents: "", claude: "\uFEFF@AGENTS.md\r\n"}, files{agents: block}},
+		"Markdown link":    {files{agents: "See [this](./CLAUDE.md).", claude: ""}, files{claude: block}},
+		"link as text":     {files{agents: claude, claude: ""}, files{claude: block}},
+		"CRLF and a BOM":   {files{agents: "\uFEFF# 规则\r\n"}, files{agents: crlf("\n" + block)}},
+		"block saved anew": {files{agents: "\uFEFF" + crlf(block) + "More."}, nil},
+		"edited block":     {files{agents: strings.Replace(block, "exits 0", "passes", 1)}, nil},
+		"UTF-16":           {files{agents: "\xff\xfeA\x00"}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			root, err := filepath.EvalSymlinks(t.TempDir())
+			check(t, err)
+			for name, text := range c.before {
+				check(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o600))
+			}
+			for run := range 2 {
+				s, err := Prepare(verify.Survey{Root: root, Branch: "main"}, Action{"example/proofmark@v1"})
+				check(t, err)
+				check(t, s.Write())
+				for _, name := range []string{agents, claude} {
+					if got, want := s.tree.read(name).text, c.before[name]+c.added[name]; got != want {
+						t.Errorf("run %d: %s is %q, want %q", run+1, name, got, want)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestIgnoredEvidenceWarnsUnlessItIsPacked(t *testing.T) {
+	t.Parallel()
+	summary := Setup{survey: verify.Survey{Harnesses: []verify.Harness{
+		{Folder: ".packed", Ignored: true, Packed: true}, {Folder: ".hidden", Ignored: true}, {Folder: ".tracked"},
+	}}}.Summary(false)
+	if strings.Count(summary, "git ignores") != 1 || !strings.Contains(summary, "git ignores .hidden") {
+		t.Error(summary)
+	}
+}
