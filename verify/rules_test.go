@@ -7,40 +7,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/proofmark/proofmark/internal/scenario"
 	"github.com/proofmark/proofmark/verify"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md")
+const rulesPath = "../docs/rules.md"
 
-func TestEveryRuleHasAScenarioInWhichItFires(t *testing.T) {
-	fires := map[string]bool{}
-	eachScenario(t, func(_ string, s *scenario.Scenario) {
-		for _, want := range s.Values("want") {
-			fires[want] = true
-		}
-	})
-	for _, rule := range verify.Rules() {
-		if !fires[fmt.Sprintf("%s %s", rule.Level, rule.ID)] {
-			t.Errorf("no scenario wants %s at its own level", rule.ID)
-		}
-	}
-}
+var update = flag.Bool("update", false, "rewrite docs/rules.md and the examples of the scenarios that run")
 
 func TestTheManualHasTheRulesAsTheyAre(t *testing.T) {
-	const path = "../docs/rules.md"
-	page := rulesPage()
+	page := rulesPage(storedExamples(t))
 	if *update {
-		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		must(t, os.WriteFile(rulesPath, []byte(page), 0o644))
 	}
-	if stored, err := os.ReadFile(path); string(stored) != page {
-		t.Errorf("docs/rules.md is out of date (%v); run: go test ./verify -run TestTheManual -update", err)
+	if string(readFile(t, rulesPath)) != page {
+		t.Error("docs/rules.md is out of date; run: go test ./verify -run TestTheManual -update")
 	}
 }
 
-func rulesPage() string {
+func rulesPage(examples map[string]verify.Example) string {
 	var page strings.Builder
 	page.WriteString(`<!-- Generated from the rules' help by: go test ./verify -run TestTheManual -update -->
 # Rules
@@ -48,6 +32,7 @@ func rulesPage() string {
 A finding is a **block**, a **warning** or a **note**, and only a block changes the verdict. Something missing,
 contradicted or seen to fail blocks; a guess from text only warns. [The policy](policy.md) can change a rule's level.
 The Evidence and Diff rules are static, and while one of them blocks nothing is executed.
+` + "`proofmark explain RULE`" + ` prints a rule's entry. Each example is what a test scenario really produces.
 
 | Rule | Table | Level | Finds that |
 |---|---|---|---|
@@ -58,6 +43,8 @@ The Evidence and Diff rules are static, and while one of them blocks nothing is 
 	for _, rule := range verify.Rules() {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n- **Why it matters.** %s\n- **When it is innocent.** %s\n- **Remedy.** %s\n",
 			rule.ID, rule.Finds, rule.Why, rule.Innocent, rule.Remedy)
+		example := examples[rule.ID]
+		fmt.Fprintf(&page, "- **[Example](../testdata/scenarios/%s.txtar).** %s\n\n  ```text\n  %s\n  ```\n", example.Scenario, example.Story, example.Finding)
 	}
 	return page.String()
 }

@@ -32,6 +32,7 @@ func eachScenario(t *testing.T, visit func(name string, s *scenario.Scenario)) {
 
 func TestScenarios(t *testing.T) {
 	t.Parallel()
+	schema := compileSchema(t, "result")
 	eachScenario(t, func(name string, s *scenario.Scenario) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -40,6 +41,8 @@ func TestScenarios(t *testing.T) {
 				Repo: scenariotest.Build(t, name), Base: scenario.Base, Head: scenario.Head, Depth: cmp.Or(s.Value("depth"), "static"),
 			})
 			checkResult(t, s, result)
+			checkExamples(t, name, s, result)
+			must(t, validate(t, schema, result))
 		})
 	})
 }

@@ -52,6 +52,11 @@ func (s *Scenario) Value(key string) string {
 	return append(s.Values(key), "")[0]
 }
 
+// Story returns the prose that opens this scenario, on one line.
+func (s *Scenario) Story() string {
+	return strings.Join(strings.Fields(headerLine.ReplaceAllString(s.header, "")), " ")
+}
+
 // Load reads name.txtar, on top of the scenario that its "from" line names.
 func Load(files fs.FS, name string) (*Scenario, error) {
 	data, err := fs.ReadFile(files, name+".txtar")

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/proofmark/proofmark/internal/nearest"
 )
 
 // A reader takes one value of the file into the policy.
@@ -53,7 +55,8 @@ func fields(readers map[string]reader) reader {
 	return pairs(func(key, value *yaml.Node) error {
 		read, known := readers[strings.ToLower(key.Value)]
 		if !known {
-			return at(key, "unknown key %q; the keys are %s", key.Value, strings.Join(slices.Sorted(maps.Keys(readers)), ", "))
+			keys := slices.Sorted(maps.Keys(readers))
+			return at(key, "unknown key %q; the nearest is %q, and the keys are %s", key.Value, nearest.Word(key.Value, keys), strings.Join(keys, ", "))
 		}
 		if value.Tag == "!!null" {
 			return nil
@@ -82,7 +85,7 @@ func choice[T ~string](into *T, allowed ...T) reader {
 		for i, word := range allowed {
 			words[i] = string(word)
 		}
-		return at(node, "%q is not one of %s", node.Value, strings.Join(words, ", "))
+		return at(node, "%q is not one of %s; the nearest is %q", node.Value, strings.Join(words, ", "), nearest.Word(node.Value, words))
 	}
 }
 

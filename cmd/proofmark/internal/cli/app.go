@@ -52,6 +52,9 @@ func (a App) Run(ctx context.Context, args []string) int {
 again in a clean checkout.
 
 Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
+		Example: `  proofmark demo
+  proofmark verify --base main
+  proofmark explain review-stale`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -62,10 +65,12 @@ Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
 		a.actionCommand(),
 		a.demoCommand(),
 		a.versionCommand(),
+		a.explainCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
+	addCompletion(root)
 
 	command, err := root.ExecuteContextC(ctx)
 	var ended exit

@@ -10,9 +10,10 @@ import (
 
 func (a App) demoCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "demo",
-		Short: "Verify one honest and one faked sample pull request (needs Go and git)",
-		Args:  cobra.NoArgs,
+		Use:     "demo",
+		Short:   "Verify one honest and one faked sample pull request (needs Go and git)",
+		Example: "  proofmark demo",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			for i, sample := range demo.Samples {
 				fmt.Fprintf(a.Stdout, "=== Pull request %d of %d\n%s\n\n", i+1, len(demo.Samples), sample.Story)

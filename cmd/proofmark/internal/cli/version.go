@@ -13,9 +13,10 @@ var releaseVersion string
 
 func (a App) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  proofmark version",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			version := cmp.Or(releaseVersion, "(unknown)")
 			if build, known := debug.ReadBuildInfo(); known && releaseVersion == "" {
