@@ -47,6 +47,9 @@ func renderPage(r verify.Result, c cuts, limit int, known escaped) string {
 		p.bullets("", causes[:len(causes)-c.causes])
 	}
 	p.findings(failedLook, "block", found.blocks, c.blocks)
+	if r.HowToWaive != "" && c.detail < noRemedies {
+		p.block("**To waive:** " + markdown(r.HowToWaive))
+	}
 	p.findings(warningLook, "warning", found.warnings, c.warnings)
 	if c.detail < noRows {
 		for _, run := range r.Runs {
@@ -139,6 +142,9 @@ func (p *page) finding(l look, f verify.Finding) {
 	}
 	heading := joinKnown(" · ", "**"+escape(f.Rule)+"**", remember(p.code, inert.Code, place(f)), task)
 	lines := []string{l.emoji + " " + heading, escape(f.Message)}
+	if f.Waiver != nil {
+		lines = append(lines, "**Waived** "+escape(waivedBy(f.Waiver)))
+	}
 	var folds []string
 	if p.cuts.detail < noExcerpts {
 		difference, excerpts := takeDifference(f.Excerpts)

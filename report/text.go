@@ -34,6 +34,10 @@ func Text(w io.Writer, r verify.Result, style Style) error {
 		t.bullets(furtherCauses(r))
 	}
 	t.findings(failedLook, "block", found.blocks)
+	if r.HowToWaive != "" {
+		t.heading("To waive")
+		t.indented(prose(r.HowToWaive))
+	}
 	t.findings(warningLook, "warning", found.warnings)
 	for _, run := range r.Runs {
 		t.tasks(run)
@@ -124,6 +128,9 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 		}
 		t.indented(joinKnown(" ", t.paint(l.color, l.symbol), where, t.paint(l.color, "["+prose(f.Rule)+"]"), task))
 		t.line("    " + prose(f.Message))
+		if f.Waiver != nil {
+			t.line("    " + t.paint(bold, "Waived") + " " + prose(waivedBy(f.Waiver)))
+		}
 		difference, excerpts := takeDifference(f.Excerpts)
 		t.difference(difference)
 		for _, excerpt := range excerpts {

@@ -190,6 +190,10 @@ func place(f verify.Finding) string {
 	return f.Path
 }
 
+func waivedBy(w *verify.Waiver) string {
+	return "by " + w.By + ": " + w.Reason
+}
+
 // findings are a result's findings by level.
 type findings struct {
 	blocks, warnings, notes []verify.Finding

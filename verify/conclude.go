@@ -4,19 +4,24 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
 
 // conclude turns what is known into the Result.
 func (v *verification) conclude() Result {
-	slices.SortStableFunc(v.findings, func(a, b rules.Finding) int {
-		return cmp.Compare(rules.Weight(b.Level), rules.Weight(a.Level))
-	})
 	r := v.result
 	r.Findings = make([]Finding, len(v.findings))
 	for i, finding := range v.findings {
 		r.Findings[i] = publicFinding(finding)
+		if waiver, ok := v.waived[finding.Rule]; ok && finding.Level == policy.Block {
+			r.Findings[i].Level, r.Findings[i].Waiver = Warn, &waiver
+		}
 	}
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level)))
+	})
+	r.HowToWaive = v.howToWaive()
 	known := knowledgeOf(&v.facts, v.findings)
 	r.Runs = make([]Run, len(v.facts.Runs))
 	for i, run := range v.facts.Runs {

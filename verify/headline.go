@@ -12,14 +12,19 @@ import (
 
 // headline gives the reason for a verdict in one sentence.
 func headline(r Result, facts *rules.Facts) string {
+	waived := whatWasWaived(r.Findings)
 	switch r.Verdict {
 	case Blocked:
-		return whatBlocks(r.Findings)
+		return strings.Join(slices.Insert(waived, 0, whatBlocks(r.Findings)), "; ")
 	case Unverified:
 		cause, _, _ := strings.Cut(r.Causes[0], "\n")
 		return cause
 	}
 	clauses := []string{kindWords[facts.Proof.Kind], whatWasClaimed(r, facts), whatWasRun(r), whatWasProven(r)}
+	if len(waived) > 0 {
+		// The usual clauses would vouch for what a waived block refutes.
+		clauses = slices.Concat(waived, []string{"nothing else blocks at depth " + r.Depth})
+	}
 	if warnings := countLevel(r.Findings, Warn); warnings > 0 {
 		clauses = append(clauses, counted(warnings, "warning"))
 	}

@@ -1,5 +1,7 @@
 package verify
 
+import "context"
+
 // Options say what to verify. The zero value is HEAD of the current repository against its default branch.
 type Options struct {
 	Repo string
@@ -18,6 +20,8 @@ type Options struct {
 	ReplayBase string
 	// Origin is where submodules and Git LFS files come from. Without it, Repo is taken for the user's own clone.
 	Origin Origin
+	// Pull is nil where there is no pull request, and so neither a waiver nor an exempt author.
+	Pull *PullRequest
 
 	// PolicyFile replaces the base's policy.
 	PolicyFile string
@@ -35,4 +39,33 @@ type Options struct {
 
 	// Progress receives a line when a step starts, while it lasts and when it ends. It may be nil.
 	Progress func(line string)
+}
+
+// PullRequest is what the forge knows of the people behind a change. They go by their logins.
+type PullRequest struct {
+	Author string
+	// Commits are all those that the head has and the base lacks.
+	Commits []Commit
+	// Reviews lists them all, oldest first. It is called only when something blocks.
+	Reviews func(context.Context) ([]Review, error)
+	// CanWrite says whether someone has write access to the repository.
+	CanWrite func(ctx context.Context, login string) (bool, error)
+}
+
+// Commit is one of a pull request's commits.
+type Commit struct {
+	ID string
+	// SignedAuthor is empty unless a verified signature stands behind the commit's author.
+	SignedAuthor string
+}
+
+// Review is one review of a pull request.
+type Review struct {
+	By  string
+	Bot bool
+	// Commit is the head that was reviewed.
+	Commit string
+	// Body is Markdown.
+	Body               string
+	Dismissed, Pending bool
 }

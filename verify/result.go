@@ -46,8 +46,10 @@ type Result struct {
 
 	// Findings are ordered blocks first.
 	Findings []Finding `json:"findings"`
-	Runs     []Run     `json:"runs"`
-	Steps    []Step    `json:"steps"`
+	// HowToWaive says who can waive the blocks, and how. It is empty where nobody can.
+	HowToWaive string `json:"how_to_waive,omitempty"`
+	Runs       []Run  `json:"runs"`
+	Steps      []Step `json:"steps"`
 	// NotExecuted says why there are no steps.
 	NotExecuted string    `json:"not_executed,omitempty"`
 	Exercised   Exercised `json:"exercised,omitempty"`
@@ -88,6 +90,15 @@ type Finding struct {
 	Task string `json:"task"`
 	// Excerpts are texts to show as they are, such as a criterion before and after.
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
+	// Waiver is set on a warning that would be a block without it.
+	Waiver *Waiver `json:"waiver,omitempty"`
+}
+
+// Waiver is a person's decision to let a block pass.
+type Waiver struct {
+	// By is the reviewer's login.
+	By     string `json:"by"`
+	Reason string `json:"reason"`
 }
 
 // Excerpt is a labelled piece of a file or of a command's output.

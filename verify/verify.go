@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/classify"
@@ -19,7 +18,9 @@ import (
 // Verify judges one pull request. It has no error: whatever keeps it from judging is a cause of an Unverified result.
 func Verify(ctx context.Context, options Options) Result {
 	v := &verification{options: options, result: Result{Schema: Schema}}
-	if err := v.guarded(ctx); ctx.Err() != nil {
+	err := v.guarded(ctx)
+	v.applyWaivers(ctx)
+	if ctx.Err() != nil {
 		v.result.Causes = []string{"the verification was interrupted"}
 	} else if err != nil {
 		v.result.Causes = append(v.result.Causes, err.Error())
@@ -38,6 +39,10 @@ type verification struct {
 	facts      rules.Facts
 	findings   []rules.Finding
 	result     Result
+
+	// offered holds the waivers that count, by rule, and waived those of them that met a block.
+	offered, waived map[string]Waiver
+	authorExempt    bool
 }
 
 // guarded keeps a fault of Proofmark's own from looking like anything but that.
@@ -58,6 +63,7 @@ func (v *verification) guarded(ctx context.Context) (err error) {
 	if err := v.judgeStatic(ctx); err != nil {
 		return err
 	}
+	v.applyWaivers(ctx)
 	if v.result.NotExecuted = v.reasonNotToExecute(); v.result.NotExecuted != "" {
 		return nil
 	}
@@ -113,6 +119,7 @@ func (v *verification) read(ctx context.Context, repo *change.Repo) (err error) 
 	v.facts.Runs, v.isEvidence = found.Runs, found.IsEvidence
 	v.facts.Files, err = classify.Change(v.change, v.facts.Policy, found.IsEvidence)
 	v.facts.Exempt = !v.facts.Files.NeedEvidence()
+	v.exemptAuthor()
 	return err
 }
 
@@ -133,7 +140,7 @@ func (v *verification) judge(table rules.Table) {
 }
 
 func (v *verification) blocked() bool {
-	return slices.ContainsFunc(v.findings, func(f rules.Finding) bool { return f.Level == policy.Block })
+	return len(v.blockingRules()) > 0
 }
 
 func (v *verification) reasonNotToExecute() string {
@@ -142,7 +149,7 @@ func (v *verification) reasonNotToExecute() string {
 		return "the evidence or the diff already blocks"
 	case v.facts.Policy.Depth == "static":
 		return "the depth is static"
-	case v.facts.Exempt && len(v.facts.Runs) == 0 && len(v.facts.Files.Of(policy.Source))+len(v.facts.Files.Of(policy.Test)) == 0:
+	case v.facts.Exempt && !v.authorExempt && len(v.facts.Runs) == 0 && len(v.facts.Files.Of(policy.Source))+len(v.facts.Files.Of(policy.Test)) == 0:
 		return "neither source nor tests changed"
 	}
 	return ""

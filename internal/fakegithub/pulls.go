@@ -22,7 +22,8 @@ type Pull struct {
 	Author string
 	Closed bool
 
-	number int
+	number  int
+	reviews []*gh.PullRequestReview
 }
 
 // Open adds a pull request and returns its number.
@@ -97,7 +98,7 @@ func (s *Server) describe(pull Pull) *gh.PullRequest {
 	return &gh.PullRequest{
 		Number: &pull.number,
 		State:  &state,
-		User:   &gh.User{Login: gh.String(cmp.Or(pull.Author, "contributor")), Type: gh.String("User")},
+		User:   account(cmp.Or(pull.Author, "contributor")),
 		Base:   &gh.PullRequestBranch{Ref: &pull.Base, SHA: gh.String(s.Tip(pull.Base)), Repo: home},
 		Head:   &gh.PullRequestBranch{Ref: &pull.Head, SHA: gh.String(s.Tip(pull.Head)), Repo: source},
 	}
@@ -124,7 +125,7 @@ func (s *Server) compare(w http.ResponseWriter, r *http.Request) {
 	var commits []*gh.RepositoryCommit
 	for line := range strings.Lines(list) {
 		ids := strings.Fields(line)
-		commit := &gh.RepositoryCommit{SHA: &ids[0]}
+		commit := s.describeCommit(ids[0])
 		for _, parent := range ids[1:] {
 			commit.Parents = append(commit.Parents, &gh.Commit{SHA: &parent})
 		}

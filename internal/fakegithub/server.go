@@ -1,5 +1,5 @@
 // Package fakegithub is a stand-in for GitHub on loopback. It serves a real repository through git, keeps pull
-// requests, check runs and comments, enforces the service's limits, and fails the test on a request that GitHub's API
+// requests, reviews, check runs and comments, enforces the service's limits, and fails the test on a request that GitHub's API
 // description does not allow.
 package fakegithub
 
@@ -54,9 +54,9 @@ func caller(r *http.Request) (identity, bool) {
 
 func (i identity) user() *gh.User {
 	if i.app == "" {
-		return &gh.User{Login: gh.String(Owner), Type: gh.String("User")}
+		return account(Owner)
 	}
-	return &gh.User{Login: gh.String(i.app + "[bot]"), Type: gh.String("Bot")}
+	return account(i.app + "[bot]")
 }
 
 // Server is the stand-in. It stops when its test ends.
@@ -75,16 +75,21 @@ type Server struct {
 	comments  []comment
 	faults    []*Fault
 	calls     []Call
+
+	permissions  map[string]string
+	attributions map[string]Attribution
 }
 
 // New serves the git repository in the folder repo.
 func New(t *testing.T, repo string) *Server {
 	t.Helper()
-	s := &Server{t: t, repo: repo}
+	s := &Server{t: t, repo: repo, permissions: map[string]string{Owner: "admin"}, attributions: map[string]Attribution{}}
 
 	const prefix = "/repos/" + Repository
 	described := http.NewServeMux()
 	described.HandleFunc("GET "+prefix+"/pulls/{number}", s.getPull)
+	described.HandleFunc("GET "+prefix+"/pulls/{number}/reviews", s.listReviews)
+	described.HandleFunc("GET "+prefix+"/collaborators/{login}/permission", s.getPermission)
 	described.HandleFunc("GET "+prefix+"/compare/{commits}", s.compare)
 	described.HandleFunc("POST "+prefix+"/check-runs", s.createCheckRun)
 	described.HandleFunc("GET "+prefix+"/check-runs/{id}", s.getCheckRun)

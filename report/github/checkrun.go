@@ -128,6 +128,9 @@ func findingTitle(finding verify.Finding) string {
 }
 
 func findingText(finding verify.Finding) string {
+	if waiver := finding.Waiver; waiver != nil {
+		finding.Remedy = fmt.Sprintf("Waived by %s: %s", waiver.By, waiver.Reason)
+	}
 	return strings.TrimSpace(report.Plain(finding.Message) + "\n" + report.Plain(finding.Remedy))
 }
 

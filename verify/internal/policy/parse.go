@@ -24,7 +24,10 @@ var (
 
 // Default is the policy of a repository that has no policy file.
 func Default() Policy {
-	return Policy{Timeout: 15 * time.Minute, Budget: 20 * time.Minute}
+	return Policy{
+		Timeout: 15 * time.Minute, Budget: 20 * time.Minute,
+		ExemptAuthors: []string{"dependabot[bot]", "renovate[bot]"}, Waiver: MaintainerWaives,
+	}
 }
 
 // Parse reads a policy file. Its errors name the line. ruleIDs are the rules that may be given a level.
@@ -45,7 +48,8 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		"budget":   duration(&p.Budget),
 		"plans":    list(&p.Plans, checkGlob),
 		"evidence": p.readEvidence,
-		"exempt":   fields(map[string]reader{"paths": list(&p.ExemptPaths, checkGlob)}),
+		"exempt":   fields(map[string]reader{"paths": list(&p.ExemptPaths, checkGlob), "authors": list(&p.ExemptAuthors, nil)}),
+		"waiver":   choice(&p.Waiver, MaintainerWaives, AuthorWaives, NobodyWaives),
 		"files":    pairs(p.readFileClass),
 		"rules":    p.ruleLevels(ruleIDs),
 	})(root)

@@ -35,6 +35,16 @@ type ClassGlob struct {
 	Class Class
 }
 
+// Waiver says who may waive a block. Each of them needs write access.
+type Waiver string
+
+// MaintainerWaives leaves out the pull request's author, and AuthorWaives does not.
+const (
+	MaintainerWaives Waiver = "maintainer"
+	AuthorWaives     Waiver = "author"
+	NobodyWaives     Waiver = "none"
+)
+
 // Policy is the policy file with its defaults filled in.
 type Policy struct {
 	// Setup is nil when the toolchain decides, and empty when there is none.
@@ -53,6 +63,9 @@ type Policy struct {
 	Plans            []string
 	EvidenceOptional bool
 	ExemptPaths      []string
+	// ExemptAuthors are logins whose pull requests need no evidence.
+	ExemptAuthors []string
+	Waiver        Waiver
 	// Files are in the order written; the last match wins.
 	Files []ClassGlob
 	Rules map[string]Level

@@ -133,6 +133,7 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 		Head:           head,
 		MergeBase:      fetched.mergeBase,
 		Origin:         verify.Origin{URL: s.cloneURL(), Token: s.token},
+		Pull:           s.people(pull, fetched.own),
 		DefaultSandbox: "docker",
 		Secrets:        []string{s.token, basicCredential(s.token)},
 		Progress:       s.job.Progress,

@@ -17,6 +17,8 @@ const longestFetch = 20 * time.Minute
 // fetched names the commits that the head is held against.
 type fetched struct {
 	base, mergeBase string
+	// own are the commits that the head has and the base lacks.
+	own []*gh.RepositoryCommit
 }
 
 // fetch fills a new bare repository in dir with the branch's tip, the change's own commits and the commits of the base
@@ -42,7 +44,7 @@ func (s step) fetch(ctx context.Context, dir, branch, head string) (fetched, err
 	if err := repo.fetchCommits(ctx, []string{head}); err != nil {
 		return fetched{}, fmt.Errorf("fetching the head %.12s: %w", head, err)
 	}
-	return fetched{base: base, mergeBase: mergeBase}, nil
+	return fetched{base: base, mergeBase: mergeBase, own: own}, nil
 }
 
 // compare returns the merge base, and every commit that head has and base lacks.

@@ -83,7 +83,7 @@ func TestFetchBringsTheChangeAndNoOtherHistory(t *testing.T) {
 			t.Parallel()
 			origin := history(t, c.history)
 			dir, got := fetchPull(t, origin)
-			if want := (fetched{base: git(t, origin, "rev-parse", "main"), mergeBase: git(t, origin, "merge-base", "main", "pr")}); got != want {
+			if want := (fetched{base: git(t, origin, "rev-parse", "main"), mergeBase: git(t, origin, "merge-base", "main", "pr")}); got.base != want.base || got.mergeBase != want.mergeBase {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
 
