@@ -9,6 +9,8 @@ type Run struct {
 	Receipts []Receipt
 	// ReviewedAt is the commit whose source the final reviews saw; empty when history cannot tell.
 	ReviewedAt string
+	// Binding is nil unless the run was packed. It outranks ReviewedAt.
+	Binding *Binding
 
 	// NoEvidence says why the plan stands alone. It is empty for a run with evidence.
 	NoEvidence string

@@ -32,7 +32,7 @@ func ReadDiff(ctx context.Context, c *change.Change, files classify.Files, runs 
 		return Diff{}, fmt.Errorf("match the plan's file lists: %w", err)
 	}
 	for _, run := range runs {
-		freshness, err := readFreshness(ctx, c, files, run.ReviewedAt)
+		freshness, err := readFreshness(ctx, c, files, run)
 		if err != nil {
 			return Diff{}, fmt.Errorf("compare the source with what was reviewed: %w", err)
 		}

@@ -31,7 +31,12 @@ func findReused(c *change.Change, run claims.Run) (map[string]EarlierReceipt, er
 	}
 	earlier := earlierReceipts{map[string]EarlierReceipt{}, map[[2]string]EarlierReceipt{}}
 	for _, tree := range slices.Backward(trees) {
-		if err := earlier.add(tree, run); err != nil {
+		if err := earlier.add(tree, run, run.Folders, tree.Commit != run.Follows); err != nil {
+			return nil, err
+		}
+	}
+	if run.Binding != nil {
+		if err := earlier.add(c.Head, run, run.Binding.Follows, false); err != nil {
 			return nil, err
 		}
 	}
@@ -45,12 +50,12 @@ func findReused(c *change.Change, run claims.Run) (map[string]EarlierReceipt, er
 	return reused, nil
 }
 
-func (e earlierReceipts) add(tree *change.Tree, run claims.Run) error {
+func (e earlierReceipts) add(tree *change.Tree, run claims.Run, folders []string, onBase bool) error {
 	extensions := map[string]bool{}
 	for _, r := range run.Receipts {
 		extensions[path.Ext(r.Path)] = true
 	}
-	entries, err := listFolders(tree, run.Folders)
+	entries, err := listFolders(tree, folders)
 	if err != nil {
 		return err
 	}
@@ -62,7 +67,7 @@ func (e earlierReceipts) add(tree *change.Tree, run claims.Run) error {
 		if err != nil {
 			return err
 		}
-		found := EarlierReceipt{entry.Path, tree.Commit != run.Follows}
+		found := EarlierReceipt{entry.Path, onBase}
 		// The file may be a judge's, which has a header, or a record, which has none.
 		judged, _ := receipt.Parse(data)
 		for _, body := range []claims.Body{judged, {}} {

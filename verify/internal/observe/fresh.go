@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
@@ -32,8 +33,13 @@ type StaleFile struct {
 	Dropped bool
 }
 
-func readFreshness(ctx context.Context, c *change.Change, files classify.Files, reviewedAt string) (Freshness, error) {
+func readFreshness(ctx context.Context, c *change.Change, files classify.Files, run claims.Run) (Freshness, error) {
+	reviewedAt := run.ReviewedAt
 	at := slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == reviewedAt })
+	if run.Binding != nil {
+		stale, err := staleSincePacked(c, files, run.Binding)
+		return Freshness{Position: at + 1, Stale: stale}, err
+	}
 	if at < 0 {
 		return Freshness{}, nil
 	}
@@ -170,7 +176,7 @@ func (p editPair) same(repo *change.Repo) (bool, error) {
 		return false, err
 	}
 	current, err := digestVersion(repo, p.now.New)
-	return now.sameAs(then, current.lines), err
+	return sameEdit(now, then, current.lines), err
 }
 
 func (p editPair) firstUnseenLine() int {

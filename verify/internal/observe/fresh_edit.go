@@ -8,43 +8,32 @@ import (
 	"maps"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 )
 
-// Edit is a fingerprint of what a change does to one file. It holds digests of content and no commit id, and is blind
-// to line ends, trailing space and blank lines.
-type Edit struct {
-	// Before and After stand for the whole file, and are empty where there is none.
-	Before, After string
-	// Lines has every line that the edit makes more or less frequent, by its digest.
-	Lines map[string]LineCount
-}
-
-// LineCount is how often a line occurs before and after an edit.
-type LineCount struct{ Before, After int }
-
 // Fingerprint sums up the edit of one file.
-func Fingerprint(repo *change.Repo, file change.File) (Edit, error) {
+func Fingerprint(repo *change.Repo, file change.File) (claims.Edit, error) {
 	before, err := digestVersion(repo, file.Old)
 	if err != nil {
-		return Edit{}, err
+		return claims.Edit{}, err
 	}
 	after, err := digestVersion(repo, file.New)
 	if err != nil {
-		return Edit{}, err
+		return claims.Edit{}, err
 	}
-	edit := Edit{Before: before.whole, After: after.whole, Lines: map[string]LineCount{}}
+	edit := claims.Edit{Before: before.whole, After: after.whole, Lines: map[string]claims.LineCount{}}
 	for _, side := range []digestedVersion{before, after} {
 		for line := range side.lines {
 			if before.lines[line] != after.lines[line] {
-				edit.Lines[line] = LineCount{before.lines[line], after.lines[line]}
+				edit.Lines[line] = claims.LineCount{before.lines[line], after.lines[line]}
 			}
 		}
 	}
 	return edit, nil
 }
 
-// sameAs reports whether the edit is still the earlier one. current counts the lines of the file as it is now.
-func (e Edit) sameAs(earlier Edit, current map[string]int) bool {
+// sameEdit reports whether an edit is still the earlier one. current counts the lines of the file as it is now.
+func sameEdit(e, earlier claims.Edit, current map[string]int) bool {
 	switch {
 	case earlier.Before == earlier.After:
 		return e.Before == e.After
@@ -58,15 +47,13 @@ func (e Edit) sameAs(earlier Edit, current map[string]int) bool {
 	maps.Copy(lines, e.Lines)
 	for line := range lines {
 		then, now := earlier.Lines[line], e.Lines[line]
-		madeByBase := current[line] == then.After && min(0, then.growth()) <= now.growth() && now.growth() <= max(0, then.growth())
-		if now.growth() != then.growth() && !madeByBase {
+		madeByBase := current[line] == then.After && min(0, then.Growth()) <= now.Growth() && now.Growth() <= max(0, then.Growth())
+		if now.Growth() != then.Growth() && !madeByBase {
 			return false
 		}
 	}
 	return true
 }
-
-func (c LineCount) growth() int { return c.After - c.Before }
 
 // digestedVersion is one version of a file.
 type digestedVersion struct {

@@ -22,7 +22,7 @@ var reviewStale = Rule{
 			"one commit, freshness is unchecked, which is a note. Lines that are only reordered go unnoticed in a file that the base edited too.",
 		Why:      "A review speaks for the code that it saw. Whatever came after it merges under an approval that it never got.",
 		Innocent: "A formatter ran, a conflict was resolved by hand, or a small fix followed a person's comment.",
-		Remedy:   "Run the final reviews again on the current source and commit their receipts, or take the later edit back.",
+		Remedy:   "Run the final reviews again on the current source, pack or commit their receipts, or take the later edit back.",
 	},
 	Check: checkReviewStale,
 }
@@ -38,7 +38,7 @@ func checkReviewStale(facts *Facts) []Finding {
 		}
 		stale := staleFindings(facts, i)
 		findings = append(findings, stale...)
-		if len(stale) > 0 || !hasSource || freshness.Position > 0 && !freshness.WithSource {
+		if len(stale) > 0 || !hasSource || run.Binding != nil || freshness.Position > 0 && !freshness.WithSource {
 			continue
 		}
 		cause := "history does not show which source they saw"
@@ -73,7 +73,7 @@ func staleFindings(facts *Facts, index int) []Finding {
 		notSource := file.Dropped && (classify.Under(facts.Policy, file.Path) != policy.Source || classify.IsExempt(facts.Policy, file.Path))
 		if !notSource && !takenOver(file.Path) {
 			findings = append(findings, Finding{
-				Message: fmt.Sprintf("%s after the final reviews of commit %.7s", describeStale(file), run.ReviewedAt),
+				Message: describeStale(file, run),
 				Place:   claims.Place{Path: file.Path, Line: file.Line},
 				Plan:    run.Plan.Path,
 			})
@@ -82,15 +82,19 @@ func staleFindings(facts *Facts, index int) []Finding {
 	return findings
 }
 
-func describeStale(file observe.StaleFile) string {
+func describeStale(file observe.StaleFile, run claims.Run) string {
 	what := fmt.Sprintf("%q changed", file.Path)
 	if file.Dropped {
 		what = fmt.Sprintf("the edit to %q was taken back", file.Path)
 	}
-	if file.Commit == "" {
-		return what + " in a merge,"
+	if run.Binding != nil {
+		return fmt.Sprintf("%s after the final reviews that are packed in %q", what, run.Binding.Folder)
 	}
-	return fmt.Sprintf("%s in commit %.7s,", what, file.Commit)
+	where := "a merge"
+	if file.Commit != "" {
+		where = fmt.Sprintf("commit %.7s", file.Commit)
+	}
+	return fmt.Sprintf("%s in %s, after the final reviews of commit %.7s", what, where, run.ReviewedAt)
 }
 
 // laterReviewedWork tells the files that a later run answers for. If they changed after that run's reviews too, it is
@@ -100,6 +104,9 @@ func laterReviewedWork(facts *Facts, index int) func(file string) bool {
 	for other, freshness := range facts.Diff.Freshness {
 		_, reviewed := firstFinalReview(facts.Runs[other])
 		mayBeLater := other != index && (freshness.Position == 0 || freshness.Position > facts.Diff.Freshness[index].Position)
+		if this, that := facts.Runs[index].Binding, facts.Runs[other].Binding; this != nil && that != nil {
+			mayBeLater = slices.Contains(that.Follows, this.Folder) && !slices.Contains(this.Follows, that.Folder)
+		}
 		if reviewed && mayBeLater && !planned.add(facts.Diff.Scope.Plans[other]) {
 			planned.partial = true
 		}

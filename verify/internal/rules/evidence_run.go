@@ -19,8 +19,8 @@ var evidenceMissing = Rule{
 		Why: "Without a plan and receipts, the agent's word is all there is.",
 		Innocent: "The harness has git ignore its folder, so the evidence stayed on the author's machine. " +
 			"For work that people do by hand, set `evidence: optional` or `exempt.paths` in the policy.",
-		Remedy: "Commit the plan and the harness's evidence folder. " +
-			"If git ignores the folder, add it with `git add --force`.",
+		Remedy: "Run `proofmark pack`, then commit the plan and the folder that it writes. " +
+			"Or add the harness's own folder with `git add --force`.",
 	},
 	Check: func(facts *Facts) []Finding {
 		if facts.Exempt || facts.Policy.EvidenceOptional {

@@ -22,6 +22,7 @@ func (a App) verifyCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			result := verify.Verify(command.Context(), options)
+			result.Notices = append(result.Notices, verify.Unjudged(command.Context(), options.Repo, result)...)
 			err := a.show(result, format)
 			if out != "" {
 				err = errors.Join(err, report.WriteFolder(out, result))

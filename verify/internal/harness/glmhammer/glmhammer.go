@@ -8,6 +8,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
+	"github.com/proofmark/proofmark/verify/internal/pack"
 )
 
 const name = "glm-hammer"
@@ -16,14 +17,19 @@ const name = "glm-hammer"
 func Read(c *change.Change) (reader.Found, error) {
 	h := history{change: c, root: liveRoot}
 	added := h.addedPlans()
-	spans := h.spans(added)
+	packed := h.readPacks(added)
+	spans := slices.DeleteFunc(h.spans(added), func(s span) bool {
+		return slices.ContainsFunc(packed, func(run claims.Run) bool { return sameFile(run.Plan.Path, s.plan) })
+	})
 
 	var runs []claims.Run
-	own := map[string]bool{}
 	for _, span := range spans {
-		run := h.readRun(span)
-		runs = append(runs, run)
-		own[span.plan] = true
+		runs = append(runs, h.readRun(span))
+	}
+	runs = append(runs, packed...)
+	own := map[string]bool{}
+	for _, run := range runs {
+		own[run.Plan.Path] = true
 		for _, fault := range run.Unreadable {
 			own[fault.Place.Path] = true
 		}
@@ -34,7 +40,7 @@ func Read(c *change.Change) (reader.Found, error) {
 			own[plan] = true
 		}
 	}
-	isEvidence := func(path string) bool { return own[path] || liveRoot.holds(path) }
+	isEvidence := func(path string) bool { return own[path] || liveRoot.holds(path) || holdsPacked(path) }
 	return reader.Found{Runs: runs, IsEvidence: isEvidence}, h.err
 }
 
@@ -50,9 +56,9 @@ func (h *history) readLonePlan(path string, besideOthers bool) claims.Run {
 }
 
 func (h *history) readRun(s span) claims.Run {
-	now, before := h.open(s.tree), h.open(s.before)
+	now, before := h.open(s.tree), h.openBefore(s.before)
 	head := reader.Files{Tree: h.change.Head}
-	run := claims.Run{Harness: name, Folders: []string{string(h.root)}}
+	run := claims.Run{Harness: name, Folders: []string{LiveFolder, pack.Root}}
 	if s.before != h.change.MergeBase {
 		run.Follows = s.before.Commit
 	}
@@ -75,7 +81,7 @@ func (h *history) readRun(s span) claims.Run {
 		planBytes, _ := head.Bytes(s.plan)
 		run.Seal = seals.of(s.plan, planBytes)
 		// Rounds name no plan, so beside a stray run's files they count only if the state claims critics.
-		if state.Critics != nil || !seals.showStrayRun(before.seals(), s.plan) {
+		if state.Critics != nil || len(h.left.lines) > 0 || !seals.showStrayRun(before.seals(), s.plan) {
 			run.Receipts = now.planCritics(h.lastRound(s, now, before, log), log)
 		}
 		run.Receipts = slices.Concat(run.Receipts, now.taskReceipts(run.Plan, before, log), now.runReceipts(log))

@@ -16,6 +16,8 @@ import (
 type history struct {
 	change *change.Change
 	root   root
+	// left is empty unless the run is being packed.
+	left leftovers
 	// err is the repository's first fault.
 	err error
 }

@@ -80,6 +80,8 @@ type folder struct {
 	root root
 	// entries are by lower-case name, since the author's disk may ignore case.
 	entries map[string]change.Entry
+	// leftLines are log lines of earlier runs that no commit has.
+	leftLines map[string]bool
 }
 
 func (h *history) open(tree *change.Tree) *folder {

@@ -104,7 +104,7 @@ func newLines(now, before *folder, name string) (lines []logLine, kept int) {
 		number++
 		switch text := strings.TrimSpace(line); {
 		case text == "":
-		case earlier[text] > 0:
+		case earlier[text] > 0 || before.leftLines[text]:
 			earlier[text]--
 			kept++
 		default:

@@ -1,0 +1,168 @@
+package change
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// WorkTree is a checkout with what is not committed. No verdict ever rests on it.
+type WorkTree struct {
+	// Top is the checkout's top folder.
+	Top string
+	git git
+}
+
+// OpenWorkTree opens the checkout that holds dir.
+func OpenWorkTree(ctx context.Context, dir string) (WorkTree, error) {
+	top, err := git{dir: dir}.run(ctx, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return WorkTree{}, fmt.Errorf("%q is not in a git checkout: %w", dir, err)
+	}
+	return WorkTree{top, git{dir: top}}, nil
+}
+
+// Uncommitted lists the paths that differ from HEAD, and those of them that git does not track.
+func (w WorkTree) Uncommitted(ctx context.Context) (paths []string, untracked map[string]bool, err error) {
+	out, err := w.git.feed(ctx, "", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+	untracked = map[string]bool{}
+	for record := range strings.SplitSeq(out, "\x00") {
+		if len(record) > len("XY ") {
+			paths = append(paths, record[3:])
+			untracked[record[3:]] = record[0] == '?'
+		}
+	}
+	return paths, untracked, err
+}
+
+// IgnoredBy names the file and line of the rule by which git ignores a folder, or nothing.
+func (w WorkTree) IgnoredBy(ctx context.Context, folder string) (string, error) {
+	out, err := w.git.feed(ctx, folder+"/\x00", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+	if foundNothing(err) {
+		return "", nil
+	}
+	fields := strings.Split(out, "\x00")
+	if err != nil || len(fields) < 3 || strings.HasPrefix(fields[2], "!") {
+		return "", err
+	}
+	return fmt.Sprintf("%q at %s:%s", fields[2], fields[0], fields[1]), nil
+}
+
+// Modified is when a file was last written; the zero time if that is unknown.
+func (w WorkTree) Modified(file string) time.Time {
+	info, err := os.Lstat(filepath.Join(w.Top, file))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// Authored has the author dates of the commits from base to HEAD that touch each path, which a rebase keeps.
+func (w WorkTree) Authored(ctx context.Context, base string) (map[string][]time.Time, error) {
+	out, err := w.git.feed(ctx, "", "log", "--no-show-signature", "--no-renames", "--name-only", "-z", "--format=/%at", base+"..HEAD", "--")
+	dates := map[string][]time.Time{}
+	var date time.Time
+	for field := range strings.SplitSeq(out, "\x00") {
+		field = strings.TrimPrefix(field, "\n")
+		if seconds, isDate := strings.CutPrefix(field, "/"); isDate {
+			date = unixTime(seconds)
+		} else {
+			dates[field] = append(dates[field], date)
+		}
+	}
+	return dates, err
+}
+
+// RewrittenUntil is the time up to which a file's date may be git's doing, as in a checkout or rebase. After a stash
+// that is now, since git does not log when one comes back.
+func (w WorkTree) RewrittenUntil(ctx context.Context, since time.Time) (time.Time, error) {
+	out, err := w.git.feed(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs", "HEAD", "--")
+	until := since
+	for line := range strings.Lines(out) {
+		seconds, action, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "HEAD@{"), "} ")
+		at := unixTime(seconds)
+		switch {
+		case at.Before(since.Truncate(time.Second)) || strings.HasPrefix(action, "commit") && !strings.HasPrefix(action, "commit (merge)"):
+		case action == "reset: moving to HEAD":
+			return time.Now(), err
+		case at.After(until):
+			until = at
+		}
+	}
+	return until, err
+}
+
+func unixTime(seconds string) time.Time {
+	number, _ := strconv.ParseInt(seconds, 10, 64)
+	return time.Unix(number, 0)
+}
+
+// Branches are the tips of the local branches.
+func (w WorkTree) Branches(ctx context.Context) ([]string, error) {
+	out, err := w.git.run(ctx, "for-each-ref", "--format=%(objectname)", "refs/heads")
+	return strings.Fields(out), err
+}
+
+// Snapshot commits the work tree on top of HEAD as `git add --all` would, and the forced folder even if it is ignored.
+// The commit exists only in the returned repository, which lives in the empty folder temp and borrows from source.
+func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp, forced string) (repo *Repo, commit string, err error) {
+	if _, err := (git{dir: temp, isolated: true}).run(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
+		return nil, "", err
+	}
+	if err := source.lendTo(ctx, temp); err != nil {
+		return nil, "", err
+	}
+	staged := w.git
+	staged.options = []string{"-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "-c", "user.name=proofmark", "-c", "user.email=proofmark@localhost"}
+	staged.env = []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index"), "GIT_OBJECT_DIRECTORY=" + filepath.Join(temp, "objects")}
+	var tree string
+	for _, args := range [][]string{{"add", "--all"}, {"add", "--force", "--sparse", "--", forced}, {"write-tree"}} {
+		if tree, err = staged.run(ctx, args...); err != nil {
+			return nil, "", err
+		}
+	}
+	if commit, err = staged.run(ctx, "commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "The work tree", tree); err != nil {
+		return nil, "", err
+	}
+	repo, err = openAt(temp, temp)
+	return repo, commit, err
+}
+
+// lendTo gives an empty repository this one's objects, shallow boundary and index.
+func (r *Repo) lendTo(ctx context.Context, gitDir string) error {
+	out, err := r.git.run(ctx, "-c", "core.quotePath=false", "count-objects", "-v")
+	if err != nil {
+		return err
+	}
+	stores := []string{filepath.Join(r.commonDir, "objects")}
+	for line := range strings.Lines(out) {
+		if store, borrowed := strings.CutPrefix(strings.TrimSpace(line), "alternate: "); borrowed {
+			stores = append(stores, store)
+		}
+	}
+	errs := []error{os.WriteFile(filepath.Join(gitDir, "objects", "info", "alternates"), []byte(strings.Join(stores, "\n")+"\n"), 0o644)}
+	for _, file := range []string{filepath.Join(r.commonDir, "shallow"), filepath.Join(r.git.dir, "index")} {
+		errs = append(errs, copyWithDate(file, filepath.Join(gitDir, filepath.Base(file))))
+	}
+	return errors.Join(slices.DeleteFunc(errs, func(err error) bool { return errors.Is(err, fs.ErrNotExist) })...)
+}
+
+// copyWithDate keeps the date, by which git knows the index entries that it must not trust.
+func copyWithDate(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
