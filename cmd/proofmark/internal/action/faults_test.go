@@ -43,6 +43,8 @@ func (j *job) try(t *testing.T, fault fakegithub.Fault, calls ...fakegithub.Call
 	t.Helper()
 	fresh := &job{t: t, repo: j.repo, server: fakegithub.New(t, j.repo), env: maps.Clone(j.env)}
 	fresh.server.Open(fakegithub.Pull{Base: scenario.Base, Head: scenario.Head})
+	// It waives too little, but has a blocked run ask for a permission.
+	fresh.review(fakegithub.Owner, waive)
 	if j.env["GITHUB_EVENT_NAME"] == onDispatch {
 		fresh.dispatch(1, required("cancelled"))
 	}

@@ -142,7 +142,7 @@ func TestExemptAuthors(t *testing.T) {
 		verdict        verify.Verdict
 		want           string
 	}{
-		"signed by GitHub":     {"test: 'true'\n", bot, signed, verify.Pass, "is exempt from evidence"},
+		"signed by GitHub":     {"test: go vet version.go\n", bot, signed, verify.Pass, "is exempt from evidence"},
 		"still replayed":       {"test: test ! -e go.sum\n", bot, signed, verify.Blocked, "replay-failed"},
 		"only the address":     {"", bot, fakegithub.Attribution{Author: bot, Committer: bot}, verify.Blocked, "is not theirs"},
 		"another's signature":  {"", bot, fakegithub.Attribution{Author: bot, Committer: "contributor", Verified: true}, verify.Blocked, "is not theirs"},
