@@ -19,7 +19,14 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"proofmark": main})
 }
 
+var gitIdentity = []string{
+	"GIT_CONFIG_GLOBAL=" + os.DevNull,
+	"GIT_AUTHOR_NAME=contributor", "GIT_AUTHOR_EMAIL=contributor@example.com",
+	"GIT_COMMITTER_NAME=contributor", "GIT_COMMITTER_EMAIL=contributor@example.com",
+}
+
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -29,10 +36,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
-			for _, role := range []string{"AUTHOR", "COMMITTER"} {
-				env.Setenv("GIT_"+role+"_NAME", "contributor")
-				env.Setenv("GIT_"+role+"_EMAIL", "contributor@example.com")
-			}
+			env.Vars = append(env.Vars, gitIdentity...)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
