@@ -112,6 +112,12 @@ func (v *verification) read(ctx context.Context, repo *change.Repo) (err error) 
 	}
 	v.result.Depth = v.facts.Policy.Depth
 
+	firstGates, err := observe.FirstGates(v.change)
+	if err != nil {
+		return err
+	}
+	v.facts.Policy.ExemptPaths = append(v.facts.Policy.ExemptPaths, firstGates...)
+
 	found, err := harness.Read(v.change, v.facts.Policy)
 	if err != nil {
 		return err

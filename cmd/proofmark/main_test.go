@@ -46,9 +46,11 @@ func TestScripts(t *testing.T) {
 				ts.Check(os.Mkdir(ts.MkAbs(args[1]), 0o755))
 				ts.Check(history.Build(t.Context(), ts.MkAbs(args[1])))
 			},
-			"exits": exits,
-			"await": await,
-			"empty": empty,
+			"github":  github(t),
+			"windows": windows,
+			"exits":   exits,
+			"await":   await,
+			"empty":   empty,
 		},
 	})
 }

@@ -56,7 +56,7 @@ func TestWaiversThatDoNotCountSayWhy(t *testing.T) {
 		"not been submitted":        {By: fakegithub.Owner, Body: waive, State: "PENDING"},
 		"must begin a line":         {By: fakegithub.Owner, Body: "> " + waive},
 		"gives no reason":           {By: fakegithub.Owner, Body: "/proofmark waive scope-unplanned review-stale REASON"},
-		`no rule "scope-unplaned"`:   {By: fakegithub.Owner, Body: "/proofmark waive scope-unplaned agreed"},
+		`no rule "scope-unplaned"`:  {By: fakegithub.Owner, Body: "/proofmark waive scope-unplaned agreed"},
 		"cannot be waived":          {By: fakegithub.Owner, Body: "/proofmark waive unverified agreed"},
 	}
 	for _, review := range refused {

@@ -10,8 +10,8 @@ const leftForYou = `
 Left for you, in this order:
 
   1. Commit these files alone and merge them into %[1]s before you require the check.
-     Their own pull request has no policy on its base and no plan behind it, so its
-     job fails with evidence-missing. Merge it over that failure, this once.
+     Their own pull request has no policy on its base and no plan behind it, and needs
+     neither, as long as it holds nothing else.
   2. In the ruleset or protection rule of %[1]s, require the status check "proofmark",
      with GitHub Actions as its source. Do not require "Proofmark receipts".
   3. A pull request can edit its own workflow. Add this line to .github/CODEOWNERS with
