@@ -38,16 +38,18 @@ func (h *history) openBefore(tree *change.Tree) *folder {
 func (h *history) findLeftovers(now *folder, plan string, state runState, local reader.Local) leftovers {
 	left := leftovers{map[string]string{}, map[string]bool{}}
 	packedAs := h.readOtherPacks(plan, local.Packs, left.lines)
-	earlierPlans := 0
+	earlierPlans, committed := 0, h.open(h.change.MergeBase).seals().byPlan
 	for key := range now.seals().byPlan {
-		if key != sealKey(plan) && path.Dir(key) == plansFolder {
+		if _, onBase := committed[key]; !onBase && key != sealKey(plan) && path.Dir(key) == plansFolder {
 			earlierPlans++
 		}
 	}
 	var began time.Time
+	ledgerTells := false
 	if earlierPlans > 0 {
 		began = h.began(now, plan, local)
-		h.disownLines(now, plan, state, began, earlierPlans, left.lines)
+		ledgerTells = h.disownLedger(now, began, earlierPlans, left.lines)
+		h.disownJournal(now, plan, state, left.lines)
 	}
 	all := readLog(now, h.open(h.change.MergeBase), state)
 	h.left = left
@@ -64,6 +66,7 @@ func (h *history) findLeftovers(now *folder, plan string, state runState, local 
 		switch folder := packedAs[pack.Digest(data)]; {
 		case folder != "" && name != recordFile:
 			left.files[name] = fmt.Sprintf("it is packed in %q", folder)
+		case ownLogged && (ledgerTells || state.RunID != "" && own.latest[name].digest != ""):
 		case modified.Before(began):
 			left.files[name] = "it was written before this plan was"
 		case logged && !ownLogged && len(own.dispatches) > 0 && !own.gaps:
@@ -113,9 +116,10 @@ func (h *history) began(now *folder, plan string, local reader.Local) time.Time 
 	return slices.MinFunc(dates, time.Time.Compare).Add(-reader.ClockSlack)
 }
 
-// disownLines notes the log lines of runs that were never packed. The ledger names no run, so one is taken to end where
-// work on a plan or a task follows final reviews that are older than this plan.
-func (h *history) disownLines(now *folder, plan string, state runState, began time.Time, earlierPlans int, lines map[string]bool) {
+// disownLedger notes the ledger lines of runs that were never packed. The ledger names no run, so one is taken to end where
+// work on a plan or a task follows final reviews that are older than this plan. It says whether it found the end of
+// every earlier run.
+func (h *history) disownLedger(now *folder, began time.Time, earlierPlans int, lines map[string]bool) bool {
 	before := h.open(h.change.MergeBase)
 	dispatches, _ := readLedger(now, before)
 	firstOwn := 0
@@ -132,6 +136,12 @@ func (h *history) disownLines(now *folder, plan string, state runState, began ti
 			lines[line.text] = true
 		}
 	}
+	return earlierPlans == 0
+}
+
+// disownJournal notes the whole journal if the run was never armed.
+func (h *history) disownJournal(now *folder, plan string, state runState, lines map[string]bool) {
+	before := h.open(h.change.MergeBase)
 	text, _ := now.Bytes(plan)
 	digests := append(claims.Digests(text), now.seals().byPlan[sealKey(plan)].digest())
 	namesPlan := func(e event) bool {

@@ -1,0 +1,6 @@
+package main
+
+// Greet addresses someone by name.
+func Greet(name string) string {
+	return "hello, " + name
+}

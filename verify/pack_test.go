@@ -1,0 +1,74 @@
+package verify_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/proofmark/proofmark/verify"
+)
+
+const formatOne = "../testdata/packed/format-1"
+
+func TestTheStoredPackIsNeverEdited(t *testing.T) {
+	t.Parallel()
+	sum, stored := sha256.New(), os.DirFS(formatOne)
+	err := fs.WalkDir(stored, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(stored, name)
+		fmt.Fprintf(sum, "%s\x00%s", name, data)
+		return err
+	})
+	if err != nil || fmt.Sprintf("%x", sum.Sum(nil)) != "f6206d0fdddf12de7da9f63884db993642548ee9b61f8caa22b7b8f14f27e217" {
+		t.Fatalf("%s must never be edited, since users have packs like it; store a new format beside it (%v)", formatOne, err)
+	}
+}
+
+func TestEveryReleaseReadsTheStoredPack(t *testing.T) {
+	t.Parallel()
+	repo, late := t.TempDir(), t.TempDir()
+	git := func(args ...string) {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=contributor", "-c", "user.email=contributor@example.com"}, args...)...)
+		cmd.Dir, cmd.Env = repo, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("git %v: %v\n%s", args, err, out)
+		}
+	}
+	commit := func(folder string) {
+		t.Helper()
+		dir, err := filepath.Abs(folder)
+		if err != nil {
+			t.Fatal(err)
+		}
+		git("--work-tree", dir, "add", "--no-all", "--force", ".")
+		git("commit", "--quiet", "--message", "Add files")
+	}
+	judge := func() verify.Result {
+		return verify.Verify(t.Context(), verify.Options{Repo: repo, Base: "base", Depth: "static"})
+	}
+	git("init", "--quiet")
+	commit(formatOne + "/base")
+	git("branch", "base")
+	commit(formatOne + "/head")
+	if result := judge(); result.Verdict != verify.Pass || len(result.Findings) > 0 {
+		t.Fatalf("every release must read format 1 whole, but: %s %+v", result.Headline, result.Findings)
+	}
+
+	if err := os.WriteFile(filepath.Join(late, "shout.go"), []byte("package main\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	commit(late)
+	for _, finding := range judge().Findings {
+		if finding.Rule == "review-stale" {
+			return
+		}
+	}
+	t.Fatal("the stored binding no longer notices a late edit")
+}
