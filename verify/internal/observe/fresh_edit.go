@@ -25,7 +25,7 @@ func Fingerprint(repo *change.Repo, file change.File) (claims.Edit, error) {
 	for _, side := range []digestedVersion{before, after} {
 		for line := range side.lines {
 			if before.lines[line] != after.lines[line] {
-				edit.Lines[line] = claims.LineCount{before.lines[line], after.lines[line]}
+				edit.Lines[line] = claims.LineCount{Before: before.lines[line], After: after.lines[line]}
 			}
 		}
 	}
