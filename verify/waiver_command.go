@@ -55,12 +55,13 @@ func readCommand(rest string) (command waiveCommand) {
 		word := strings.ToLower(match[1])
 		family, _, hyphenated := strings.Cut(word, "-")
 		alike := hyphenated && slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, family+"-") })
+		if !alike && len(command.rules)+len(command.unknown) > 0 {
+			break
+		}
 		if slices.Contains(ids, word) {
 			command.rules = append(command.rules, word)
-		} else if alike || len(command.rules)+len(command.unknown) == 0 {
-			command.unknown = append(command.unknown, word)
 		} else {
-			break
+			command.unknown = append(command.unknown, word)
 		}
 		rest = rest[len(match[0]):]
 	}
