@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
@@ -108,10 +107,13 @@ func (p *packing) findLateEdits(ctx context.Context, found refusals) error {
 	oldest := slices.MinFunc(reviews, func(a, b string) int { return p.work.Modified(a).Compare(p.work.Modified(b)) })
 	reviewed := p.work.Modified(oldest)
 	rewritten, err := p.work.RewrittenUntil(ctx, reviewed)
+	if err != nil {
+		return err
+	}
+	committed, err := p.work.CommittedSince(ctx, p.change.MergeBase.Commit, reviewed)
 	for _, file := range p.facts.Files.Of(policy.Source) {
 		_, uncommitted := p.untracked[file.Path]
-		committedSince := slices.ContainsFunc(p.local.Authored[file.Path], func(date time.Time) bool { return date.After(reviewed) })
-		if !file.Exempt && (uncommitted || committedSince) && p.work.Modified(file.Path).After(rewritten.Add(reader.ClockSlack)) {
+		if !file.Exempt && (uncommitted || committed[file.Path]) && p.work.Modified(file.Path).After(rewritten.Add(reader.ClockSlack)) {
 			found.add(rereviewRemedy, "%q was written after the final review %q", file.Path, oldest)
 		}
 	}

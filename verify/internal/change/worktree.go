@@ -66,7 +66,11 @@ func (w WorkTree) Modified(file string) time.Time {
 
 // Authored has the author dates of the commits from base to HEAD that touch each path, which a rebase keeps.
 func (w WorkTree) Authored(ctx context.Context, base string) (map[string][]time.Time, error) {
-	out, err := w.git.feed(ctx, "", "log", "--no-show-signature", "--no-renames", "--name-only", "-z", "--format=/%at", base+"..HEAD", "--")
+	return w.dates(ctx, base, "%at")
+}
+
+func (w WorkTree) dates(ctx context.Context, base, placeholder string) (map[string][]time.Time, error) {
+	out, err := w.git.feed(ctx, "", "log", "--no-show-signature", "--no-renames", "--name-only", "-z", "--format=/"+placeholder, base+"..HEAD", "--")
 	dates := map[string][]time.Time{}
 	var date time.Time
 	for field := range strings.SplitSeq(out, "\x00") {
@@ -80,15 +84,29 @@ func (w WorkTree) Authored(ctx context.Context, base string) (map[string][]time.
 	return dates, err
 }
 
+// CommittedSince has the paths that the commits from base to HEAD touch, of those made or amended after a time.
+func (w WorkTree) CommittedSince(ctx context.Context, base string, since time.Time) (map[string]bool, error) {
+	dates, err := w.dates(ctx, base, "%ct")
+	paths := map[string]bool{}
+	for file, all := range dates {
+		paths[file] = slices.ContainsFunc(all, func(date time.Time) bool { return date.After(since) })
+	}
+	return paths, err
+}
+
 // RewrittenUntil is the time up to which a file's date may be git's doing, as in a checkout or rebase. After a stash
 // that is now, since git does not log when one comes back.
 func (w WorkTree) RewrittenUntil(ctx context.Context, since time.Time) (time.Time, error) {
-	out, err := w.git.feed(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs", "HEAD", "--")
+	out, err := w.git.feed(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%T %gd %gs", "HEAD", "--")
 	until := since
-	for line := range strings.Lines(out) {
-		seconds, action, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "HEAD@{"), "} ")
+	lines := strings.Split(out, "\n")
+	for i, line := range lines[:len(lines)-1] {
+		tree, entry, _ := strings.Cut(line, " HEAD@{")
+		seconds, action, _ := strings.Cut(entry, "} ")
 		at := unixTime(seconds)
 		switch {
+		case strings.HasPrefix(action, "checkout:") && strings.HasPrefix(lines[i+1], tree):
+			// A new branch, for one, writes no file.
 		case at.Before(since.Truncate(time.Second)) || strings.HasPrefix(action, "commit") && !strings.HasPrefix(action, "commit (merge)"):
 		case action == "reset: moving to HEAD":
 			return time.Now(), err
