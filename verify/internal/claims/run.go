@@ -18,6 +18,7 @@ type Run struct {
 	Unreadable []Statement
 	// Unfinished is where the run says of itself that it did not end well.
 	Unfinished []Statement
+	Flaws      []Flaw
 	// Seal is nil for a harness that does not seal plans.
 	Seal *Seal
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
@@ -15,6 +16,7 @@ import (
 var receiptCitation = Rule{
 	ID:    "receipt-citation",
 	Level: policy.Warn,
+	Flaws: claims.Miscited,
 	Help: Help{
 		Summary: "a receipt cites places that do not exist",
 		Finds: "A receipt that cites a `path:line` which no commit from the merge base on has. Paths match by suffix, " +

@@ -14,6 +14,7 @@ const rejudgeRemedy = "Run the judge on this work, and commit the receipt as the
 var receiptStale = Rule{
 	ID:    "receipt-stale",
 	Level: policy.Block,
+	Flaws: claims.Outdated,
 	Help: Help{
 		Summary: "a receipt belongs to other work",
 		Finds: "A receipt that is the same as one on the base or of the pull request's previous run, at any path and " +
@@ -87,6 +88,7 @@ func staleReceipt(r heldReceipt, files classify.Files) []Finding {
 var receiptCopied = Rule{
 	ID:    "receipt-copied",
 	Level: policy.Block,
+	Flaws: claims.Reused,
 	Help: Help{
 		Summary: "a receipt is a copy of another",
 		Finds: "A receipt with the same text as another task's or role's, whatever its header, title and formatting. " +
@@ -124,6 +126,7 @@ func copiedReceipts(facts *Facts, run claims.Run) []Finding {
 var receiptUnbacked = Rule{
 	ID:    "receipt-unbacked",
 	Level: policy.Block,
+	Flaws: claims.Unbacked,
 	Help: Help{
 		Summary: "the harness's own log does not back a receipt",
 		Finds: "A receipt for which the run's ledger or journal has no dispatch although it has others, or for which it " +

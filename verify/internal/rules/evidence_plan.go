@@ -10,6 +10,7 @@ import (
 var planUnapproved = Rule{
 	ID:    "plan-unapproved",
 	Level: policy.Block,
+	Flaws: claims.Unapproved,
 	Help: Help{
 		Summary: "the plan was not approved",
 		Finds: "A last round of plan critics in which not every critic approves, also a round that only the ledger or " +

@@ -80,6 +80,7 @@ var evidenceUnreadable = Rule{
 var runUnfinished = Rule{
 	ID:    "run-unfinished",
 	Level: policy.Block,
+	Flaws: claims.LeftOpen,
 	Help: Help{
 		Summary: "the agent's run did not finish",
 		Finds: "A run that says of itself that it is escalated, unverified, or failed a review. " +
@@ -100,6 +101,7 @@ var runUnfinished = Rule{
 var receiptMissing = Rule{
 	ID:    "receipt-missing",
 	Level: policy.Block,
+	Flaws: claims.Absent,
 	Help: Help{
 		Summary: "a required receipt is missing",
 		Finds: "A task of the plan without its validator or critic receipt, or a run without its security review, " +

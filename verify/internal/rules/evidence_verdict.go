@@ -37,6 +37,7 @@ var receiptFailed = Rule{
 var receiptInconsistent = Rule{
 	ID:    "receipt-inconsistent",
 	Level: policy.Block,
+	Flaws: claims.Contradicted,
 	Help: Help{
 		Summary:  "a receipt passes what it found wanting",
 		Finds:    "A good verdict over a check answered NO or FAIL, or over a blocking finding that is still open.",
@@ -64,6 +65,7 @@ var receiptInconsistent = Rule{
 var receiptHollow = Rule{
 	ID:    "receipt-hollow",
 	Level: policy.Block,
+	Flaws: claims.Empty,
 	Help: Help{
 		Summary: "a receipt does not show its checks",
 		Finds: "A receipt with no checks, with no answer that gives a basis (N/A needs none), or with part of its " +

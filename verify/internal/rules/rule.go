@@ -15,6 +15,8 @@ type Rule struct {
 	Level policy.Level
 	Help  Help
 	Check func(*Facts) []Finding
+	// Flaws is the kind of the runs' own flaws that the rule reports besides, if any.
+	Flaws claims.FlawKind
 }
 
 // Help is a rule's entry in the manual, in Markdown sentences.
@@ -79,13 +81,30 @@ func IDs() []string {
 func (t Table) Judge(facts *Facts) []Finding {
 	var findings []Finding
 	for _, rule := range t.Rules {
-		for _, finding := range rule.Check(facts) {
+		for _, finding := range append(rule.Check(facts), rule.flawsIn(facts.Runs)...) {
 			finding.Rule = rule.ID
 			finding.Remedy = cmp.Or(finding.Remedy, rule.Help.Remedy)
 			finding.Level = rule.levelOf(finding, facts.Policy)
 			if finding.Level != policy.Off {
 				findings = append(findings, finding)
 			}
+		}
+	}
+	return findings
+}
+
+func (r Rule) flawsIn(runs []claims.Run) []Finding {
+	var findings []Finding
+	for _, run := range runs {
+		for _, flaw := range run.Flaws {
+			if flaw.Kind != r.Flaws {
+				continue
+			}
+			finding := Finding{Level: policy.Block, Message: flaw.Text, Remedy: flaw.Remedy, Place: flaw.Place, Plan: run.Plan.Path, Task: flaw.Task}
+			if flaw.Doubtful {
+				finding.Level = policy.Warn
+			}
+			findings = append(findings, finding)
 		}
 	}
 	return findings
