@@ -3,9 +3,9 @@ package verify
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,19 +33,20 @@ type Survey struct {
 // Harness is a coding agent's harness that a repository uses.
 type Harness struct {
 	Name string
-	// Packed says that a run reaches a pull request as a packed copy, so the harness's own folder may be ignored.
-	Packed bool
-	// Ignored says that git ignores Folder, where the harness keeps its evidence.
-	Ignored bool
-	Folder  string
+	// Ignored are the places of its evidence that must be committed and that git ignores.
+	Ignored []string
 }
 
-// harnessSigns tell a harness by its evidence folder, or by another path that only it makes.
+// harnessSigns tell a harness by globs for paths that only it makes. evidence has a file from each place that a pull
+// request must bring; glm-hammer's own folder may be ignored, since its runs are packed.
 var harnessSigns = []struct {
-	Harness
-	others []string
+	name            string
+	globs, evidence []string
 }{
-	{Harness{Name: "glm-hammer", Folder: ".glm-hammer", Packed: true}, []string{"docs/glm-hammer"}},
+	{"glm-hammer", []string{".glm-hammer", "docs/glm-hammer"}, []string{"docs/glm-hammer/plans/plan.md"}},
+	{"Pantheon", []string{".pantheon", "phases/*/AUDIT.md", "phases/*/EXECUTION-SUMMARY.md"}, []string{"phases/01/EXECUTION-SUMMARY.md"}},
+	{"anneal", []string{".anneal", "e2e-evidence/hephaestus"}, []string{".anneal/runs/run/plan/plan.md", "e2e-evidence/hephaestus/build.log"}},
+	{"gm", []string{".gm"}, []string{".gm/prd.yml", ".gm/mutables.yml"}},
 }
 
 // SurveyRepo looks at the work tree that holds dir, which need not have a commit. It changes nothing.
@@ -79,23 +80,23 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 		s.Toolchain, s.Setup, s.Suite, s.Image = tools.Name, tools.Setup, tools.Suite, tools.Image
 	}
 	for _, sign := range harnessSigns {
-		if s.has(sign.Folder) || slices.ContainsFunc(sign.others, s.has) {
-			sign.Ignored = s.ignores(ctx, sign.Folder)
-			s.Harnesses = append(s.Harnesses, sign.Harness)
+		if slices.ContainsFunc(sign.globs, s.has) {
+			ignored := slices.DeleteFunc(slices.Clone(sign.evidence), func(file string) bool { return !s.ignores(ctx, file) })
+			s.Harnesses = append(s.Harnesses, Harness{Name: sign.name, Ignored: ignored})
 		}
 	}
-	s.PacksIgnored = s.ignores(ctx, ".proofmark/runs")
+	s.PacksIgnored = s.ignores(ctx, ".proofmark/runs/run/manifest")
 	return s, ctx.Err()
 }
 
-func (s Survey) has(path string) bool {
-	_, err := os.Lstat(filepath.Join(s.Root, path))
-	return err == nil
+func (s Survey) has(glob string) bool {
+	matches, _ := fs.Glob(os.DirFS(s.Root), glob)
+	return len(matches) > 0
 }
 
-// ignores asks about a file in the folder, so that the folder need not exist and `folder/*` counts too.
-func (s Survey) ignores(ctx context.Context, folder string) bool {
-	_, err := askGit(ctx, s.Root, "check-ignore", "--quiet", "--no-index", folder+"/file")
+// ignores says whether git would ignore a file, which need not exist.
+func (s Survey) ignores(ctx context.Context, file string) bool {
+	_, err := askGit(ctx, s.Root, "check-ignore", "--quiet", "--no-index", file)
 	return err == nil
 }
 

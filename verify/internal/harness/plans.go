@@ -3,27 +3,27 @@ package harness
 import (
 	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
+	"github.com/proofmark/proofmark/verify/internal/plan"
+	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
 // noHarness stands for the harness of a plan that has none.
-const noHarness = "none"
+const noHarness = "plan alone"
 
 // readLonePlans makes a run of each added plan that matches a glob and that no harness has taken.
 func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (Found, error) {
 	plans := map[string]bool{}
 	found := Found{IsEvidence: func(path string) bool { return plans[path] }}
 	for _, file := range c.Files {
-		matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, file.Path) }
+		matches := func(glob string) bool { return policy.Match(glob, file.Path) }
 		if file.Status != change.Added || taken(file.Path) || !slices.ContainsFunc(globs, matches) {
 			continue
 		}
 		files := reader.Files{Tree: c.Head}
-		plan, isNotes := files.Plan(file.Path)
+		read, isNotes := files.PlanBy(plan.ParseAlone, file.Path)
 		if files.Err != nil {
 			return found, files.Err
 		}
@@ -33,7 +33,7 @@ func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (F
 		plans[file.Path] = true
 		found.Runs = append(found.Runs, claims.Run{
 			Harness:    noHarness,
-			Plan:       plan,
+			Plan:       read,
 			Unreadable: files.Unreadable,
 			NoEvidence: "no harness that Proofmark reads left receipts for it",
 		})

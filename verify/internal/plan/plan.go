@@ -19,6 +19,21 @@ var ErrNoTasks = errors.New("the plan has no tasks")
 
 // Parse reads the plan that the repository keeps at path. Its errors leave naming the path to the caller.
 func Parse(path string, data []byte) (claims.Plan, error) {
+	return parse(path, data, taskCriteria)
+}
+
+// ParseAlone is Parse for a plan that no harness's judges go through. There a task that states no criteria has those of
+// its steps that run a command and expect it to pass.
+func ParseAlone(path string, data []byte) (claims.Plan, error) {
+	return parse(path, data, func(task *markdown.Node) []claims.Criterion {
+		if stated := taskCriteria(task); len(stated) > 0 {
+			return stated
+		}
+		return passingRuns(task)
+	})
+}
+
+func parse(path string, data []byte, criteria func(task *markdown.Node) []claims.Criterion) (claims.Plan, error) {
 	document, err := markdown.Parse(data)
 	if err != nil {
 		return claims.Plan{}, err
@@ -38,7 +53,7 @@ func Parse(path string, data []byte) (claims.Plan, error) {
 		Path:       path,
 		Title:      title(document),
 		Goal:       goal(document, sections[0].node.Line),
-		Tasks:      readTasks(sections),
+		Tasks:      readTasks(sections, criteria),
 		Files:      planFiles(document),
 		Commands:   verificationCommands(path, document),
 		Amendments: amendments(path, document),

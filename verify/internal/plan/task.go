@@ -89,7 +89,7 @@ func continuesTask(task, node *markdown.Node) bool {
 var sameFiles = markdown.Vocabulary{"same", "as above", "동일", "同上"}
 
 // readTasks joins tasks that repeat a number, since they share one set of receipts.
-func readTasks(sections []section) []claims.Task {
+func readTasks(sections []section, criteria func(task *markdown.Node) []claims.Criterion) []claims.Task {
 	var tasks []claims.Task
 	var previous []claims.PlannedFile
 	index := map[string]int{}
@@ -101,7 +101,7 @@ func readTasks(sections []section) []claims.Task {
 		task := &tasks[index[s.id]]
 		previous = taskFiles(s.node, previous)
 		task.Files = append(task.Files, previous...)
-		task.Criteria = append(task.Criteria, taskCriteria(s.node)...)
+		task.Criteria = append(task.Criteria, criteria(s.node)...)
 		task.Prose = strings.TrimSpace(task.Prose + "\n" + prose(s.node, everything))
 	}
 	for i := range tasks {

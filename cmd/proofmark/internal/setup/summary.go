@@ -35,9 +35,9 @@ func (s Setup) Summary(dryRun bool) string {
 	for _, e := range s.edits {
 		out.WriteString(e.describe(dryRun))
 	}
-	for _, folder := range s.hiddenFolders() {
-		fmt.Fprintf(&out, "\nWarning: git ignores %s, so its evidence would never reach a pull request.\n"+
-			"Remove the rule that `git check-ignore -v --no-index %[1]s/file` names.\n", folder)
+	for _, file := range s.hiddenFiles() {
+		fmt.Fprintf(&out, "\nWarning: git ignores files such as %s, so that evidence would never reach a pull request.\n"+
+			"Remove the rule that `git check-ignore -v --no-index %[1]s` names.\n", file)
 	}
 	fmt.Fprintf(&out, leftForYou, s.survey.Branch)
 	if dryRun {
@@ -46,18 +46,16 @@ func (s Setup) Summary(dryRun bool) string {
 	return out.String()
 }
 
-// hiddenFolders are those that must be committed and that git ignores.
-func (s Setup) hiddenFolders() []string {
-	var folders []string
+// hiddenFiles stand for those that must be committed and that git ignores.
+func (s Setup) hiddenFiles() []string {
+	var files []string
 	if s.survey.PacksIgnored {
-		folders = append(folders, ".proofmark/runs")
+		files = append(files, ".proofmark/runs/run/manifest")
 	}
 	for _, harness := range s.survey.Harnesses {
-		if harness.Ignored && !harness.Packed {
-			folders = append(folders, harness.Folder)
-		}
+		files = append(files, harness.Ignored...)
 	}
-	return folders
+	return files
 }
 
 func (e edit) describe(dryRun bool) string {
