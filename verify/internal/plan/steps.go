@@ -21,7 +21,7 @@ func passingRuns(task *markdown.Node) []claims.Criterion {
 		case runLabel.Is(node.Label):
 			run = node
 		case run != nil && expectedLabel.Is(node.Label):
-			if toPass.Starts(node.Value) && markdown.Outside(run.Value) == "" && run.Value != "" {
+			if spans := markdown.Spans(run.Value); toPass.Starts(node.Value) && len(spans) == 1 && spans[0].Code {
 				criteria = append(criteria, claims.Criterion{Text: run.Value + " passes", Line: run.Line})
 			}
 			run = nil

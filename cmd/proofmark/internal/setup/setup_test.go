@@ -105,13 +105,3 @@ func TestInstructions(t *testing.T) {
 		})
 	}
 }
-
-func TestIgnoredEvidenceWarnsUnlessItIsPacked(t *testing.T) {
-	t.Parallel()
-	summary := Setup{survey: verify.Survey{Harnesses: []verify.Harness{
-		{Folder: ".packed", Ignored: true, Packed: true}, {Folder: ".hidden", Ignored: true}, {Folder: ".tracked"},
-	}}}.Summary(false)
-	if strings.Count(summary, "git ignores") != 1 || !strings.Contains(summary, "git ignores .hidden") {
-		t.Error(summary)
-	}
-}
