@@ -20,6 +20,10 @@ type Plan struct {
 	Commands []Command
 	// Amendments are the real entries of the amendment log, without placeholders.
 	Amendments []Statement
+	// Deviations are the paths that the run admits to changing beyond the plan.
+	Deviations []string
+	// Reread reads another version of a plan that has its harness's own format. It is nil for the common one.
+	Reread func(data []byte) Plan `json:"-"`
 }
 
 // Task is one unit of a plan.
@@ -66,6 +70,10 @@ type Criterion struct {
 type Command struct {
 	Script string
 	Place  Place
+	// Task is the id of the one task that the command verifies, if any. Such a command stands alone.
+	Task string
+	// HeldAt is that task's commit, if only later tasks have changed the work since.
+	HeldAt string
 }
 
 // Statement is a sentence with the place that it is about.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/harness/glmhammer"
+	"github.com/proofmark/proofmark/verify/internal/harness/pantheon"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
@@ -15,6 +16,7 @@ type Found = reader.Found
 
 var readers = []reader.Reader{
 	glmhammer.Read,
+	pantheon.Read,
 }
 
 // Read asks every reader for its runs, then adds the plans that come without a harness. An error is Proofmark's own

@@ -72,8 +72,7 @@ func readPlanHistory(c *change.Change, files classify.Files, run claims.Run) (Pl
 	began := workBegan(c, files, run, edits[0].from)
 	plainHead := plainPlan(head)
 	for _, edit := range edits {
-		read, _ := plan.Parse(run.Plan.Path, edit.text) // A draft that cannot be read promised nothing.
-		version := PlanVersion{edit.tree.Commit, read, bytes.Equal(plainPlan(edit.text), plainHead)}
+		version := PlanVersion{edit.tree.Commit, reread(run.Plan, edit.text), bytes.Equal(plainPlan(edit.text), plainHead)}
 		remember(version, edit.text, untick(edit.text))
 		if edit.from <= began {
 			history.Binding = nil
@@ -82,6 +81,14 @@ func readPlanHistory(c *change.Change, files classify.Files, run claims.Run) (Pl
 	}
 	remember(PlanVersion{c.Head.Commit, run.Plan, true}, tickedByTask(head, run.Plan.Tasks)...)
 	return history, nil
+}
+
+func reread(current claims.Plan, text []byte) claims.Plan {
+	if current.Reread != nil {
+		return current.Reread(text)
+	}
+	read, _ := plan.Parse(current.Path, text) // A draft that cannot be read promised nothing.
+	return read
 }
 
 // tickedByTask gives a plan as it stood between tasks, when boxes were ticked along the way but committed at the end.

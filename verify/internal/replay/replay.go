@@ -103,7 +103,7 @@ func (r *replayer) planChecks(plan claims.Plan) []Check {
 		script, ok := r.parse(opening+command.Script, "verification command")
 		switch {
 		case !ok:
-		case script.Opens && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
+		case script.Opens && command.Task == "" && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
 			opening = script.Text + "\n"
 		default:
 			checks = append(checks, Check{Kind: Verification, Command: script.Text, Place: command.Place, Plan: plan.Path, script: script})
@@ -177,9 +177,46 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 	}
 	for i := range results {
 		r.excuse(&results[i])
+		if err := r.dropOutdated(ctx, &results[i]); err != nil {
+			return err
+		}
 	}
 	r.observed.Results = append(r.observed.Results, results...)
 	return nil
+}
+
+// dropOutdated drops a task's command that only looks at files, and that held until later tasks changed them. One that
+// runs the work has found a regression.
+func (r *replayer) dropOutdated(ctx context.Context, result *Result) error {
+	if result.Status != Failed || result.Step.TimedOut || result.script.Has(shell.Test, shell.Build, shell.Lint, shell.Artifact) {
+		return nil
+	}
+	command := r.commandAt(result.Place)
+	if command.HeldAt == "" {
+		return nil
+	}
+	tree, err := r.OpenAt(ctx, "commit of task "+command.Task, command.HeldAt)
+	if err != nil || tree == nil {
+		return err
+	}
+	step, err := tree.Run(ctx, result.Kind, result.script)
+	if err != nil {
+		return err
+	}
+	if !step.Failed() {
+		result.Status = Dropped
+		r.notice("task %s's command %s held at its commit %.7s, and later tasks outdated it", command.Task, Brief(result.Command), command.HeldAt)
+	}
+	return tree.workspace.Close()
+}
+
+func (r *replayer) commandAt(place claims.Place) claims.Command {
+	for _, run := range r.job.Runs {
+		if i := slices.IndexFunc(run.Plan.Commands, func(command claims.Command) bool { return command.Place == place }); i >= 0 {
+			return run.Plan.Commands[i]
+		}
+	}
+	return claims.Command{}
 }
 
 // excuse takes a failure off the author when the sandbox may be at fault.

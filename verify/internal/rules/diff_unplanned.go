@@ -31,14 +31,19 @@ type plannedPaths struct {
 	listed map[string]bool
 	// mentioned has the id of a task whose prose names the file.
 	mentioned map[string]string
+	// admitted has the files that a run reports as deviations from its plan.
+	admitted map[string]bool
 	// partial says that a plan lists no files, and so may account for any.
 	partial bool
 }
 
 func checkUnplanned(facts *Facts) []Finding {
 	var findings []Finding
-	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
+	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}, admitted: map[string]bool{}}
 	for i, plan := range facts.Diff.Scope.Plans {
+		for _, file := range facts.Runs[i].Plan.Deviations {
+			planned.admitted[file] = true
+		}
 		if planned.add(plan) || !facts.Files.NeedEvidence() {
 			continue
 		}
@@ -110,6 +115,9 @@ func (p plannedPaths) judge(file classify.File) (string, policy.Level) {
 		what = fmt.Sprintf("%s file %q was moved to %q", file.Class, file.OldPath, file.Path)
 	}
 	for _, either := range []string{name, other} {
+		if p.admitted[either] {
+			return what + ", which the run reports as a deviation, but no task lists it", policy.Warn
+		}
 		if task := p.mentioned[either]; task != "" {
 			return fmt.Sprintf("%s, but only the prose of task %s names it", what, task), policy.Warn
 		}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -154,9 +155,10 @@ func lostCriteria(old, task claims.Task, spare map[string]int) []planLoss {
 
 func lostCommands(old, plan claims.Plan) []planLoss {
 	kept := map[string]bool{}
-	var scripts []string
+	scripts, lines := map[string][]string{}, map[string]int{}
 	for _, command := range plan.Commands {
-		scripts = append(scripts, command.Script)
+		scripts[command.Task] = append(scripts[command.Task], command.Script)
+		lines[command.Task] = cmp.Or(lines[command.Task], command.Place.Line)
 		for _, part := range scriptParts(command.Script) {
 			kept[part] = true
 		}
@@ -166,11 +168,10 @@ func lostCommands(old, plan claims.Plan) []planLoss {
 		if !slices.ContainsFunc(scriptParts(command.Script), func(part string) bool { return !kept[part] }) {
 			continue
 		}
-		loss := planLoss{what: "the verification command", before: command.Script, after: strings.Join(scripts, "\n")}
-		if len(plan.Commands) > 0 {
-			loss.line = plan.Commands[0].Place.Line
-		}
-		losses = append(losses, loss)
+		losses = append(losses, planLoss{
+			what: "the verification command", task: command.Task, line: lines[command.Task],
+			before: command.Script, after: strings.Join(scripts[command.Task], "\n"),
+		})
 	}
 	return losses
 }

@@ -1,0 +1,181 @@
+package pantheon
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+)
+
+// history is what all phases ask of the change.
+type history struct {
+	*change.Change
+	isEvidence func(string) bool
+	touched    map[string]bool
+	movedFrom  map[string]string
+	// The commits' positions, by the key of each tag in a subject, by the whole subject and by the short hash.
+	byTag, byName map[string][]int
+}
+
+const shortHash = 7
+
+// tag finds the id in "[T-01] text", and in "feat(T-01): text" for a project with its own commit template.
+var tag = regexp.MustCompile(`[\[(]([^\])]+)[\])]`)
+
+func newHistory(c *change.Change, isEvidence func(string) bool) *history {
+	h := &history{c, isEvidence, map[string]bool{}, map[string]string{}, map[string][]int{}, map[string][]int{}}
+	for _, file := range c.Files {
+		h.touched[file.Path], h.movedFrom[file.Path] = true, file.OldPath
+	}
+	for i, commit := range c.Commits {
+		for _, file := range commit.Paths {
+			h.touched[file] = true
+		}
+		subject, _, _ := strings.Cut(commit.Message, "\n")
+		for _, m := range tag.FindAllStringSubmatch(subject, -1) {
+			for _, id := range tokens(key(m[1])) {
+				h.byTag[id] = append(h.byTag[id], i)
+			}
+		}
+		h.byName[subject], h.byName[commit.ID[:shortHash]] = []int{i}, []int{i}
+	}
+	return h
+}
+
+// covering tells the paths that a file list names, by themselves, by folder or by pattern.
+func covering(files []claims.PlannedFile) func(string) bool {
+	exact := map[string]bool{}
+	var patterns []string
+	for _, file := range files {
+		exact[file.Path] = true
+		if strings.HasSuffix(file.Path, "/") {
+			patterns = append(patterns, file.Path+"**")
+		} else if strings.ContainsAny(file.Path, "*{") {
+			patterns = append(patterns, file.Path)
+		}
+	}
+	return func(file string) bool {
+		return exact[file] || slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
+	}
+}
+
+func (h *history) touches(file claims.PlannedFile) bool {
+	if h.touched[file.Path] {
+		return true
+	}
+	covers := covering([]claims.PlannedFile{file, {Path: file.Path + "/"}})
+	return slices.ContainsFunc(h.Files, func(changed change.File) bool {
+		return covers(changed.Path) || strings.HasSuffix(changed.Path, "/"+file.Path)
+	})
+}
+
+// commitsOf finds a task's commits by subject before hash, since a rebase changes the hash.
+func (h *history) commitsOf(id string, r report) []int {
+	for _, found := range [][]int{h.byTag[id], h.byName[r.commit], h.byName[r.commit[:min(len(r.commit), shortHash)]]} {
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+const commitRemedy = "Commit each task by itself, in the plan's order, with its id in brackets at the start of the subject."
+
+// readCommits holds each finished task against its commits. A squash or a rebase can explain whatever it finds.
+func (p *phase) readCommits() {
+	commits, first := map[string][]int{}, len(p.Commits)
+	var uncommitted []string
+	for _, task := range p.run.Plan.Tasks {
+		id := key(task.ID)
+		if r := p.summary.reports[id]; !r.finished() {
+			continue
+		} else if commits[id] = p.commitsOf(id, r); len(commits[id]) == 0 {
+			uncommitted = append(uncommitted, task.ID)
+			continue
+		}
+		first = min(first, commits[id][0])
+	}
+	if len(uncommitted) > 0 {
+		p.doubt(newFlaw(claims.Unbacked, p.inSummary(0), "", "no commit is marked as the work of %.200q", strings.Join(uncommitted, ", ")), commitRemedy)
+	}
+	if first == len(p.Commits) {
+		return
+	}
+	for _, task := range p.run.Plan.Tasks {
+		if len(commits[key(task.ID)]) > 0 {
+			p.checkOrder(task, commits)
+			p.checkPaths(task, commits[key(task.ID)])
+		}
+	}
+	p.checkGrowth(p.Commits[first].Tree)
+	p.markHeld(commits)
+}
+
+func (p *phase) checkOrder(task claims.Task, commits map[string][]int) {
+	own := commits[key(task.ID)][0]
+	for _, need := range p.plan.needs[key(task.ID)] {
+		if other := commits[p.plan.resolve(need)]; len(other) > 0 && other[0] > own {
+			p.doubt(newFlaw(claims.Unbacked, claims.Place{Path: p.plan.Path, Line: task.Line}, task.ID,
+				"task %s was committed in %.7s before %q, on which it depends", task.ID, p.Commits[own].ID, need), commitRemedy)
+		}
+	}
+}
+
+// checkPaths finds work on another task's files. A file that no task lists is a matter of scope.
+func (p *phase) checkPaths(task claims.Task, commits []int) {
+	owns := covering(task.Files)
+	for _, i := range commits {
+		for _, file := range p.Commits[i].Paths {
+			if !owns(file) && !p.isEvidence(file) && p.isPlanned(file) && !slices.Contains(p.summary.deviations, file) {
+				p.doubt(newFlaw(claims.Unbacked, claims.Place{Path: file}, task.ID,
+					"task %s's commit %.7s changes %q, which only another task lists", task.ID, p.Commits[i].ID, file), commitRemedy)
+				return
+			}
+		}
+	}
+}
+
+// checkGrowth finds files that joined the plan after the first task's commit with no deviation to explain them.
+func (p *phase) checkGrowth(began *change.Tree) {
+	before, err := parsePlan(p.plan.Path, p.bytesAt(began, p.plan.Path))
+	if err != nil {
+		return
+	}
+	wasPlanned := covering(before.allFiles())
+	for _, task := range p.run.Plan.Tasks {
+		for _, file := range task.Files {
+			if !wasPlanned(file.Path) && !slices.Contains(p.summary.deviations, file.Path) {
+				p.doubt(newFlaw(claims.Unapproved, claims.Place{Path: p.plan.Path, Line: file.Line}, task.ID,
+					"%q joined task %s's files after work began, and no deviation names it", file.Path, task.ID),
+					"Record a [DEVIATION] for the file in the summary, and have it approved.")
+			}
+		}
+	}
+}
+
+// markHeld gives a command its task's commit, where all work after that commit is that of later tasks.
+func (p *phase) markHeld(commits map[string][]int) {
+	ofTask := map[int]bool{}
+	for _, own := range commits {
+		for _, i := range own {
+			ofTask[i] = true
+		}
+	}
+	lastTask, lastOther := -1, -1
+	for i, commit := range p.Commits {
+		if ofTask[i] {
+			lastTask = i
+		} else if slices.ContainsFunc(commit.Paths, func(file string) bool { return !p.isEvidence(file) }) {
+			lastOther = i
+		}
+	}
+	for i, command := range p.run.Plan.Commands {
+		if own := commits[key(command.Task)]; len(own) > 0 && lastOther < slices.Max(own) && slices.Max(own) < lastTask {
+			p.run.Plan.Commands[i].HeldAt = p.Commits[slices.Max(own)].ID
+		}
+	}
+}
