@@ -44,7 +44,7 @@ func (k knowledge) run(run claims.Run) Run {
 	public := Run{Harness: run.Harness, Plan: run.Plan.Path, Title: run.Plan.Title, Tasks: []Task{}}
 	byTask := map[string][]Receipt{}
 	for _, receipt := range run.Receipts {
-		shown := publicReceipt(receipt, k.refuted[subject{plan: run.Plan.Path, path: receipt.Path}])
+		shown := publicReceipt(receipt, k.refutes(run.Plan.Path, receipt))
 		if receipt.Duty == claims.JudgesTask {
 			byTask[receipt.Task] = append(byTask[receipt.Task], shown)
 		} else {
@@ -55,6 +55,12 @@ func (k knowledge) run(run claims.Run) Run {
 		public.Tasks = append(public.Tasks, k.task(run.Plan.Path, task, byTask[task.ID]))
 	}
 	return public
+}
+
+// refutes says whether a block is about a receipt. One file can hold the receipts of several tasks.
+func (k knowledge) refutes(plan string, receipt claims.Receipt) bool {
+	return k.refuted[subject{plan: plan, path: receipt.Path}] &&
+		(receipt.Task == "" || receipt.Unreadable || k.refuted[subject{plan: plan, task: receipt.Task}])
 }
 
 // task is Observed only when all that it states was seen, and no control showed its checks to be empty.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/harness/glmhammer"
+	"github.com/proofmark/proofmark/verify/internal/harness/gm"
 	"github.com/proofmark/proofmark/verify/internal/harness/pantheon"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -17,6 +18,7 @@ type Found = reader.Found
 var readers = []reader.Reader{
 	glmhammer.Read,
 	pantheon.Read,
+	gm.Read,
 }
 
 // Read asks every reader for its runs, then adds the plans that come without a harness. An error is Proofmark's own

@@ -1,0 +1,32 @@
+package gm_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
+	"github.com/proofmark/proofmark/report"
+	"github.com/proofmark/proofmark/verify"
+)
+
+func TestNoReportQuotesAWitness(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"honest", "same-witness", "past-the-end", "other-repository", "invalid", "invalid-earlier"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			result := verify.Verify(t.Context(), verify.Options{
+				Repo: scenariotest.Build(t, "gm/"+name), Base: scenario.Base, Head: scenario.Head, Depth: "static",
+			})
+			var all strings.Builder
+			all.WriteString(report.Markdown(result, 1<<20))
+			if err := errors.Join(report.JSON(&all, result), report.Text(&all, result, report.Style{})); err != nil {
+				t.Fatal(err)
+			}
+			if len(result.Runs) != 1 || strings.Contains(strings.ToLower(all.String()), "hunter2") {
+				t.Errorf("want one run and no secret, got\n%s", &all)
+			}
+		})
+	}
+}

@@ -1,0 +1,77 @@
+package gm
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/cited"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+)
+
+// minDistinct is the length in bytes from which gm itself refuses a witness that another row has.
+const minDistinct = 24
+
+const witnessRemedy = "Check the work, then commit the row closed with a witness of its own that says what was seen and where."
+
+var (
+	citation = regexp.MustCompile(`((?:[\pL\d_.@/\\+-]|\[[\w.]+\][/.]|/\(\w+\))*(?:\.[A-Za-z][A-Za-z0-9]*|Makefile|Dockerfile))` +
+		`(?::L?|#L|,? lines? )(\d{1,7})\b`)
+	url = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S*`)
+)
+
+// citations are the places that a witness names; of a range or a list, the first line.
+func citations(witness string) []claims.Citation {
+	var found []claims.Citation
+	for _, m := range citation.FindAllStringSubmatch(url.ReplaceAllString(witness, " "), -1) {
+		line, _ := strconv.Atoi(m[2])
+		found = append(found, claims.Citation{Path: strings.ReplaceAll(m[1], `\`, "/"), CitedLine: line})
+	}
+	return found
+}
+
+// miscited states the worst of a witness's citations. It names a file only as the repository does.
+func (h *history) miscited(s sighting, files *cited.Files) ([]claims.Flaw, error) {
+	unknown := 0
+	for _, c := range citations(s.witness) {
+		file, err := files.Find(c.Path)
+		switch {
+		case err != nil:
+			return nil, err
+		case c.CitedLine <= file.Lines:
+		case file.Path != "":
+			return h.flaw(s, claims.Miscited, witnessRemedy, "has a witness that cites a line past the end of %q, in every commit", file.Path), nil
+		case classify.IsCode(c.Path) && !strings.HasPrefix(c.Path, "/"):
+			unknown++
+		}
+	}
+	if unknown == 0 {
+		return nil, nil
+	}
+	return doubtful(h.flaw(s, claims.Miscited, "Cite files by their path in this repository, or check by hand those of another.",
+		"has a witness with citations that no commit has (%d)", unknown)), nil
+}
+
+// reused finds the closed rows whose witness an earlier row has, of this change or of the base.
+func (h *history) reused() []claims.Flaw {
+	first := map[string]string{}
+	for _, r := range h.base.rows {
+		if r.closed {
+			first[claims.Wording(r.witness)] = r.id
+		}
+	}
+	var flaws []claims.Flaw
+	for _, s := range h.own {
+		if !s.closed || len(s.witness) < minDistinct {
+			continue
+		}
+		wording := claims.Wording(s.witness)
+		if other, taken := first[wording]; taken && other != s.id {
+			flaws = append(flaws, h.flaw(s, claims.Reused, witnessRemedy, "has the same witness as row %.80q", other)...)
+		} else {
+			first[wording] = s.id
+		}
+	}
+	return flaws
+}
