@@ -63,10 +63,7 @@ func addTasks(run *claims.Run, work *history) map[string]bool {
 		tasks[s.id] = s
 		run.Plan.Tasks = append(run.Plan.Tasks, s.task())
 		if s.closed && s.witness != "" {
-			run.Receipts = append(run.Receipts, claims.Receipt{
-				Role: "witness", Duty: claims.JudgesTask, Task: s.id, Path: prd.path,
-				Body: claims.Body{Verdict: claims.Verdict{Word: strings.ToUpper(s.status), Good: true, Line: s.line}},
-			})
+			run.Receipts = append(run.Receipts, s.receipt())
 		}
 	}
 	var ids []string
@@ -91,6 +88,14 @@ func addTasks(run *claims.Run, work *history) map[string]bool {
 
 func (r row) task() claims.Task {
 	return claims.Task{ID: r.id, Title: fmt.Sprintf("%.*s", maxTitle, r.title), Line: r.line}
+}
+
+// receipt stands for a closed row's witness, without its text.
+func (r row) receipt() claims.Receipt {
+	return claims.Receipt{Role: "witness", Duty: claims.JudgesTask, Task: r.id, Path: prd.path, Body: claims.Body{
+		Verdict: claims.Verdict{Word: strings.ToUpper(r.status), Good: true, Line: r.line},
+		Checks:  []claims.Check{{Number: 1, Answer: claims.Yes, Basis: "withheld", Line: r.line}},
+	}}
 }
 
 // Plan reads a prd.yml as a plan whose tasks are its rows. It does not recognise a file of any other name.
