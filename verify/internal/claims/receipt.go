@@ -34,6 +34,8 @@ type Receipt struct {
 	Text       string
 	Body       Body
 
+	// Trial says that the judge tried the plan before the work was written: it saw no commit, and shows files, not checks.
+	Trial bool
 	// Checklist is the number of checks that the role always answers, or 0 if it has no fixed list.
 	Checklist int
 	// PerCriterion says that the role answers one check for each of its task's criteria.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/harness/anneal"
 	"github.com/proofmark/proofmark/verify/internal/harness/glmhammer"
 	"github.com/proofmark/proofmark/verify/internal/harness/gm"
 	"github.com/proofmark/proofmark/verify/internal/harness/pantheon"
@@ -17,6 +18,7 @@ type Found = reader.Found
 
 var readers = []reader.Reader{
 	glmhammer.Read,
+	anneal.Read,
 	pantheon.Read,
 	gm.Read,
 }

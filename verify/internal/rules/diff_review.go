@@ -58,7 +58,7 @@ func checkReviewStale(facts *Facts) []Finding {
 
 func firstFinalReview(run claims.Run) (claims.Receipt, bool) {
 	for _, receipt := range run.Receipts {
-		if receipt.Duty == claims.JudgesRun && !receipt.Missing {
+		if receipt.Duty == claims.JudgesRun && !receipt.Missing && !receipt.Trial {
 			return receipt, true
 		}
 	}

@@ -86,7 +86,7 @@ func hollowReceipt(r heldReceipt) []Finding {
 		return withRemedy(aboutReceipt(r.Receipt, policy.Block, 0, "%q is empty", r.Path), recordRemedy)
 	}
 	// A judge that refuses the work may stop at the first fault.
-	if verdict := r.Body.Verdict; verdict.Word != "" && !verdict.Good {
+	if verdict := r.Body.Verdict; r.Trial || verdict.Word != "" && !verdict.Good {
 		return nil
 	}
 	answered := slices.DeleteFunc(slices.Clone(r.Body.Checks), func(c claims.Check) bool { return c.Answer == claims.Unanswered })

@@ -1,0 +1,195 @@
+// Package anneal reads the runs of anneal, a planner whose judge Hephaestus tries a plan before the work is written.
+package anneal
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/harness/reader"
+)
+
+const (
+	name     = "anneal"
+	role     = "hephaestus"
+	runsRoot = ".anneal/runs/"
+	// sharedFolder is Temper's, which every run overwrites.
+	sharedFolder = "e2e-evidence/hephaestus"
+)
+
+var (
+	runFile     = regexp.MustCompile(`(?i)\.(md|xml|ya?ml)$`)
+	capturedExt = regexp.MustCompile(`(?i)\.(md|xml|ya?ml|txt|log|jsonl?|out|err|png|jpe?g)$`)
+	// captureName keeps out data files that a build reads, such as a package.json.
+	captureName = regexp.MustCompile(`(?i)^step|\.(md|txt|log|out|err|png|jpe?g)$|verdict|hephaestus|envelope|rollup|response|result|evidence`)
+)
+
+// Read finds the runs whose folders the change writes to.
+func Read(c *change.Change) (reader.Found, error) {
+	written := map[string]bool{}
+	for _, file := range c.Files {
+		written[file.Path] = file.Status != change.Deleted && file.New.ID != file.Old.ID
+	}
+	found := reader.Found{IsEvidence: func(file string) bool {
+		if !isEvidence(file) {
+			return false
+		}
+		entry, err := c.Head.Entry(file)
+		return err == nil && (entry.Kind == change.Regular || entry.Kind == change.Absent)
+	}}
+	dirs := runFolders(c, written)
+	for i, dir := range dirs {
+		r := &run{Files: reader.Files{Tree: c.Head}, dir: dir, written: written}
+		found.Runs = append(found.Runs, r.read(i == len(dirs)-1))
+		if r.Err != nil {
+			return reader.Found{}, r.Err
+		}
+	}
+	for _, file := range c.Files {
+		if len(dirs) == 0 && written[file.Path] && path.Dir(file.Path) == sharedFolder && isVerdict(file.Path) {
+			cause := "no run under " + runsRoot + " was committed with it, most likely because git ignores that folder"
+			found.Runs = []claims.Run{{Harness: name, Plan: claims.Plan{Path: file.Path}, Unreadable: []claims.Statement{
+				{Text: cause, Place: claims.Place{Path: file.Path}},
+			}}}
+		}
+	}
+	return found, nil
+}
+
+func isEvidence(file string) bool {
+	inRun := strings.HasPrefix(file, runsRoot)
+	if !inRun && !strings.HasPrefix(file, sharedFolder+"/") {
+		return false
+	}
+	return inRun && runFile.MatchString(file) || capturedExt.MatchString(file) && captureName.MatchString(path.Base(file))
+}
+
+// runFolders lists the runs that the change writes to, oldest first.
+func runFolders(c *change.Change, written map[string]bool) []string {
+	var dirs []string
+	seen := map[string]bool{}
+	add := func(file string) {
+		rest, inRuns := strings.CutPrefix(file, runsRoot)
+		id, _, inFolder := strings.Cut(rest, "/")
+		if inRuns && inFolder && written[file] && isEvidence(file) && !seen[id] {
+			seen[id] = true
+			dirs = append(dirs, runsRoot+id)
+		}
+	}
+	for _, commit := range c.Commits {
+		for _, file := range commit.Paths {
+			add(file)
+		}
+	}
+	return dirs
+}
+
+// run is one run while it is being read.
+type run struct {
+	reader.Files
+	dir     string
+	written map[string]bool
+	// folder is where the run's evidence is, and held is what that folder holds.
+	folder string
+	held   []string
+	claims claims.Run
+}
+
+func (r *run) read(latest bool) claims.Run {
+	r.claims = claims.Run{Harness: name, Plan: r.plan()}
+	r.folder = sharedFolder
+	for _, own := range []string{r.dir + "/evidence", r.dir + "/reviews/hephaestus-evidence"} {
+		if r.Entry(own).Kind == change.Folder {
+			r.folder = own
+		}
+	}
+	r.held = r.list(r.folder)
+	reports := r.runReports()
+	// A later run has overwritten the shared folder, and answers for it.
+	overwritten := r.folder == sharedFolder && !latest && len(reports) > 0
+	if !overwritten {
+		reports = append(r.folderReports(), reports...)
+	}
+	if len(reports) == 0 && len(r.held) == 0 {
+		r.claims.NoEvidence = "neither the run's XML nor " + sharedFolder + "/ was committed, most likely because git ignores them"
+	} else {
+		passed := r.judge(reports)
+		r.replayBuild(reports)
+		if !overwritten {
+			r.checkFolder(reports, passed)
+		}
+	}
+	r.claims.Unreadable = r.Unreadable
+	return r.claims
+}
+
+func (r *run) list(folder string) []string {
+	entries, err := r.Tree.List(folder)
+	r.Err = cmp.Or(r.Err, err)
+	var files []string
+	for _, entry := range entries {
+		files = append(files, entry.Path)
+	}
+	slices.Sort(files)
+	return files
+}
+
+// flaw states a break of the contract. The result can be amended until the next call.
+func (r *run) flaw(kind claims.FlawKind, place claims.Place, format string, args ...any) *claims.Flaw {
+	said := claims.Statement{Text: fmt.Sprintf(format, args...), Place: place}
+	r.claims.Flaws = append(r.claims.Flaws, claims.Flaw{Kind: kind, Statement: said, Remedy: retryRemedy})
+	return &r.claims.Flaws[len(r.claims.Flaws)-1]
+}
+
+const retryRemedy = "Have Hephaestus validate the plan again, and commit the run with all the evidence that it writes."
+
+// judge makes one receipt of the reports, with the worst of their verdicts, and says whether that is a pass.
+func (r *run) judge(reports []report) bool {
+	receipt := claims.Receipt{Role: role, Duty: claims.JudgesRun, Trial: true, Path: r.folder + "/verdict.md", Missing: true}
+	var pass *claims.Statement
+	for _, report := range reports {
+		for _, verdict := range report.verdicts {
+			word := verdictWord(verdict.Text)
+			if word == "PASS" {
+				pass = &verdict
+			}
+			if receipt.Missing || receipt.Body.Verdict.Good && word != "PASS" {
+				receipt.Path, receipt.Missing, receipt.Text = verdict.Place.Path, false, report.text
+				receipt.Body.Verdict = claims.Verdict{Word: word, Good: word == "PASS", Line: verdict.Place.Line}
+			}
+		}
+	}
+	switch verdict := receipt.Body.Verdict; {
+	case receipt.Missing && len(reports) > 0:
+		receipt.Path, receipt.Missing, receipt.Unreadable = reports[0].path, false, true
+		r.Refuse(claims.Place{Path: receipt.Path}, `it gives no overall verdict, such as "Verdict: PASS"`)
+	case verdict.Good:
+		for _, report := range reports {
+			for _, failure := range report.failures {
+				r.flaw(claims.Contradicted, failure.Place, `%s says "PASS" over %s`, role, failure.Text)
+			}
+		}
+	case pass != nil:
+		r.flaw(claims.Contradicted, pass.Place, `%s says "PASS" here, but %q in %q`, role, verdict.Word, receipt.Path)
+	}
+	r.claims.Receipts = []claims.Receipt{receipt}
+	return receipt.Body.Verdict.Good
+}
+
+// notPortable is a slash command, a placeholder, or a command with a path of the author's machine.
+var notPortable = regexp.MustCompile(`(?i)^[/<(]|^(n/?a|none)\b|(^|[\s"'=])(/(users|home|root|private|var|volumes|mnt|opt|work\w*)/|~/|[a-z]:\\)|\b(cd|pushd|-C)\s+["']?/`)
+
+func (r *run) replayBuild(reports []report) {
+	seen := map[string]bool{}
+	for _, report := range reports {
+		if script := report.build.Text; script != "" && !seen[script] && !notPortable.MatchString(script) {
+			seen[script] = true
+			r.claims.Plan.Commands = append(r.claims.Plan.Commands, claims.Command{Script: script, Place: report.build.Place})
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package anneal
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+var (
+	verdictLine = regexp.MustCompile(`(?i)^[^\pL\d]*((?:overall|final)(?: verdict| result| status)?|(?:hephaestus |validation )?(?:verdict|result))\s*(?:[:|—–-]\s*(.*))?$`)
+	firstWord   = regexp.MustCompile(`(?i)\pL+(?:\s*[/|]\s*FAIL)?`)
+	exitCode    = regexp.MustCompile("(?i)\\bexit(?:ed)?(?: with)?(?:[ _]code| status)?[\\s:=`]+(\\d+)\\b")
+	// evidencePath finds a captured file in prose: by its folder, or by a name that anneal gives.
+	evidencePath = regexp.MustCompile(`(?:e2e-evidence|\.anneal)[/\\][\pL\pN_./\\*-]+\.\w+|\b(?:step-\d[\pL\pN_.*-]*\.[a-zA-Z]\w*|build\.log\b)`)
+
+	conclusions   = markdown.Vocabulary{"verdict", "summary", "conclusion", "result", "overall", "journey"}
+	resultColumns = markdown.Vocabulary{"result", "verdict", "status", "met", "satisfied", "pass fail"}
+)
+
+func isVerdict(file string) bool {
+	return slices.Contains([]string{"verdict.md", "report.md"}, strings.ToLower(path.Base(file)))
+}
+
+func verdictWord(text string) string {
+	word := strings.ToUpper(cmp.Or(firstWord.FindString(text), text))
+	if word == "PASSED" {
+		return "PASS"
+	}
+	return word
+}
+
+func citedIn(prose claims.Statement) []claims.Statement {
+	var cited []claims.Statement
+	for _, file := range evidencePath.FindAllString(prose.Text, -1) {
+		cited = append(cited, claims.Statement{Text: file, Place: prose.Place})
+	}
+	return cited
+}
+
+// verdictFile gathers what a verdict.md says. It has no fixed layout, and single checks pass in one that fails.
+type verdictFile struct {
+	report
+	// overall verdicts say that they are; plain ones only stand where an overall one would.
+	overall, plain []claims.Statement
+	buildExit      claims.Statement
+	headings       int
+	section        string
+}
+
+func readVerdict(file string, document *markdown.Node) report {
+	v := verdictFile{report: report{path: file}}
+	document.Walk(func(node *markdown.Node) bool {
+		switch node.Kind {
+		case markdown.Code, markdown.Quote:
+			return false
+		case markdown.Heading:
+			v.headings++
+			v.section = node.Text
+		case markdown.Table:
+			v.readTable(node)
+			return false
+		default:
+		}
+		for _, line := range node.Lines {
+			v.readLine(v.at(line.Text, line.Number), node)
+		}
+		return true
+	})
+	v.verdicts = v.plain
+	if len(v.overall) > 0 {
+		v.verdicts = v.overall
+		for _, said := range v.plain {
+			v.readResult(said)
+		}
+	}
+	if nonZero.MatchString(v.buildExit.Text) {
+		v.fail(v.buildExit, "the build's exit code")
+	}
+	return v.report
+}
+
+func (v *verdictFile) at(text string, line int) claims.Statement {
+	return claims.Statement{Text: text, Place: claims.Place{Path: v.path, Line: line}}
+}
+
+func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
+	v.cited = append(v.cited, citedIn(line)...)
+	aboutBuild := markdown.Vocabulary{"build"}
+	if v.headings > 1 && aboutBuild.Starts(v.section) || aboutBuild.Is(node.Label) {
+		for _, match := range exitCode.FindAllStringSubmatch(line.Text, -1) {
+			v.buildExit = v.at(match[1], line.Place.Line)
+		}
+	}
+	match := verdictLine.FindStringSubmatch(line.Text)
+	if match == nil {
+		return
+	}
+	said := v.at(match[2], line.Place.Line)
+	if said.Text == "" && len(node.Children) > 0 {
+		said = v.at(node.Children[0].Text, node.Children[0].Line)
+	}
+	switch word := verdictWord(said.Text); {
+	case !knownVerdicts.Starts(word) && (match[2] == "" || !strings.Contains(said.Text, word) || word == ""):
+	case markdown.Vocabulary{"overall", "final"}.Starts(match[1]):
+		v.overall = append(v.overall, said)
+	case v.headings <= 1 || conclusions.Starts(v.section):
+		v.plain = append(v.plain, said)
+	default:
+		v.readResult(said)
+	}
+}
+
+// knownVerdicts count in any letter case. Any other word is a verdict only in capitals.
+var knownVerdicts = markdown.Vocabulary{"pass", "fail", "failed", "partial", "not", "blocked", "incomplete", "inconclusive", "conditional"}
+
+func (v *verdictFile) readResult(said claims.Statement) {
+	if (markdown.Vocabulary{"fail", "failed", "not met", "unmet"}).Starts(said.Text) || failed.Is(said.Text) {
+		v.fail(said, "a check whose result is")
+	}
+}
+
+func (v *verdictFile) readTable(table *markdown.Node) {
+	for _, row := range table.Children {
+		v.readLine(v.at(strings.Join(row.Cells, " | "), row.Line), row)
+		for i, cell := range row.Cells {
+			if i < len(table.Cells) && resultColumns.Is(table.Cells[i]) {
+				v.readResult(v.at(cell, row.Line))
+			}
+		}
+	}
+}
