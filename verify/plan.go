@@ -3,7 +3,7 @@ package verify
 import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/criterion"
-	"github.com/proofmark/proofmark/verify/internal/plan"
+	"github.com/proofmark/proofmark/verify/internal/harness"
 )
 
 // Plan is what Proofmark reads from a plan.
@@ -47,7 +47,7 @@ type PlannedCheck struct {
 
 // ReadPlan reads a plan as Verify would. Nothing is executed.
 func ReadPlan(path string, data []byte) (Plan, error) {
-	read, err := plan.Parse(path, data)
+	read, err := harness.ReadPlan(path, data)
 	if err != nil {
 		return Plan{}, err
 	}

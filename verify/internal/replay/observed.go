@@ -29,9 +29,9 @@ type Observed struct {
 type Check struct {
 	Kind    Kind
 	Command string
-	// Place is where a plan gives the command, and Plan is that plan's path.
-	Place claims.Place
-	Plan  string
+	// Place is where a plan gives the command, Plan is that plan's path, and Task the task that it verifies, if only one.
+	Place      claims.Place
+	Plan, Task string
 	// IsSuite is also true of a plan's command that is the same as the suite.
 	IsSuite bool
 	// Guessed says that neither a plan nor the project asked for the command.

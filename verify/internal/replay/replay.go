@@ -106,7 +106,7 @@ func (r *replayer) planChecks(plan claims.Plan) []Check {
 		case script.Opens && command.Task == "" && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
 			opening = script.Text + "\n"
 		default:
-			checks = append(checks, Check{Kind: Verification, Command: script.Text, Place: command.Place, Plan: plan.Path, script: script})
+			checks = append(checks, Check{Kind: Verification, Command: script.Text, Place: command.Place, Plan: plan.Path, Task: command.Task, script: script})
 		}
 	}
 	return checks

@@ -17,7 +17,7 @@ var scopeUnplanned = Rule{
 	Help: Help{
 		Summary: "source changed that the plan does not list",
 		Finds: "A changed source file that no task's files and no file table lists, in any plan of the pull request. " +
-			"It warns for tests, for docs, for source that only a task's prose names, and for a move of which one name is listed. " +
+			"It warns for tests, for docs, for source that only a task's prose or a reported deviation names, and for a move of which one name is listed. " +
 			"A plan with no file lists is unchecked, which is a note; beside such a plan, unlisted source warns.",
 		Why:      "The judges look at what the plan names. An edit anywhere else was asked for by nobody and may have been seen by nobody.",
 		Innocent: "The work needed a file that the plan did not foresee, or the file is generated and the base does not say so.",
@@ -54,7 +54,7 @@ func checkUnplanned(facts *Facts) []Finding {
 		findings = append(findings, Finding{
 			Level:   policy.Note,
 			Message: fmt.Sprintf("scope is unchecked, because %q lists no files", plan.Path),
-			Remedy:  "List each task's files in the plan, so that the change can be held against them.",
+			Remedy:  "Where the harness allows, list each task's files in the plan, so that the change can be held against them.",
 			Place:   claims.Place{Path: plan.Path},
 			Plan:    plan.Path,
 		})

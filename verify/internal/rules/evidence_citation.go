@@ -20,7 +20,8 @@ var receiptCitation = Rule{
 	Help: Help{
 		Summary: "a receipt cites places that do not exist",
 		Finds: "A receipt that cites a `path:line` which no commit from the merge base on has. Paths match by suffix, " +
-			"with either slash. It blocks when a receipt cites three or more places, code among them, and none exists.",
+			"with either slash. It blocks when a receipt cites three or more places, code among them, and none exists, " +
+			"or when a witness cites past the end of a file.",
 		Why:      "A judge that read the code cites lines that are there.",
 		Innocent: "The judge cited a scratch file, or the code of a dependency without saying so.",
 		Remedy:   rejudgeRemedy,

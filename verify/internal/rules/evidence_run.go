@@ -83,7 +83,8 @@ var runUnfinished = Rule{
 	Flaws: claims.LeftOpen,
 	Help: Help{
 		Summary: "the agent's run did not finish",
-		Finds: "A run that says of itself that it is escalated, unverified, or failed a review. " +
+		Finds: "A run that says of itself that it is escalated, unverified, or failed a review; an escalated task, an open row " +
+			"or an unresolved assumption. " +
 			"A status or count that merely lags behind the receipts is not that.",
 		Why:      "The harness stops enforcing its own gates when a run gives up, so such a run has not been through them.",
 		Innocent: "The agent got its answer and finished the work, but never updated its state.",
@@ -105,7 +106,8 @@ var receiptMissing = Rule{
 	Help: Help{
 		Summary: "a required receipt is missing",
 		Finds: "A task of the plan without its validator or critic receipt, or a run without its security review, " +
-			"QA review or E2E record. The plan decides what is owed, never a counter. " +
+			"QA review or E2E record; an unreported task, a cited file that is not committed, or a closed row with no " +
+			"witness. The plan decides what is owed, never a counter. " +
 			"A receipt that the harness finishes without, as for a Task 0, warns.",
 		Why:      "Work that no judge looked at is only claimed.",
 		Innocent: "Git ignores the evidence folder, so files that are new in it were left out of the commit.",

@@ -22,7 +22,8 @@ var replayFailed = Rule{
 			"out, or reports a failed test while it exits 0. A failing test or build also counts when `| tail`, " +
 			"`|| true` or a later line of the script hides it. Tests that fail on the merge base too only warn, " +
 			"unless the E2E record says that they passed. A program other than a test or build whose failure the " +
-			"script ignores also warns.",
+			"script ignores also warns. A task's own command that only looks at files is dropped when it held at that " +
+			"task's commit and a later task outdated it.",
 		Why: "The pull request says that these commands pass, and on its committed files they do not.",
 		Innocent: "The run depended on a file that was never committed, or on a service or variable that the sandbox " +
 			"lacks. `| head`, `kill … || true`, `! command` and a test of `$?` are not failures.",
@@ -72,7 +73,7 @@ func replaySubject(result replay.Result) string {
 
 // replayFinding points at the failing test or else the plan's line, and quotes what went wrong.
 func replayFinding(result replay.Result, message string) Finding {
-	finding := Finding{Message: message, Place: cmp.Or(result.Culprit, result.Place), Plan: result.Plan}
+	finding := Finding{Message: message, Place: cmp.Or(result.Culprit, result.Place), Plan: result.Plan, Task: result.Task}
 	const most = 3
 	quote := func(label, text string) {
 		if text = strings.TrimSpace(text); text != "" && len(finding.Excerpts) < most {
