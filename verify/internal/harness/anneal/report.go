@@ -35,7 +35,7 @@ var (
 	yamlFile     = regexp.MustCompile(`(?i)\.ya?ml$`)
 	nonZero      = regexp.MustCompile(`^-?0*[1-9]`)
 
-	nothing = markdown.Vocabulary{"none", "null", "n a", "na", "not applicable"}
+	nothing = markdown.Vocabulary{"none", "null", "nil", "n a", "na", "not applicable", "no failure", "no failures"}
 	failed  = markdown.Vocabulary{"false", "no", "fail", "failed", "failure", "error", "not met", "unmet"}
 )
 

@@ -106,6 +106,7 @@ func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
 	}
 	switch word := verdictWord(said.Text); {
 	case !knownVerdicts.Starts(word) && (match[2] == "" || !strings.Contains(said.Text, word) || word == ""):
+	case !knownVerdicts.Starts(word) && !failed.Starts(word) && strings.EqualFold(match[1], "result"): // An observation, such as "HTTP 200".
 	case markdown.Vocabulary{"overall", "final"}.Starts(match[1]):
 		v.overall = append(v.overall, said)
 	case v.headings <= 1 || conclusions.Starts(v.section):
