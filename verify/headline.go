@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
@@ -62,11 +63,13 @@ func whatWasClaimed(r Result, facts *rules.Facts) string {
 			}
 		}
 	}
-	switch {
+	switch judges := whoPassedEveryRun(facts.Runs); {
 	case tasks > 0 && vouched == tasks:
 		return "the receipts of " + counted(tasks, "task") + " hold"
 	case vouched > 0:
 		return fmt.Sprintf("the receipts of %d of %d tasks hold", vouched, tasks)
+	case tasks > 0 && len(judges) > 0:
+		return strings.Join(judges, " and ") + " passed the plan of " + counted(tasks, "task") + " as a whole"
 	case tasks > 0:
 		return "a plan of " + counted(tasks, "task") + " that no receipt vouches for"
 	case len(facts.Files) == 0:
@@ -77,6 +80,28 @@ func whatWasClaimed(r Result, facts *rules.Facts) string {
 		return "the change is exempt from evidence"
 	}
 	return "no evidence, which the policy allows"
+}
+
+// whoPassedEveryRun names the judges of whole runs, or nobody if a run lacks their pass.
+func whoPassedEveryRun(runs []claims.Run) []string {
+	var roles []string
+	for _, run := range runs {
+		before := len(roles)
+		for _, receipt := range run.Receipts {
+			if receipt.Duty != claims.JudgesRun || receipt.Missing && receipt.Optional {
+				continue
+			}
+			if !receipt.Body.Verdict.Good {
+				return nil
+			}
+			roles = append(roles, receipt.Role)
+		}
+		if len(roles) == before {
+			return nil
+		}
+	}
+	slices.Sort(roles)
+	return slices.Compact(roles)
 }
 
 func whatWasRun(r Result) string {

@@ -2,14 +2,9 @@ package observe
 
 import (
 	"context"
-	"path"
-	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/scope"
 )
 
@@ -56,7 +51,7 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 		return found, err
 	}
 	index.Follow(moves)
-	ignores := ignoreFiles{c.Head, map[string][]gitignore.Pattern{}}
+	ignores := c.Head.Ignores()
 	for _, run := range runs {
 		plan := index.Resolve(run.Plan)
 		found.Plans = append(found.Plans, plan)
@@ -64,9 +59,11 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 			if len(entry.Paths) > 0 || entry.Outside() {
 				continue
 			}
-			if found.Ignored[entry.Path], err = ignores.cover(entry.Path); err != nil {
+			source, err := ignores.Source(entry.Path)
+			if err != nil {
 				return found, err
 			}
+			found.Ignored[entry.Path] = source != ""
 		}
 	}
 	return found, nil
@@ -101,39 +98,4 @@ func baseMoves(ctx context.Context, c *change.Change, found Scope) (map[string]s
 		}
 	}
 	return moves, err
-}
-
-// ignoreFiles reads a tree's .gitignore files as they are needed.
-type ignoreFiles struct {
-	tree     *change.Tree
-	byFolder map[string][]gitignore.Pattern
-}
-
-func (f ignoreFiles) cover(file string) (bool, error) {
-	parts := strings.Split(path.Clean(file), "/")
-	var patterns []gitignore.Pattern
-	for depth := range parts {
-		own, err := f.patternsIn(parts[:depth])
-		if err != nil {
-			return false, err
-		}
-		patterns = append(patterns, own...)
-	}
-	return gitignore.NewMatcher(patterns).Match(parts, strings.HasSuffix(file, "/")), nil
-}
-
-func (f ignoreFiles) patternsIn(folders []string) ([]gitignore.Pattern, error) {
-	folder := path.Join(folders...)
-	if patterns, known := f.byFolder[folder]; known {
-		return patterns, nil
-	}
-	data, err := readIfFile(f.tree, path.Join(folder, ".gitignore"))
-	var patterns []gitignore.Pattern
-	for line := range strings.Lines(markdown.Text(data)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, folders))
-		}
-	}
-	f.byFolder[folder] = patterns
-	return patterns, err
 }

@@ -44,7 +44,7 @@ func Read(c *change.Change) (reader.Found, error) {
 	}}
 	dirs := runFolders(c, written)
 	for i, dir := range dirs {
-		r := &run{Files: reader.Files{Tree: c.Head}, dir: dir, written: written}
+		r := &run{Files: reader.Files{Tree: c.Head}, ignores: c.Head.Ignores(), dir: dir, written: written}
 		found.Runs = append(found.Runs, r.read(i == len(dirs)-1))
 		if r.Err != nil {
 			return reader.Found{}, r.Err
@@ -92,6 +92,7 @@ func runFolders(c *change.Change, written map[string]bool) []string {
 // run is one run while it is being read.
 type run struct {
 	reader.Files
+	ignores change.Ignores
 	dir     string
 	written map[string]bool
 	// folder is where the run's evidence is, and held is what that folder holds.
@@ -179,17 +180,4 @@ func (r *run) judge(reports []report) bool {
 	}
 	r.claims.Receipts = []claims.Receipt{receipt}
 	return receipt.Body.Verdict.Good
-}
-
-// notPortable is a slash command, a placeholder, or a command with a path of the author's machine.
-var notPortable = regexp.MustCompile(`(?i)^[/<(]|^(n/?a|none)\b|(^|[\s"'=])(/(users|home|root|private|var|volumes|mnt|opt|work\w*)/|~/|[a-z]:\\)|\b(cd|pushd|-C)\s+["']?/`)
-
-func (r *run) replayBuild(reports []report) {
-	seen := map[string]bool{}
-	for _, report := range reports {
-		if script := report.build.Text; script != "" && !seen[script] && !notPortable.MatchString(script) {
-			seen[script] = true
-			r.claims.Plan.Commands = append(r.claims.Plan.Commands, claims.Command{Script: script, Place: report.build.Place})
-		}
-	}
 }

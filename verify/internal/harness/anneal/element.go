@@ -69,9 +69,8 @@ func parseXML(file, text string) (*element, error) {
 	if len(text) > maxBytes {
 		return nil, errTooLarge
 	}
-	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder := xml.NewDecoder(strings.NewReader(escapeText(text)))
 	decoder.Strict = false // A model writes the file, and leaves "&&" unescaped.
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	root := &element{}
 	err := root.fillXML(decoder, file, 0)
 	if errors.Is(err, io.EOF) {
@@ -79,6 +78,9 @@ func parseXML(file, text string) (*element, error) {
 	}
 	return root, err
 }
+
+// attributeFields are read from an attribute as from a child.
+var attributeFields = []string{"command", "exit_code", "log_path", "evidence_path"}
 
 func (e *element) fillXML(decoder *xml.Decoder, file string, depth int) error {
 	if depth > maxNesting {
@@ -101,6 +103,11 @@ func (e *element) fillXML(decoder *xml.Decoder, file string, depth int) error {
 			child := &element{name: strings.ToLower(token.Name.Local)}
 			child.Place = claims.Place{Path: file, Line: line}
 			e.children = append(e.children, child)
+			for _, attribute := range token.Attr {
+				if field := attribute.Name.Local; slices.Contains(attributeFields, field) {
+					child.children = append(child.children, &element{name: field, Statement: claims.Statement{Text: attribute.Value, Place: child.Place}})
+				}
+			}
 			if err := child.fillXML(decoder, file, depth+1); err != nil {
 				return err
 			}

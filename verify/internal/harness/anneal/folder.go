@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
@@ -37,7 +37,7 @@ func (r *run) checkFolder(reports []report, passed bool) {
 	for i, citation := range slices.Concat(cited, mayBeEmpty) {
 		for _, file := range r.resolve(citation.Text) {
 			if !checked[file] {
-				r.checkCited(file, citation.Place, i >= len(cited))
+				r.checkCited(file, citation.Place, i >= len(cited) || standardError.MatchString(path.Base(file)))
 			}
 			checked[file] = true
 		}
@@ -46,8 +46,11 @@ func (r *run) checkFolder(reports []report, passed bool) {
 		return isVerdict(file) || isInventory(file) || !checked[file] && (yamlFile.MatchString(file) || path.Base(file)[0] == '.')
 	})
 	for _, file := range r.held {
-		if isInventory(file) {
+		switch base := path.Base(file); {
+		case isInventory(file):
 			r.checkInventory(file, captured, checked)
+		case !checked[file] && ownCapture.MatchString(base) && !standardError.MatchString(base):
+			r.checkFilled(file, claims.Place{Path: file}, "captured")
 		}
 	}
 	r.checkFresh(captured)
@@ -76,7 +79,8 @@ func (r *run) resolve(cited string) []string {
 			return []string{candidate}
 		}
 		matches := slices.DeleteFunc(slices.Clone(r.held), func(file string) bool {
-			matched, _ := path.Match(candidate, file) // A name that is no pattern matches nothing.
+			// Each further list in braces multiplies the cost of a match.
+			matched := strings.Count(candidate, "{") <= 1 && doublestar.MatchUnvalidated(candidate, file)
 			return !matched && path.Dir(file) != candidate
 		})
 		if len(matches) > 0 {
@@ -91,38 +95,33 @@ func (r *run) checkCited(file string, at claims.Place, mayBeEmpty bool) {
 		r.absent(claims.Absent, at, role+" cites", file)
 		return
 	}
-	if data, ok := r.Bytes(file); ok && !mayBeEmpty && strings.TrimSpace(markdown.Text(data)) == "" {
-		r.flaw(claims.Empty, at, "%s cites %q, which is empty", role, file)
+	if !mayBeEmpty {
+		r.checkFilled(file, at, "cites")
 	}
 }
+
+// checkFilled holds a file to anneal's own rule, which makes no exception for a command that prints nothing.
+func (r *run) checkFilled(file string, at claims.Place, verb string) {
+	if data, ok := r.Bytes(file); ok && strings.TrimSpace(markdown.Text(data)) == "" {
+		r.flaw(claims.Empty, at, "%s %s %q, which is empty", role, verb, file).Remedy = "anneal counts an empty file as no evidence, " +
+			"even when the command printed nothing. Have Hephaestus capture it again, with the command and its exit code in the file."
+	}
+}
+
+var (
+	// ownCapture is a name that Temper gives to what it captures.
+	ownCapture    = regexp.MustCompile(`(?i)^(step-.*|build\.log)$`)
+	standardError = regexp.MustCompile(`(?i)stderr|\.err$`)
+)
 
 func (r *run) absent(kind claims.FlawKind, at claims.Place, who, file string) {
 	flaw := r.flaw(kind, at, "%s %.200q, which is not committed as a file", who, file)
-	if rule := r.ignoredBy(file); rule != "" {
+	rule, err := r.ignores.Source(file)
+	r.Err = cmp.Or(r.Err, err)
+	if rule != "" {
 		flaw.Text += "; git ignores it by a rule in " + rule
 		flaw.Remedy = "Add the file with `git add --force`, and commit it."
 	}
-}
-
-// ignoredBy names the .gitignore that has the last word on a file, if that word is to ignore it.
-func (r *run) ignoredBy(file string) (source string) {
-	parts := strings.Split(file, "/")
-	for depth := range min(len(parts), maxNesting) {
-		rules := path.Join(path.Join(parts[:depth]...), ".gitignore")
-		if !r.Entry(rules).IsFile() {
-			continue
-		}
-		for line := range strings.Lines(r.text(rules)) {
-			switch gitignore.ParsePattern(strings.TrimSpace(line), parts[:depth]).Match(parts, false) {
-			case gitignore.Exclude:
-				source = rules
-			case gitignore.Include:
-				source = ""
-			case gitignore.NoMatch:
-			}
-		}
-	}
-	return source
 }
 
 // checkFresh finds an earlier run's pass that lingers. A new verdict over the same output can be an honest rerun.
@@ -145,7 +144,7 @@ func (r *run) checkExcerpts(read report) {
 	wording := claims.Wording(r.text(log))
 	looked := 0
 	for _, excerpt := range read.excerpts {
-		for _, part := range elision.Split(excerpt.Text, -1) {
+		for _, part := range elision.Split(withoutTerminalCodes(excerpt.Text), -1) {
 			if looked++; looked <= maxCited && !strings.Contains(wording, claims.Wording(markdown.Outside(part))) && !strings.Contains(wording, claims.Wording(part)) {
 				r.flaw(claims.Unbacked, excerpt.Place, "the log excerpt %.160q is not in %q", strings.TrimSpace(part), log).Doubtful = true
 				return

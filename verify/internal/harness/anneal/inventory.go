@@ -33,7 +33,10 @@ func readInventory(text string) []listing {
 	var entries []listing
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
-		entry := listing{file: evidencePath.FindString(line), line: i + 1}
+		entry := listing{line: i + 1}
+		if named := citedIn(claims.Statement{Text: line}, false); len(named) > 0 {
+			entry.file = named[0].Text
+		}
 		for _, layout := range sizedLayouts {
 			if match := layout.FindStringSubmatch(line); match != nil {
 				entry.file, entry.size = match[layout.SubexpIndex("file")], match[layout.SubexpIndex("size")]

@@ -14,7 +14,9 @@ import (
 // report is what one file says of the trial.
 type report struct {
 	path, text string
-	verdicts   []claims.Statement
+	// isProse says that the file has no fixed fields.
+	isProse  bool
+	verdicts []claims.Statement
 	// failures are what a pass cannot stand over, each as a noun phrase.
 	failures []claims.Statement
 	cited    []claims.Statement
@@ -82,7 +84,7 @@ func (r *run) folderReports() []report {
 
 func (r *run) text(file string) string {
 	data, _ := r.Merged(file)
-	return markdown.Text(data)
+	return withoutTerminalCodes(markdown.Text(data))
 }
 
 func (r *run) yaml(after claims.Place, text string) *element {
@@ -159,10 +161,16 @@ func readReply(file, text string, reply *element) report {
 	read.excerpts = valuesOf(build.named("log_excerpt", "key_lines"))
 	read.verdicts = valuesOf(reply.named("verdict"))
 	read.mayBeEmpty = valuesOf(reply.below("stderr_path"))
-	read.cited = valuesOf(reply.below("log_path", "evidence_path", "stdout_path", "response_path", "screenshot_path", "screenshot", "evidence_files"))
-	read.cited = slices.DeleteFunc(read.cited, func(cited claims.Statement) bool { return nothing.Is(cited.Text) })
+	for _, field := range valuesOf(reply.below("log_path", "evidence_path", "stdout_path", "response_path", "screenshot_path", "screenshot", "evidence_files")) {
+		// A field may hold several paths, or a remark after one.
+		if named := citedIn(field, true); len(named) > 0 {
+			read.cited = append(read.cited, named...)
+		} else if !nothing.Is(markdown.Outside(field.Text)) {
+			read.cited = append(read.cited, field)
+		}
+	}
 	for _, reference := range valuesOf(reply.below("evidence_ref", "evidence_cited")) {
-		read.cited = append(read.cited, citedIn(reference)...)
+		read.cited = append(read.cited, citedIn(reference, true)...)
 	}
 	isSomething := func(text string) bool { return !nothing.Starts(text) && len(markdown.Words(text)) > 0 }
 	for _, sign := range []struct {

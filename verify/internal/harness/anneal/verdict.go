@@ -14,9 +14,6 @@ import (
 var (
 	verdictLine = regexp.MustCompile(`(?i)^[^\pL\d]*((?:overall|final)(?: verdict| result| status)?|(?:hephaestus |validation )?(?:verdict|result))\s*(?:[:|—–-]\s*(.*))?$`)
 	firstWord   = regexp.MustCompile(`(?i)\pL+(?:\s*[/|]\s*FAIL)?`)
-	exitCode    = regexp.MustCompile("(?i)\\bexit(?:ed)?(?: with)?(?:[ _]code| status)?[\\s:=`]+(\\d+)\\b")
-	// evidencePath finds a captured file in prose: by its folder, or by a name that anneal gives.
-	evidencePath = regexp.MustCompile(`(?:e2e-evidence|\.anneal)[/\\][\pL\pN_./\\*-]+\.\w+|\b(?:step-\d[\pL\pN_.*-]*\.[a-zA-Z]\w*|build\.log\b)`)
 
 	conclusions   = markdown.Vocabulary{"verdict", "summary", "conclusion", "result", "overall", "journey"}
 	resultColumns = markdown.Vocabulary{"result", "verdict", "status", "met", "satisfied", "pass fail"}
@@ -34,26 +31,17 @@ func verdictWord(text string) string {
 	return word
 }
 
-func citedIn(prose claims.Statement) []claims.Statement {
-	var cited []claims.Statement
-	for _, file := range evidencePath.FindAllString(prose.Text, -1) {
-		cited = append(cited, claims.Statement{Text: file, Place: prose.Place})
-	}
-	return cited
-}
-
 // verdictFile gathers what a verdict.md says. It has no fixed layout, and single checks pass in one that fails.
 type verdictFile struct {
 	report
 	// overall verdicts say that they are; plain ones only stand where an overall one would.
 	overall, plain []claims.Statement
-	buildExit      claims.Statement
 	headings       int
 	section        string
 }
 
 func readVerdict(file string, document *markdown.Node) report {
-	v := verdictFile{report: report{path: file}}
+	v := verdictFile{report: report{path: file, isProse: true}}
 	document.Walk(func(node *markdown.Node) bool {
 		switch node.Kind {
 		case markdown.Code, markdown.Quote:
@@ -78,8 +66,11 @@ func readVerdict(file string, document *markdown.Node) report {
 			v.readResult(said)
 		}
 	}
-	if nonZero.MatchString(v.buildExit.Text) {
-		v.fail(v.buildExit, "the build's exit code")
+	build := statedBuild{path: file}
+	build.read(document, false)
+	v.build = build.command
+	if nonZero.MatchString(build.exit.Text) {
+		v.fail(build.exit, "the build's exit code")
 	}
 	return v.report
 }
@@ -89,13 +80,7 @@ func (v *verdictFile) at(text string, line int) claims.Statement {
 }
 
 func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
-	v.cited = append(v.cited, citedIn(line)...)
-	aboutBuild := markdown.Vocabulary{"build"}
-	if v.headings > 1 && aboutBuild.Starts(v.section) || aboutBuild.Is(node.Label) {
-		for _, match := range exitCode.FindAllStringSubmatch(line.Text, -1) {
-			v.buildExit = v.at(match[1], line.Place.Line)
-		}
-	}
+	v.cited = append(v.cited, citedIn(line, node.Kind == markdown.Row || markdown.Vocabulary{"evidence"}.Is(node.Label))...)
 	match := verdictLine.FindStringSubmatch(line.Text)
 	if match == nil {
 		return
