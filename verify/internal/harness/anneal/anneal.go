@@ -24,9 +24,10 @@ const (
 
 var (
 	runFile     = regexp.MustCompile(`(?i)\.(md|xml|ya?ml)$`)
-	capturedExt = regexp.MustCompile(`(?i)\.(md|xml|ya?ml|txt|log|jsonl?|out|err|png|jpe?g)$`)
+	capturedExt = regexp.MustCompile(`(?i)\.(md|xml|ya?ml|txt|log|jsonl?|out|err|stdout|stderr|html|csv|diff|png|jpe?g|gif|webp)$`)
 	// captureName keeps out data files that a build reads, such as a package.json.
-	captureName = regexp.MustCompile(`(?i)^step|\.(md|txt|log|out|err|png|jpe?g)$|verdict|hephaestus|envelope|rollup|response|result|evidence`)
+	captureName = regexp.MustCompile(`(?i)^step|\.(md|txt|log|out|err|png|jpe?g)$|verdict|hephaestus|envelope|rollup|response|result|evidence|state|depth|score`)
+	stateFile   = regexp.MustCompile(`^\.anneal/\w+-state\.json$`)
 )
 
 // Read finds the runs whose folders the change writes to.
@@ -64,7 +65,7 @@ func Read(c *change.Change) (reader.Found, error) {
 func isEvidence(file string) bool {
 	inRun := strings.HasPrefix(file, runsRoot)
 	if !inRun && !strings.HasPrefix(file, sharedFolder+"/") {
-		return false
+		return stateFile.MatchString(file)
 	}
 	return inRun && runFile.MatchString(file) || capturedExt.MatchString(file) && captureName.MatchString(path.Base(file))
 }

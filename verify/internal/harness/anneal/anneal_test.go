@@ -60,12 +60,17 @@ func TestSamples(t *testing.T) {
 func TestVerdictLayouts(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"# Trial\n## Verdict\n**PASS**":                         "PASS",
-		"\ufeff# Trial\r\nverdict: passed\r\n":                  "PASS",
-		"# Trial\n## Login\nVerdict: PASS":                      "",
-		"# Trial\nVerdict: PASS\n## Overall Verdict: FAIL":      "FAIL",
-		"# Trial\n> Verdict: PASS\n\n```\nVerdict: PASS\n```\n": "",
-		"Verdict: PASS | FAIL":                                  "PASS | FAIL",
+		"# Trial\n## Verdict\n**PASS**":                          "PASS",
+		"\ufeff# Trial\r\nverdict: passed\r\n":                   "PASS",
+		"# Trial\n## Login\nVerdict: PASS":                       "",
+		"# Trial\nVerdict: PASS\n## Overall Verdict: FAIL":       "FAIL",
+		"# Trial\n> Verdict: PASS\n\n```\nVerdict: PASS\n```\n":  "",
+		"# Verdict: CLI flags\n\n**PASS**":                       "PASS",
+		"# Verdict: REJECTED":                                    "REJECTED",
+		"# Trial\n**Status:** FAIL":                              "FAIL",
+		"# Trial\n## Login\nStatus: PASS":                        "",
+		"# Trial\n## Verdict\nAll hold, so the verdict is PASS.": "PASS",
+		"Verdict: PASS | FAIL":                                   "PASS | FAIL",
 	} {
 		if got := verdictsIn(t, text); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)

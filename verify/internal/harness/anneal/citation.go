@@ -13,6 +13,7 @@ var (
 	// A captured file is known by its folder, or by a name that anneal gives and no folder that is someone else's.
 	evidenceFolder = regexp.MustCompile(`(?:^|/)(?:e2e-evidence|\.anneal/runs)/`)
 	evidenceName   = regexp.MustCompile(`^(?:\./)?(?:hephaestus/|evidence/|(?:reviews/)?hephaestus-evidence/)?(?:step-\d[^/]*|build\.log)$`)
+	linkTarget     = regexp.MustCompile(`\]\(([^\s():]+)\)`)
 	placeholder    = regexp.MustCompile(`-(?:NN?|nn|XX?|xx)\b|\{\w+\}|\.\.\.`)
 
 	// What stands around a name or a command that is only an example, or that is said not to be there.
@@ -26,6 +27,17 @@ var (
 func isAside(text string, start, end int) bool {
 	const reach = 100
 	return asideBefore.MatchString(text[max(0, start-reach):start]) || asideAfter.MatchString(text[end:min(len(text), end+reach)])
+}
+
+// linkedIn finds the captured files that Markdown links to, since its outline keeps only a link's text.
+func linkedIn(file, text string) []claims.Statement {
+	var cited []claims.Statement
+	for i, line := range strings.Split(text, "\n") {
+		for _, link := range linkTarget.FindAllStringSubmatch(line, -1) {
+			cited = append(cited, citedIn(claims.Statement{Text: link[1], Place: claims.Place{Path: file, Line: i + 1}}, false)...)
+		}
+	}
+	return cited
 }
 
 // citedIn finds the captured files that prose cites. A glob cites only in a place that is meant for evidence.

@@ -29,6 +29,14 @@ func (r *run) checkFolder(reports []report, passed bool) {
 		cited, mayBeEmpty = append(cited, report.cited...), append(mayBeEmpty, report.mayBeEmpty...)
 		r.checkExcerpts(report)
 	}
+	// Temper's XML has no field for the log's path, yet a build without its log is invalid.
+	if r.folder == sharedFolder && !slices.ContainsFunc(r.held, logName.MatchString) {
+		for _, report := range reports {
+			if report.log == "" && len(report.excerpts) > 0 {
+				cited = append(cited, claims.Statement{Text: "build.log", Place: report.excerpts[0].Place})
+			}
+		}
+	}
 	if len(cited)+len(mayBeEmpty)+len(r.held) > maxCited {
 		r.Refuse(claims.Place{Path: r.folder}, "it holds and cites more than the limit of 1000 files")
 		return
@@ -111,6 +119,7 @@ func (r *run) checkFilled(file string, at claims.Place, verb string) {
 var (
 	// ownCapture is a name that Temper gives to what it captures.
 	ownCapture    = regexp.MustCompile(`(?i)^(step-.*|build\.log)$`)
+	logName       = regexp.MustCompile(`(?i)build[^/]*$|\.log$`)
 	standardError = regexp.MustCompile(`(?i)stderr|\.err$`)
 )
 

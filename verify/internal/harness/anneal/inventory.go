@@ -14,9 +14,9 @@ import (
 
 // The layouts that give a size: that of wc, that of ls, and the name first.
 var sizedLayouts = []*regexp.Regexp{
-	regexp.MustCompile(`^(?P<size>\d+)(?: ?(?:bytes|B))?\s+(?P<file>\S+\.[a-zA-Z]\w*)$`),
+	regexp.MustCompile(`^(?P<size>\d+(?:,\d{3})*)(?: ?(?:bytes|B))?\s+(?P<file>\S+\.[a-zA-Z]\w*)$`),
 	regexp.MustCompile(`^-[rwx-]{9}\S*\s+\d+\s+\S+\s+\S+\s+(?P<size>\d+)\s.*\s(?P<file>\S+)$`),
-	regexp.MustCompile(`^(?:[-*|] +)?(?P<file>\S+\.[a-zA-Z]\w*)[\s:,|(—–-]+(?P<size>\d+)(?: ?(?:bytes|B)\b|[\s|)]*$)`),
+	regexp.MustCompile(`^(?:[-*|] +)?(?P<file>\S+\.[a-zA-Z]\w*)[\s:,|(—–-]+(?P<size>\d+(?:,\d{3})*)(?: ?(?:bytes|B)\b|[\s|)]*$)`),
 }
 
 // listing is an entry of an inventory. Its size is empty where none is given.
@@ -32,7 +32,7 @@ func isInventory(file string) bool {
 func readInventory(text string) []listing {
 	var entries []listing
 	for i, line := range strings.Split(text, "\n") {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(strings.ReplaceAll(line, "`", ""))
 		entry := listing{line: i + 1}
 		if named := citedIn(claims.Statement{Text: line}, false); len(named) > 0 {
 			entry.file = named[0].Text
@@ -80,7 +80,7 @@ func (r *run) checkInventory(inventory string, captured []string, cited map[stri
 
 // hasSize allows for git having changed the line ends.
 func hasSize(data []byte, stated string) bool {
-	size, err := strconv.Atoi(stated)
+	size, err := strconv.Atoi(strings.ReplaceAll(stated, ",", ""))
 	bare := len(data) - bytes.Count(data, []byte("\r\n"))
 	return err == nil && (size == len(data) || size == bare || size == bare+bytes.Count(data, []byte("\n")))
 }

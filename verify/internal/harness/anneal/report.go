@@ -70,6 +70,7 @@ func (r *run) folderReports() []report {
 			if isVerdict(file) {
 				written := readVerdict(file, document)
 				written.text = r.text(file)
+				written.cited = append(written.cited, linkedIn(file, written.text)...)
 				reports = append(reports, written)
 			}
 			for node := range document.All() {

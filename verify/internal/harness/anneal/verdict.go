@@ -14,6 +14,9 @@ import (
 var (
 	verdictLine = regexp.MustCompile(`(?i)^[^\pL\d]*((?:overall|final)(?: verdict| result| status)?|(?:hephaestus |validation )?(?:verdict|result))\s*(?:[:|—–-]\s*(.*))?$`)
 	firstWord   = regexp.MustCompile(`(?i)\pL+(?:\s*[/|]\s*FAIL)?`)
+	// looseVerdict gives a verdict without its label, and criterionFails a failure in a list. Both need capitals.
+	looseVerdict   = regexp.MustCompile(`(?:^[^\pL\d]*(?:(?i:status|outcome):[^\pL\d]*)?|\b[Vv]erdict is )(PASS|FAIL|PARTIAL)(?:ED)?[^\pL\d]*$`)
+	criterionFails = regexp.MustCompile(`(?:^|[:—–-] )[^\pL\d` + "`" + `]*(FAIL(?:ED)?|NOT MET)(?:$|[.:]| [(—–-])`)
 
 	conclusions   = markdown.Vocabulary{"verdict", "summary", "conclusion", "result", "overall", "journey"}
 	resultColumns = markdown.Vocabulary{"result", "verdict", "status", "met", "satisfied", "pass fail"}
@@ -36,8 +39,10 @@ type verdictFile struct {
 	report
 	// overall verdicts say that they are; plain ones only stand where an overall one would.
 	overall, plain []claims.Statement
-	headings       int
-	section        string
+	// loose verdicts count only where there is no other.
+	loose    []claims.Statement
+	headings int
+	section  string
 }
 
 func readVerdict(file string, document *markdown.Node) report {
@@ -60,6 +65,9 @@ func readVerdict(file string, document *markdown.Node) report {
 		return true
 	})
 	v.verdicts = v.plain
+	if len(v.plain) == 0 {
+		v.verdicts = v.loose
+	}
 	if len(v.overall) > 0 {
 		v.verdicts = v.overall
 		for _, said := range v.plain {
@@ -83,6 +91,7 @@ func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
 	v.cited = append(v.cited, citedIn(line, node.Kind == markdown.Row || markdown.Vocabulary{"evidence"}.Is(node.Label))...)
 	match := verdictLine.FindStringSubmatch(line.Text)
 	if match == nil {
+		v.readUnlabelled(line, node)
 		return
 	}
 	said := v.at(match[2], line.Place.Line)
@@ -91,6 +100,7 @@ func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
 	}
 	switch word := verdictWord(said.Text); {
 	case !knownVerdicts.Starts(word) && (match[2] == "" || !strings.Contains(said.Text, word) || word == ""):
+	case !knownVerdicts.Starts(word) && node.Level == 1 && said.Text != strings.ToUpper(said.Text): // A title, such as "Verdict: CLI flags".
 	case !knownVerdicts.Starts(word) && !failed.Starts(word) && strings.EqualFold(match[1], "result"): // An observation, such as "HTTP 200".
 	case markdown.Vocabulary{"overall", "final"}.Starts(match[1]):
 		v.overall = append(v.overall, said)
@@ -101,10 +111,22 @@ func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
 	}
 }
 
+func (v *verdictFile) readUnlabelled(line claims.Statement, node *markdown.Node) {
+	if match := looseVerdict.FindStringSubmatch(line.Text); match != nil && (v.headings <= 1 || (markdown.Vocabulary{"verdict", "conclusion"}).Starts(v.section)) {
+		v.loose = append(v.loose, v.at(match[1], line.Place.Line))
+	}
+	if match := criterionFails.FindStringSubmatch(line.Text); match != nil && node.Kind == markdown.Item && (markdown.Vocabulary{"criteria"}).In(v.section) {
+		v.readResult(v.at(match[1], line.Place.Line))
+	}
+}
+
 // knownVerdicts count in any letter case. Any other word is a verdict only in capitals.
 var knownVerdicts = markdown.Vocabulary{"pass", "fail", "failed", "partial", "not", "blocked", "incomplete", "inconclusive", "conditional"}
 
 func (v *verdictFile) readResult(said claims.Statement) {
+	if (markdown.Vocabulary{"as expected", "as intended"}).In(said.Text) {
+		return
+	}
 	if (markdown.Vocabulary{"fail", "failed", "not met", "unmet"}).Starts(said.Text) || failed.Is(said.Text) {
 		v.fail(said, "a check whose result is")
 	}

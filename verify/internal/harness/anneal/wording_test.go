@@ -100,3 +100,32 @@ func TestBareMarkupIsText(t *testing.T) {
 		t.Error("a file that is cut short is read")
 	}
 }
+
+func TestAFailedCheckUnderAPass(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]int{
+		"## Success criteria\n- It shouts: FAIL":                     1,
+		"## Success criteria\n- It prints: `FAIL`":                   0,
+		"## History\n- First attempt: FAIL":                          0,
+		"## Refusal\nResult: failed":                                 1,
+		"## Refusal\nResult: failed with a usage error, as expected": 0,
+	} {
+		document, err := markdown.Parse([]byte("# Trial\n\nVerdict: PASS\n\n" + text + "\n"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := readVerdict("verdict.md", document).failures; len(got) != want {
+			t.Errorf("%q: failures = %v, want %d", text, got, want)
+		}
+	}
+}
+
+func TestInventoryLayouts(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"1,149 build.log", "| `build.log` | 1149 |", "- build.log (1,149 bytes)"} {
+		got := readInventory(line)
+		if len(got) != 1 || got[0].file != "build.log" || !hasSize(make([]byte, 1149), got[0].size) || hasSize(make([]byte, 149), got[0].size) {
+			t.Errorf("%q lists %v", line, got)
+		}
+	}
+}
