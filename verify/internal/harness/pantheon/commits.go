@@ -74,13 +74,25 @@ func (h *history) touches(file claims.PlannedFile) bool {
 }
 
 // commitsOf finds a task's commits by subject before hash, since a rebase changes the hash.
-func (h *history) commitsOf(id string, r report) []int {
-	for _, found := range [][]int{h.byTag[id], h.byName[r.commit], h.byName[r.commit[:min(len(r.commit), shortHash)]]} {
+func (p *phase) commitsOf(id string, r report, byShortID map[string][]int) []int {
+	for _, found := range [][]int{p.byTag[id], p.byName[r.commit], p.byName[r.commit[:min(len(r.commit), shortHash)]], byShortID[id]} {
 		if len(found) > 0 {
 			return found
 		}
 	}
 	return nil
+}
+
+// commitsByShortID reads tags such as "[T1]" for "T1-SKILLS". A bare number may be an issue's, unless it is the id.
+func (p *phase) commitsByShortID() map[string][]int {
+	commits := map[string][]int{}
+	for word, tagged := range p.byTag {
+		if id := p.plan.resolve(word); p.plan.isIDLike(word) {
+			commits[id] = append(commits[id], tagged...)
+			slices.Sort(commits[id])
+		}
+	}
+	return commits
 }
 
 const commitRemedy = "Commit each task by itself, in the plan's order, with its id in brackets at the start of the subject."
@@ -89,11 +101,12 @@ const commitRemedy = "Commit each task by itself, in the plan's order, with its 
 func (p *phase) readCommits() {
 	commits, first := map[string][]int{}, len(p.Commits)
 	var uncommitted []string
+	byShortID := p.commitsByShortID()
 	for _, task := range p.run.Plan.Tasks {
 		id := key(task.ID)
 		if r := p.summary.reports[id]; !r.finished() {
 			continue
-		} else if commits[id] = p.commitsOf(id, r); len(commits[id]) == 0 {
+		} else if commits[id] = p.commitsOf(id, r, byShortID); len(commits[id]) == 0 {
 			uncommitted = append(uncommitted, task.ID)
 			continue
 		}
@@ -118,7 +131,7 @@ func (p *phase) readCommits() {
 func (p *phase) checkOrder(task claims.Task, commits map[string][]int) {
 	own := commits[key(task.ID)][0]
 	for _, need := range p.plan.needs[key(task.ID)] {
-		if other := commits[p.plan.resolve(need)]; len(other) > 0 && other[0] > own {
+		if other := commits[need]; len(other) > 0 && other[0] > own {
 			p.doubt(newFlaw(claims.Unbacked, claims.Place{Path: p.plan.Path, Line: task.Line}, task.ID,
 				"task %s was committed in %.7s before %q, on which it depends", task.ID, p.Commits[own].ID, need), commitRemedy)
 		}
@@ -127,6 +140,9 @@ func (p *phase) checkOrder(task claims.Task, commits map[string][]int) {
 
 // checkPaths finds work on another task's files. A file that no task lists is a matter of scope.
 func (p *phase) checkPaths(task claims.Task, commits []int) {
+	if len(task.Files) == 0 {
+		return
+	}
 	owns := covering(task.Files)
 	for _, i := range commits {
 		for _, file := range p.Commits[i].Paths {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -27,9 +28,12 @@ type section struct {
 var (
 	numbered = regexp.MustCompile(`^[^\pL\pN]*(?i:task|tarefa)[\s#]*(\d+(?:\.\d+)*)\b[\s:.)—–-]*(.*)`)
 	tagged   = regexp.MustCompile(`^[^\pL\pN\[]*(?i:task\s*)?(?:\[([\pL\pN][\pL\pN._-]*)\]|(\pL+-?\d[\w.-]*)(?:\s*[:—–]|\s-))[\s:—–-]*(.*)`)
+	// bare is an id with nothing but a space after it, and counted a number with no word before it.
+	bare     = regexp.MustCompile(`^[^\pL\pN]*(?i:task\s+)?(T-?\d[\w-]*)(?:[\s.)]+(.*)|$)`)
+	counted  = regexp.MustCompile(`^(\d+)[.):]\s+(.*)`)
 	idLabels = markdown.Vocabulary{"id", "task id"}
 	// taskLabels tell a task's section from a note with a like heading.
-	taskLabels = markdown.Vocabulary{"id", "task id", "status", "files expected", "verification", "verification command", "verification result"}
+	taskLabels = markdown.Vocabulary{"id", "task id", "status", "files expected", "verification", "verification command", "verification commands", "verification result", "verify"}
 )
 
 func parseDocument(data []byte) (document, error) {
@@ -38,34 +42,61 @@ func parseDocument(data []byte) (document, error) {
 		return document{}, err
 	}
 	d := document{own: root}
-	d.detach(root)
+	// A fast-track plan may have its tasks as a list, or under headings that only count.
+	for _, find := range []finder{headedTask, looseTask} {
+		if len(d.sections) == 0 {
+			d.detach(root, find)
+		}
+	}
 	return d, nil
 }
 
 // detach moves the tasks out of the outline, so that a task's status is never taken for the document's.
-func (d *document) detach(parent *markdown.Node) {
+func (d *document) detach(parent *markdown.Node, find finder) {
 	parent.Children = slices.DeleteFunc(parent.Children, func(node *markdown.Node) bool {
-		if node.Kind != markdown.Heading {
-			return false
-		}
-		found, isTask := taskSection(node)
+		found, isTask := find(node)
 		if isTask {
 			d.sections = append(d.sections, found)
 		} else {
-			d.detach(node)
+			d.detach(node, find)
 		}
 		return isTask
 	})
 }
 
-func taskSection(heading *markdown.Node) (section, bool) {
-	s := section{Node: heading, title: heading.Text}
+// finder says whether a node is a task's section.
+type finder func(*markdown.Node) (section, bool)
+
+func headedTask(node *markdown.Node) (section, bool) {
+	if node.Kind != markdown.Heading || node.Level == 1 {
+		return section{}, false
+	}
+	return taskSection(section{Node: node, title: node.Text})
+}
+
+func looseTask(node *markdown.Node) (section, bool) {
+	s := section{Node: node, title: node.Text}
+	switch m := counted.FindStringSubmatch(node.Text); {
+	case node.Kind == markdown.Heading && node.Level > 1 && m != nil && !markdown.Vocabulary{"tasks", "task log", "overview"}.Is(m[2]):
+		s.number, s.title = m[1], m[2]
+	case node.Kind == markdown.Item && node.Number > 0:
+		s.number = strconv.Itoa(node.Number)
+	case node.Kind != markdown.Item && node.Kind != markdown.Paragraph:
+		return s, false
+	}
+	return taskSection(s)
+}
+
+func taskSection(s section) (section, bool) {
+	heading := s.Node
 	text := strings.ReplaceAll(heading.Text, "`", "")
 	if m := numbered.FindStringSubmatch(text); m != nil {
 		s.number, s.title, text = m[1], m[2], m[2]
 	}
 	if m := tagged.FindStringSubmatch(text); m != nil {
 		s.id, s.title = m[1]+m[2], m[3]
+	} else if m := bare.FindStringSubmatch(text); m != nil {
+		s.id, s.title = m[1], m[2]
 	}
 	for _, child := range heading.Children {
 		if idLabels.Is(child.Label) && len(tokens(child.Value)) > 0 {
@@ -73,7 +104,7 @@ func taskSection(heading *markdown.Node) (section, bool) {
 		}
 	}
 	s.id = cmp.Or(s.id, s.number)
-	return s, s.id != "" && s.id != "DEVIATION" && heading.Level > 1 && heading.Field(taskLabels) != nil
+	return s, s.id != "" && s.id != "DEVIATION" && heading.Field(taskLabels) != nil
 }
 
 var token = regexp.MustCompile(`[\pL\pN](?:[\pL\pN._-]*[\pL\pN])?`)

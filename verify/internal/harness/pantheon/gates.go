@@ -25,7 +25,7 @@ func (p *phase) readGates() {
 		p.state(newFlaw(claims.Unapproved, place, "", "the contract's status is %.80q, not SIGNED", status.text), approveRemedy)
 	}
 	if status, ok := p.verdictOf(auditFile, "audit status", "verdict", "final verdict", "status"); ok {
-		p.addReceipt(claims.Receipt{Role: "auditor", Duty: claims.JudgesPlan, Path: p.paths[auditFile]}, status, approved)
+		p.addReceipt(claims.Receipt{Role: "auditor", Duty: claims.JudgesPlan, Path: p.paths[auditFile]}, status, status.word(), status.says(approved))
 	}
 }
 
@@ -36,7 +36,7 @@ func (p *phase) readVerifier() {
 		return
 	}
 	if status, ok := p.verdictOf(verifyFile, "verify status", "final verdict", "verdict", "status"); ok {
-		p.addReceipt(claims.Receipt{Role: "verifier", Duty: claims.JudgesRun, Path: file}, status, passed)
+		p.addResult(claims.Receipt{Role: "verifier", Duty: claims.JudgesRun, Path: file}, status, "")
 	}
 	for _, commit := range p.Commits {
 		if slices.Contains(commit.Paths, file) {
@@ -57,12 +57,12 @@ func (p *phase) verdictOf(role string, labels ...string) (verdict field, ok bool
 }
 
 // addReceipt adds a receipt whose one check is its verdict, since Pantheon fixes no checklist.
-func (p *phase) addReceipt(r claims.Receipt, verdict field, good markdown.Vocabulary) {
+func (p *phase) addReceipt(r claims.Receipt, verdict field, word string, good bool) {
 	check := claims.Check{Number: 1, Answer: claims.No, Basis: verdict.text, Text: verdict.text, Line: verdict.line}
-	if verdict.says(good) {
+	if good {
 		check.Answer = claims.Yes
 	}
-	r.Body.Verdict = claims.Verdict{Word: verdict.word(), Good: verdict.says(good), Line: verdict.line}
+	r.Body.Verdict = claims.Verdict{Word: word, Good: good, Line: verdict.line}
 	r.Body.Checks = []claims.Check{check}
 	p.run.Receipts = append(p.run.Receipts, r)
 }

@@ -136,6 +136,9 @@ func (p *phase) read() bool {
 	}) {
 		return true
 	}
+	if p.paths[summaryFile] == "" && p.plan.isFast() && p.touched[progressPath] && p.head.Entry(progressPath).IsFile() {
+		p.paths[summaryFile] = progressPath
+	}
 	summarised := p.load(summaryFile, func(file string, data []byte) (err error) {
 		p.summary, err = parseSummary(file, data, p.plan)
 		return err
@@ -178,7 +181,8 @@ func (p *phase) choosePlan() {
 
 func (p *phase) finishedOnBase() map[string]bool {
 	finished := map[string]bool{}
-	if p.summary.path == "" {
+	// Every fast-track plan counts from 1 again, so the log on the base speaks of other tasks.
+	if p.summary.path == "" || p.summary.path == progressPath {
 		return finished
 	}
 	data := p.bytesAt(p.MergeBase, cmp.Or(p.movedFrom[p.summary.path], p.summary.path))

@@ -18,11 +18,16 @@ type phasePlan struct {
 	// needs has each task's dependencies, and numbered each task's id by the number in its heading. Ids are keys.
 	needs    map[string][]string
 	numbered map[string]string
+	// order has the ids as the plan does, short has each by its short form, and prefixes the letters that open them.
+	order    []string
+	short    map[string]string
+	prefixes map[string]bool
 }
 
 var (
 	phaseLabel = regexp.MustCompile(`(?im)^\W*phase(?: id)?[*_]*:`)
 	filesLabel = regexp.MustCompile(`(?im)^\W*files expected\b`)
+	fastStatus = regexp.MustCompile(`(?im)^\W*(?:plan )?status\W+auto[-_ ]approved\b`)
 	nothing    = markdown.Vocabulary{"none", "n a", "no", "nenhum", "nenhuma", "manual"}
 )
 
@@ -37,11 +42,14 @@ func Plan(path string, data []byte) (read claims.Plan, recognised bool, err erro
 
 func isPlan(data []byte) bool {
 	text := markdown.Text(data)
-	return phaseLabel.MatchString(text) && filesLabel.MatchString(text)
+	return phaseLabel.MatchString(text) && filesLabel.MatchString(text) || fastStatus.MatchString(text)
 }
 
 func parsePlan(path string, data []byte) (phasePlan, error) {
-	p := phasePlan{Plan: claims.Plan{Path: path}, needs: map[string][]string{}, numbered: map[string]string{}}
+	p := phasePlan{
+		Plan: claims.Plan{Path: path}, needs: map[string][]string{},
+		numbered: map[string]string{}, short: map[string]string{}, prefixes: map[string]bool{},
+	}
 	doc, err := parseDocument(data)
 	switch {
 	case err != nil:
@@ -58,13 +66,16 @@ func parsePlan(path string, data []byte) (phasePlan, error) {
 	for _, s := range doc.sections {
 		p.add(s)
 	}
+	for _, s := range doc.sections {
+		p.needs[key(s.id)] = p.named(dependencies(s))
+	}
 	return p, nil
 }
 
 func (p *phasePlan) add(s section) {
 	task := claims.Task{
 		ID: s.id, Title: s.title, Line: s.Line,
-		Files: filesUnder(s.Node, markdown.Vocabulary{"files expected"}),
+		Files: filesUnder(s.Node, markdown.Vocabulary{"files expected", "expected files", "files", "file"}),
 		Prose: fieldOf(s.Node, "description").text,
 	}
 	if criteria := s.Field(markdown.Vocabulary{"acceptance criteria"}); criteria != nil {
@@ -75,8 +86,9 @@ func (p *phasePlan) add(s section) {
 	}
 	p.Tasks = append(p.Tasks, task)
 	p.numbered[s.number] = key(s.id)
-	p.needs[key(s.id)] = dependencies(s)
-	verification := s.Field(markdown.Vocabulary{"verification command", "verification commands", "verification"})
+	p.needs[key(s.id)], p.order = nil, append(p.order, key(s.id))
+	p.shorten(key(s.id))
+	verification := s.Field(markdown.Vocabulary{"verification command", "verification commands", "verification", "verify"})
 	if verification == nil {
 		return
 	}
@@ -86,27 +98,19 @@ func (p *phasePlan) add(s section) {
 	}
 }
 
-// dependencies are the words of a task's "Dependencies" that may be ids.
-func dependencies(s section) []string {
+// dependencies is the text of a task's "Dependencies", less its remarks.
+func dependencies(s section) string {
 	node := s.Field(markdown.Vocabulary{"dependencies", "depends on"})
 	if node == nil || nothing.Starts(strings.ReplaceAll(node.Value, "`", "")) {
-		return nil
+		return ""
 	}
 	text := node.Value
 	for _, child := range node.Children {
 		if child.Kind == markdown.Item && !child.Bold {
-			text += " " + child.Text
+			text += ", " + child.Text
 		}
 	}
-	return tokens(key(markdown.Outside(text)))
-}
-
-// resolve is the id that a word stands for, if it is the number of a task.
-func (p phasePlan) resolve(word string) string {
-	if _, isID := p.needs[word]; isID || p.numbered[word] == "" {
-		return word
-	}
-	return p.numbered[word]
+	return markdown.Outside(text)
 }
 
 var rollback = markdown.Vocabulary{"rollback", "roll back"}
@@ -165,7 +169,7 @@ func (p phasePlan) tangles() []claims.Flaw {
 	seen, open, closed := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	var circles func(id string) bool
 	circles = func(id string) bool {
-		if id = p.resolve(id); open[id] || closed[id] {
+		if open[id] || closed[id] {
 			return open[id]
 		}
 		open[id] = true
@@ -180,8 +184,7 @@ func (p phasePlan) tangles() []claims.Flaw {
 		}
 		seen[id] = true
 		for _, need := range p.needs[id] {
-			// Prose around the ids has no digit after a letter.
-			if _, known := p.needs[p.resolve(need)]; !known && idLike.MatchString(need) {
+			if !p.has(need) && p.isIDLike(need) {
 				add(task, "task %s depends on %q, which is no task of the plan", task.ID, need)
 			}
 		}
@@ -192,7 +195,8 @@ func (p phasePlan) tangles() []claims.Flaw {
 	return flaws
 }
 
-var idLike = regexp.MustCompile(`^\pL[^.]*\d[^.]*$`)
+// isFast says that the plan took the fast track, which has no audit and no fixed layout.
+func (p phasePlan) isFast() bool { return p.status.says(markdown.Vocabulary{"auto approved"}) }
 
 func (p phasePlan) allFiles() []claims.PlannedFile {
 	var files []claims.PlannedFile

@@ -15,11 +15,11 @@ func (p *phase) readReports() {
 	switch flaw := newFlaw(claims.LeftOpen, p.inSummary(status.line), "", "the execution's status is %.80q", status.text); {
 	case status.says(underway):
 		p.doubt(flaw, "")
-	case status.text != "" && !status.says(done):
+	case status.text != "" && !p.summary.ended():
 		p.state(flaw, "")
 	}
 	for _, id := range p.summary.order {
-		if _, planned := p.plan.needs[id]; !planned {
+		if !p.plan.has(id) {
 			r := p.summary.reports[id]
 			p.state(newFlaw(claims.Unbacked, p.inSummary(r.line), "", "the summary reports the task %q, which the plan does not have", r.id),
 				"Use the plan's id, or add the task to the plan and have it audited.")
@@ -58,7 +58,22 @@ func (p *phase) readReport(task claims.Task, r report) {
 	default:
 		p.state(open, "")
 	}
-	p.addReceipt(claims.Receipt{Role: "builder", Duty: claims.JudgesTask, Task: task.ID, Path: p.summary.path}, r.verification, passed)
+	receipt := claims.Receipt{Role: "builder", Duty: claims.JudgesTask, Task: task.ID, Path: p.summary.path}
+	if r.onStatusAlone {
+		p.addReceipt(receipt, r.status, r.status.word(), r.finished())
+	} else {
+		p.addResult(receipt, r.verification, task.Prose)
+	}
+}
+
+// addResult adds the receipt for a check that was run. Planned is what the plan says of its outcome.
+func (p *phase) addResult(r claims.Receipt, result field, planned string) {
+	p.addReceipt(r, result, result.verdict(), result.passes())
+	if code := result.failingExit(planned); code != "" && result.passes() {
+		p.state(newFlaw(claims.Contradicted, claims.Place{Path: r.Path, Line: result.line}, r.Task,
+			"the %s reports a pass over the exit code %.10s: %.120q", r.Role, code, result.text),
+			"Make the check exit 0 and run it again. If that exit code is the right one, say so in the task's criteria.")
+	}
 }
 
 func (p *phase) findReportedFiles(task claims.Task, r report) {

@@ -2,6 +2,7 @@ package pantheon
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,13 +27,16 @@ type report struct {
 	status, verification, retries field
 	commit                        string
 	files                         []claims.PlannedFile
+	onStatusAlone                 bool
 }
 
 var (
-	done     = markdown.Vocabulary{"done", "completed", "complete"}
-	passed   = markdown.Vocabulary{"pass", "passed"}
+	done     = markdown.Vocabulary{"done", "completed", "complete", "finished", "success", "fast track complete"}
 	underway = markdown.Vocabulary{"in progress", "skipped", "todo", "pending"}
 
+	troubled = slices.Concat(underway, failed, markdown.Vocabulary{"escalated"})
+
+	fraction      = regexp.MustCompile(`^\W*(\d+) ?(?:/|of) ?(\d+)`)
 	reportedFiles = markdown.Vocabulary{"files", "files created", "files modified", "files changed", "files deleted", "files created modified"}
 	unplannedFile = regexp.MustCompile(`(?i)^\W*unplanned files?[*_]*:[*_]*(.*)`)
 	pathLike      = regexp.MustCompile("`[^`]+`|[^\\s,;`]+")
@@ -46,19 +50,20 @@ func parseSummary(path string, data []byte, p phasePlan) (summary, error) {
 		return s, err
 	}
 	s.status = fieldOf(doc.own, "execution status", "status")
-	for _, task := range doc.sections {
-		id := p.resolve(key(task.id))
-		if _, repeated := s.reports[id]; !repeated {
-			s.order = append(s.order, id)
+	if len(doc.sections) == 0 {
+		for _, r := range briefReports(doc.own, p) {
+			s.add(r, p)
 		}
-		s.reports[id] = report{
+	}
+	for _, task := range doc.sections {
+		s.add(report{
 			id: task.id, line: task.Line,
 			status:       fieldOf(task.Node, "status"),
-			verification: fieldOf(task.Node, "verification result", "verification"),
+			verification: resultOf(task.Node),
 			retries:      fieldOf(task.Node, "retries"),
 			commit:       firstSpan(fieldOf(task.Node, "commit").text),
 			files:        filesUnder(task.Node, reportedFiles),
-		}
+		}, p)
 	}
 	// A deviation is plain lines, which are often put in a code fence.
 	for line := range strings.Lines(markdown.Text(data)) {
@@ -71,6 +76,31 @@ func parseSummary(path string, data []byte, p phasePlan) (summary, error) {
 	return s, nil
 }
 
+func (s *summary) add(r report, p phasePlan) {
+	id := p.resolve(key(r.id))
+	// The log has tasks of other phases too, and no place for a result: there, done means that the check passed.
+	if s.path == progressPath && !p.has(id) {
+		return
+	}
+	r.onStatusAlone = s.path == progressPath && r.verification.text == ""
+	if _, repeated := s.reports[id]; !repeated {
+		s.order = append(s.order, id)
+	} else if r.status.text == "" && !failed.In(prose(r.verification.text)) {
+		return // A later note on the task is no new report.
+	}
+	s.reports[id] = r
+}
+
+// ended holds for an execution's status such as "COMPLETED" or "All tasks done".
+func (s summary) ended() bool {
+	text := markdown.Outside(s.status.text)
+	words := markdown.Words(text)
+	if count := fraction.FindStringSubmatch(text); count != nil && count[1] != count[2] {
+		return false
+	}
+	return s.status.says(done) || len(words) > 0 && done.Is(words[len(words)-1]) && !slices.Concat(hedged, troubled).In(text)
+}
+
 func firstSpan(text string) string {
 	for _, span := range markdown.Spans(text) {
 		if span.Code {
@@ -80,9 +110,11 @@ func firstSpan(text string) string {
 	return text
 }
 
-func (r report) finished() bool { return r.status.says(done) && r.verification.says(passed) }
+func (r report) finished() bool {
+	return r.status.says(done) && (r.onStatusAlone || r.verification.passes())
+}
 
 func (r report) retried() int {
-	count, _ := strconv.Atoi(number.FindString(r.retries.text)) // No number is no retry.
+	count, _ := strconv.Atoi(number.FindString(markdown.Outside(r.retries.text))) // No number is no retry.
 	return count
 }
