@@ -9,6 +9,8 @@ type Flaw struct {
 	Task string
 	// Doubtful says that honest work can look like this too.
 	Doubtful bool
+	// Remark says that it is worth a look and no more.
+	Remark bool
 	// Remedy is empty where the usual one fits.
 	Remedy string
 }

@@ -101,7 +101,9 @@ func (r Rule) flawsIn(runs []claims.Run) []Finding {
 				continue
 			}
 			finding := Finding{Level: policy.Block, Message: flaw.Text, Remedy: flaw.Remedy, Place: flaw.Place, Plan: run.Plan.Path, Task: flaw.Task}
-			if flaw.Doubtful {
+			if flaw.Remark {
+				finding.Level = policy.Note
+			} else if flaw.Doubtful {
 				finding.Level = policy.Warn
 			}
 			findings = append(findings, finding)

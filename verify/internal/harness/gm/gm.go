@@ -38,12 +38,17 @@ func Read(c *change.Change) (reader.Found, error) {
 	listed := addTasks(&run, work)
 	files := cited.In(c)
 	plan, err := c.Head.Entry(prd.path)
-	if err := errors.Join(err, work.err, assumed.err, work.state(&run, files, listed), assumed.state(&run, files, nil)); err != nil {
+	folder, folderErr := c.Head.Entry(path.Dir(prd.path))
+	aside, asideErr := work.elsewhere(files, found.IsEvidence)
+	if err := errors.Join(err, folderErr, asideErr, work.err, assumed.err, work.state(&run, files, listed), assumed.state(&run, files, nil)); err != nil {
 		return found, fmt.Errorf("reading gm's rows: %w", err)
 	}
-	if len(run.Plan.Tasks)+len(assumed.own)+len(run.Unreadable) == 0 {
+	// A commit message speaks for rows that no commit shows only in a repository that has gm's folder.
+	hasRows := len(work.own)+len(assumed.own)+len(run.Unreadable) > 0
+	if !hasRows && (len(listed) == 0 || folder.Kind != change.Folder) {
 		return found, nil
 	}
+	run.Flaws = append(run.Flaws, aside...)
 	// The file can be ignored or deleted, and then there is only the folder to point at.
 	if !plan.IsFile() || work.head.refused != nil {
 		run.Plan.Path = path.Dir(prd.path)

@@ -113,3 +113,25 @@ func TestPlanHasRowsAsTasks(t *testing.T) {
 		t.Error("recognised a file of another name")
 	}
 }
+
+func TestAPlaceholderIsNoWitness(t *testing.T) {
+	t.Parallel()
+	for fields, want := range map[string]string{
+		"witness: N/A": "", "witness: TBD.": "", "witness: (none)": "", "witness: '-'": "", "witness: 'TODO: add witness'": "",
+		"witness: not applicable": "", "witness: [tbd, tbd]": "",
+		"witness: n/a, evidence: 'a.go:3'":  "a.go:3",
+		"witness: none of the 9 tests fail": "none of the 9 tests fail",
+		"witness: TODO gone from a.go":      "TODO gone from a.go",
+	} {
+		if rows, refused := prd.parse([]byte("- {id: a, " + fields + "}")); refused != nil || rows[0].witness != want {
+			t.Errorf("%s: got %+v, %v", fields, rows, refused)
+		}
+	}
+}
+
+func TestAnEmptyResolvedListTakesNoLaterBullets(t *testing.T) {
+	t.Parallel()
+	if rows := resolvedIn("Fix\n\nResolved PRD rows:\n\nAlso:\n- docs: reword\n"); len(rows) > 0 {
+		t.Errorf("got %+v", rows)
+	}
+}

@@ -153,7 +153,7 @@ func resolvedIn(message string) []row {
 			if id, comment, ok := strings.Cut(strings.TrimSpace(item), ": "); ok {
 				rows = append(rows, row{id: id, title: comment})
 			}
-		case text == "" && len(rows) > 0:
+		case text == "" && len(rows) > 0, text != "" && len(rows) == 0:
 			listing = false
 		}
 	}

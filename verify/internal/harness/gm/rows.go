@@ -129,7 +129,7 @@ func (l ledger) rows(list *yaml.Node) ([]row, *refusal) {
 		}
 		r := row{
 			id: f.text("id"), line: item.Line, status: strings.ToLower(f.text("status")), title: f.text(titleKeys...),
-			witness: f.text(l.witnessKeys...), dependsOn: scalars(f["depends_on"]),
+			witness: f.witness(l.witnessKeys), dependsOn: scalars(f["depends_on"]),
 			external: l.path == prd.path && slices.Contains(scalars(f["blockedBy"]), "external"),
 		}
 		if r.id == "" {
@@ -165,6 +165,20 @@ func (f fields) text(keys ...string) string {
 	}
 	return ""
 }
+
+// witness is the first value that is more than a placeholder.
+func (f fields) witness(keys []string) string {
+	for _, key := range keys {
+		if text := f.text(key); !placeholder.MatchString(claims.Wording(text)) {
+			return text
+		}
+	}
+	return ""
+}
+
+// placeholder is a wording, so without spaces or punctuation, that only stands where a witness should be.
+var placeholder = regexp.MustCompile(`^(?:na|tb[acd]|todo|fixme|wip|no|none|nil|null|nothing|undefined|unknown|pending|later|false|empty|missing|` +
+	`placeholder|x+|not(?:applicable|available|needed|required|yet)|tobe(?:determined|done|added|filled(?:in)?)|add|fillin|yet|here|witness|evidence)*$`)
 
 // scalars are the values in a node of any shape.
 func scalars(node *yaml.Node) []string {

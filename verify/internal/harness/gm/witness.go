@@ -1,10 +1,15 @@
 package gm
 
 import (
+	"cmp"
+	"fmt"
+	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/cited"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
@@ -18,7 +23,8 @@ const witnessRemedy = "Check the work, then commit the row closed with a witness
 var (
 	citation = regexp.MustCompile(`((?:[\pL\d_.@/\\+-]|\[[\w.]+\][/.]|/\(\w+\))*(?:\.[A-Za-z][A-Za-z0-9]*|Makefile|Dockerfile))` +
 		`(?::L?|#L|,? lines? )(\d{1,7})\b`)
-	url = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S*`)
+	fileName = regexp.MustCompile(`[\pL\d_.@+-]*[\pL\d]`)
+	url      = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S*`)
 )
 
 // citations are the places that a witness names; of a range or a list, the first line.
@@ -51,6 +57,39 @@ func (h *history) miscited(s sighting, files *cited.Files) ([]claims.Flaw, error
 	}
 	return doubtful(h.flaw(s, claims.Miscited, "Cite files by their path in this repository, or check by hand those of another.",
 		"has a witness with citations that no commit has (%d)", unknown)), nil
+}
+
+// elsewhere remarks on witnesses that cite files of the repository, when no row names any file that the change touches.
+func (h *history) elsewhere(files *cited.Files, isEvidence func(string) bool) ([]claims.Flaw, error) {
+	named, example := map[string]bool{}, ""
+	for _, s := range h.own {
+		if !s.closed {
+			continue
+		}
+		for _, name := range fileName.FindAllString(s.title+" "+s.witness, -1) {
+			named[strings.ToLower(name)] = true
+		}
+		for _, c := range citations(s.witness) {
+			file, err := files.Find(c.Path)
+			if err != nil {
+				return nil, err
+			}
+			example = cmp.Or(example, file.Path)
+		}
+	}
+	work := slices.DeleteFunc(slices.Clone(h.change.Files), func(file change.File) bool { return isEvidence(file.Path) })
+	if example == "" || len(work) == 0 || slices.ContainsFunc(work, func(file change.File) bool {
+		return named[strings.ToLower(path.Base(file.Path))] || named[strings.ToLower(path.Base(file.OldPath))]
+	}) {
+		return nil, nil
+	}
+	return []claims.Flaw{{
+		Kind: claims.Unbacked, Remark: true, Remedy: "Check that the rows are about this change.",
+		Statement: claims.Statement{
+			Text:  fmt.Sprintf("the witnesses cite files such as %q, but no closed row names a file that the change touches", example),
+			Place: claims.Place{Path: h.path},
+		},
+	}}, nil
 }
 
 // reused finds the closed rows whose witness an earlier row has, of this change or of the base.
