@@ -19,18 +19,7 @@ func github(t *testing.T) func(*testscript.TestScript, bool, []string) {
 		for _, body := range args[1:] {
 			server.AddReview(pull, fakegithub.Review{By: fakegithub.Owner, Body: body})
 		}
-		files := t.TempDir()
-		for name, value := range map[string]string{
-			"INPUT_GITHUB-TOKEN":  fakegithub.WriteToken,
-			"GITHUB_EVENT_NAME":   "pull_request",
-			"GITHUB_EVENT_PATH":   server.EventFile(pull),
-			"GITHUB_REPOSITORY":   fakegithub.Repository,
-			"GITHUB_API_URL":      server.APIURL,
-			"GITHUB_SERVER_URL":   server.URL,
-			"GITHUB_WORKSPACE":    files,
-			"GITHUB_OUTPUT":       files + "/output",
-			"GITHUB_STEP_SUMMARY": files + "/summary",
-		} {
+		for name, value := range server.JobEnv(pull) {
 			ts.Setenv(name, value)
 		}
 	}

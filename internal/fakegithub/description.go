@@ -30,9 +30,13 @@ func loadDescription(path string) (routers.Router, error) {
 }
 
 // validated holds each request against GitHub's API description. Without that file only a subtest skips, and the
-// test itself goes on.
-func validated(t *testing.T, next http.Handler) http.Handler {
-	t.Helper()
+// test itself goes on. A benchmark checks nothing.
+func validated(tb testing.TB, next http.Handler) http.Handler {
+	tb.Helper()
+	t, isTest := tb.(*testing.T)
+	if !isTest {
+		return next
+	}
 	var router routers.Router
 	t.Run("API description", func(t *testing.T) {
 		path := testneed.Shared(t, "samples/github/openapi.json")

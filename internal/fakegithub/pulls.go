@@ -51,6 +51,23 @@ func (s *Server) EventFile(number int) string {
 	return eventFile(s.t, gh.PullRequestEvent{Action: gh.String("opened"), Number: &number, PullRequest: pull, Repo: pull.Base.Repo})
 }
 
+// JobEnv is what a runner sets for the action on the pull request as it is now, with a token that can write.
+func (s *Server) JobEnv(number int) map[string]string {
+	s.t.Helper()
+	files := s.t.TempDir()
+	return map[string]string{
+		"INPUT_GITHUB-TOKEN":  WriteToken,
+		"GITHUB_EVENT_NAME":   "pull_request",
+		"GITHUB_EVENT_PATH":   s.EventFile(number),
+		"GITHUB_REPOSITORY":   Repository,
+		"GITHUB_API_URL":      s.APIURL,
+		"GITHUB_SERVER_URL":   s.URL,
+		"GITHUB_WORKSPACE":    s.t.TempDir(),
+		"GITHUB_OUTPUT":       filepath.Join(files, "output"),
+		"GITHUB_STEP_SUMMARY": filepath.Join(files, "summary"),
+	}
+}
+
 // QueueEventFile writes the merge_group event for the pull request's entry, which is the branch entry and was built on
 // the branch ahead.
 func (s *Server) QueueEventFile(number int, ahead, entry string) string {
@@ -72,7 +89,7 @@ func (s *Server) DispatchEventFile(number int) string {
 	return eventFile(s.t, gh.WorkflowDispatchEvent{Ref: gh.String("refs/heads/main"), Inputs: fmt.Appendf(nil, `{"pull-request": "%d"}`, number)})
 }
 
-func eventFile[Event any](t *testing.T, event Event) string {
+func eventFile[Event any](t testing.TB, event Event) string {
 	t.Helper()
 	payload, err := json.Marshal(event)
 	path := filepath.Join(t.TempDir(), "event.json")

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	gh "github.com/google/go-github/v60/github"
@@ -64,8 +65,9 @@ type Server struct {
 	// URL and APIURL are what a runner calls GITHUB_SERVER_URL and GITHUB_API_URL.
 	URL, APIURL string
 
-	t    *testing.T
+	t    testing.TB
 	repo string
+	sent atomic.Int64
 
 	mutex     sync.Mutex
 	pulls     []Pull
@@ -81,7 +83,7 @@ type Server struct {
 }
 
 // New serves the git repository in the folder repo.
-func New(t *testing.T, repo string) *Server {
+func New(t testing.TB, repo string) *Server {
 	t.Helper()
 	s := &Server{t: t, repo: repo, permissions: map[string]string{Owner: "admin"}, attributions: map[string]Attribution{}}
 
@@ -112,7 +114,7 @@ func New(t *testing.T, repo string) *Server {
 	all := http.NewServeMux()
 	all.Handle("/api/v3/", http.StripPrefix("/api/v3", s.authorized(api)))
 	all.Handle("/"+Repository+".git/", s.gitBackend())
-	server := httptest.NewServer(s.faulty(all))
+	server := httptest.NewServer(s.faulty(s.counted(all)))
 	t.Cleanup(server.Close)
 	s.URL, s.APIURL = server.URL, server.URL+"/api/v3"
 	return s

@@ -55,15 +55,7 @@ func newJob(t *testing.T, policy string, fork bool) *job {
 	git(t, j.repo, "switch", scenario.Head)
 
 	j.server = fakegithub.New(t, j.repo)
-	j.env = map[string]string{
-		"INPUT_GITHUB-TOKEN": fakegithub.WriteToken,
-		"GITHUB_EVENT_NAME":  "pull_request",
-		"GITHUB_EVENT_PATH":  j.server.EventFile(j.server.Open(fakegithub.Pull{Base: scenario.Base, Head: scenario.Head, Fork: fork})),
-		"GITHUB_REPOSITORY":  fakegithub.Repository,
-		"GITHUB_API_URL":     j.server.APIURL,
-		"GITHUB_SERVER_URL":  j.server.URL,
-		"GITHUB_WORKSPACE":   t.TempDir(),
-	}
+	j.env = j.server.JobEnv(j.server.Open(fakegithub.Pull{Base: scenario.Base, Head: scenario.Head, Fork: fork}))
 	return j
 }
 

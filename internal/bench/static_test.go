@@ -1,0 +1,87 @@
+package bench
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/verify"
+)
+
+var public = flag.String("base", "", "a clone of a real repository, on whose HEAD the usual pull request is measured too")
+
+// The size of the large base.
+const (
+	largeFiles   = 50_000
+	largeCommits = 20_000
+)
+
+// alone is the pull request in a repository that has nothing else.
+func (s shape) alone(tb testing.TB) string {
+	var h history
+	s.addBase(&h)
+	s.addPull(&h)
+	return packed(tb, h.create(tb))
+}
+
+func (s shape) onLargeBase(tb testing.TB) string {
+	var h history
+	addLongPast(&h, largeFiles, largeCommits)
+	s.addBase(&h)
+	s.addPull(&h)
+	return packed(tb, h.create(tb))
+}
+
+func (s shape) onRealBase(tb testing.TB) string {
+	if *public == "" {
+		tb.Skip("needs -base")
+	}
+	dir := tb.TempDir()
+	git(tb, ".", "clone", "--quiet", "--bare", "--single-branch", "--no-tags", *public, dir)
+	var h history
+	h.branch(scenario.Base, git(tb, dir, "rev-parse", "HEAD"))
+	s.addBase(&h)
+	s.addPull(&h)
+	h.addTo(tb, dir)
+	return dir
+}
+
+// packed leaves the objects as a clone has them: fast-import's own pack is far slower to read.
+func packed(tb testing.TB, dir string) string {
+	git(tb, dir, "repack", "-a", "-d", "-f", "--quiet")
+	return dir
+}
+
+func BenchmarkStatic(b *testing.B) {
+	binary, small := build(b), usual.alone(b)
+	for _, c := range []struct {
+		name   string
+		repo   func(testing.TB) string
+		atMost float64
+	}{
+		{"large-base", usual.onLargeBase, 3},
+		{"real-base", usual.onRealBase, 3},
+		{"10x-tasks", shape{100, 200, 20, 10}.alone, 12},
+		{"10x-receipts", shape{10, 200, 20, 160}.alone, 12},
+		{"10x-files", shape{10, 2000, 20, 10}.alone, 12},
+		{"10x-commits", shape{10, 200, 200, 10}.alone, 12},
+		{"10x-tasks-files-commits", shape{100, 2000, 200, 10}.alone, 12},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			static := func(repo string) func() cost {
+				return func() cost {
+					_, took := binary.verify(b, repo, "--depth", "static")
+					return took
+				}
+			}
+			compare(b, 9, c.atMost, static(c.repo(b)), static(small))
+		})
+	}
+}
+
+func TestTheUsualPullRequestIsHonest(t *testing.T) {
+	result := verify.Verify(t.Context(), verify.Options{Repo: usual.alone(t), Base: scenario.Base, Head: scenario.Head, Depth: "static"})
+	if result.Verdict != verify.Pass || len(result.Findings) > 0 || len(result.Runs[0].Tasks) != usual.tasks {
+		t.Fatalf("got %s with %+v", result.Headline, result.Findings)
+	}
+}
