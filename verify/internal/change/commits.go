@@ -5,10 +5,18 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // MaxCommits is the most commits that a change may have.
 const MaxCommits = 5000
+
+// The limits of all commits together.
+const (
+	maxCommitPaths = 500_000
+	maxMessages    = 16 << 20
+)
 
 // Commit is one commit of a change.
 type Commit struct {
@@ -44,6 +52,7 @@ func (r *Repo) ownCommits(ctx context.Context, c *Change, boundaryIsBase bool) (
 		return nil, fmt.Errorf("the change has more than the limit of %d commits", MaxCommits)
 	}
 	var commits []Commit
+	messages := 0
 	for _, id := range ids {
 		if r.shallow[id] && boundaryIsBase {
 			continue
@@ -55,31 +64,41 @@ func (r *Repo) ownCommits(ctx context.Context, c *Change, boundaryIsBase bool) (
 		if err != nil {
 			return nil, err
 		}
+		if messages += len(commit.Message); messages > maxMessages {
+			return nil, fmt.Errorf("the commit messages come to more than the limit of %d MiB", maxMessages>>20)
+		}
 		commits = append(commits, commit)
 	}
 	return commits, r.fillPaths(ctx, commits)
 }
 
 func (r *Repo) fillPaths(ctx context.Context, commits []Commit) error {
-	var ids strings.Builder
-	byID := map[string]*Commit{}
-	for i, commit := range commits {
-		byID[commit.ID] = &commits[i]
-		ids.WriteString(commit.ID + "\n")
-	}
-	out, err := r.git.feed(ctx, ids.String(), "diff-tree", "--stdin", "-r", "-z", "-c", "--raw", "--root", "--no-renames", "--ignore-submodules=none")
-	if err != nil {
-		return err
-	}
-	// The fields are a commit's id, then pairs of a description that starts with a colon and a path.
 	var current *Commit
-	fields := strings.Split(out, "\x00")
-	for i := 0; i < len(fields)-1; i++ {
-		if strings.HasPrefix(fields[i], ":") {
-			i++
-			current.Paths = append(current.Paths, fields[i])
-		} else {
-			current = byID[fields[i]]
+	count := 0
+	w := walk{objects: r.objects, visit: func(path string, _ []plumbing.Hash) error {
+		if count++; count > maxCommitPaths {
+			return fmt.Errorf("the commits touch more than the limit of %d files, counting a file in each commit", maxCommitPaths)
+		}
+		current.Paths = append(current.Paths, path)
+		return nil
+	}}
+	known := map[string]*Tree{}
+	for i := range commits {
+		current = &commits[i]
+		known[current.ID] = current.Tree
+		trees := []*Tree{current.Tree}
+		for _, id := range current.Parents {
+			if known[id] == nil {
+				parent, err := r.commit(id)
+				if err != nil {
+					return err
+				}
+				known[id] = parent.Tree
+			}
+			trees = append(trees, known[id])
+		}
+		if err := w.trees(ctx, trees...); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,8 +1,11 @@
 package change
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,16 +19,85 @@ const MaxFiles = 50_000
 // maxLineDiffSize is the size past which git treats a file as binary.
 const maxLineDiffSize = "4m"
 
+// The limits of a diff.
+const (
+	// maxCompared is the size of the changed files, old and new together.
+	maxCompared = 1 << 30
+	// maxPatchBytes and maxPatchLines are of git's patch, which has no lines of context.
+	maxPatchBytes = 128 << 20
+	maxPatchLines = 2_000_000
+)
+
+var errFiles = fmt.Errorf("the change touches more than the limit of %d files", MaxFiles)
+
+// DiffNames compares two trees by name alone, and finds renames.
+func (r *Repo) DiffNames(ctx context.Context, from, to *Tree) ([]File, error) {
+	files, _, err := r.compare(ctx, from, to)
+	return files, err
+}
+
+func (r *Repo) compare(ctx context.Context, from, to *Tree, options ...string) (files []File, patch string, err error) {
+	if err := r.weigh(ctx, from, to); err != nil {
+		return nil, "", err
+	}
+	var out patchBuffer
+	args := []string{"diff-tree", "-r", "-z", "--raw", "--full-index", "--no-abbrev", "--find-renames", "-l2000", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"}
+	err = r.git.stream(ctx, nil, &out, slices.Concat(args, options, []string{from.Commit, to.Commit})...)
+	if err = cmp.Or(out.refused, err); err != nil {
+		return nil, "", err
+	}
+	if files, patch = readRaw(out.text.String()); len(files) > MaxFiles {
+		return nil, "", errFiles
+	}
+	return files, patch, nil
+}
+
+// weigh refuses what git would take too long to compare.
+func (r *Repo) weigh(ctx context.Context, from, to *Tree) error {
+	paths, size := 0, int64(0)
+	w := walk{objects: r.objects, visit: func(_ string, ids []plumbing.Hash) error {
+		// A renamed file is two paths here.
+		if paths++; paths > 2*MaxFiles {
+			return errFiles
+		}
+		for _, id := range ids {
+			if !id.IsZero() {
+				size += r.Size(Entry{ID: id.String()})
+			}
+		}
+		if size > maxCompared {
+			return fmt.Errorf("the changed files, old and new, come to more than the limit of %d GiB", maxCompared>>30)
+		}
+		return nil
+	}}
+	return w.trees(ctx, to, from)
+}
+
+// patchBuffer fails past a limit, which closes git's pipe.
+type patchBuffer struct {
+	text    strings.Builder
+	lines   int
+	refused error
+}
+
+func (b *patchBuffer) Write(data []byte) (int, error) {
+	switch b.lines += bytes.Count(data, []byte("\n")); {
+	case b.lines > maxPatchLines:
+		b.refused = fmt.Errorf("the diff has more than the limit of %d lines", maxPatchLines)
+	case b.text.Len()+len(data) > maxPatchBytes:
+		b.refused = fmt.Errorf("the diff is larger than the limit of %d MiB", maxPatchBytes>>20)
+	default:
+		b.text.Grow(len(data)) // Doubles, where appending would copy the text many times over.
+		return b.text.Write(data)
+	}
+	return 0, b.refused
+}
+
 // Diff compares two trees by name and by line, and finds renames.
 func (r *Repo) Diff(ctx context.Context, from, to *Tree) ([]File, error) {
-	out, err := r.git.feed(ctx, "", "diff-tree", "-r", "-z", "--raw", "--patch", "--unified=0", "--full-index", "--no-abbrev",
-		"--find-renames", "-l2000", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", from.Commit, to.Commit)
+	files, patch, err := r.compare(ctx, from, to, "--patch", "--unified=0")
 	if err != nil {
 		return nil, err
-	}
-	files, patch := readRaw(out)
-	if len(files) > MaxFiles {
-		return nil, fmt.Errorf("the change touches %d files, more than the limit of %d", len(files), MaxFiles)
 	}
 	edits := readPatch(patch)
 	for i := range files {

@@ -90,7 +90,7 @@ func baseMoves(ctx context.Context, c *change.Change, found Scope) (map[string]s
 	if err != nil {
 		return nil, err
 	}
-	files, err := c.Repo.Diff(ctx, start, c.MergeBase)
+	files, err := c.Repo.DiffNames(ctx, start, c.MergeBase)
 	moves := map[string]string{}
 	for _, file := range files {
 		if file.Status == change.Renamed {
