@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -28,7 +29,7 @@ func loadPolicy(base *change.Tree, o Options) (policy.Policy, error) {
 	}
 	if o.PolicyFile != "" {
 		name = o.PolicyFile
-		data, err = os.ReadFile(o.PolicyFile)
+		data, err = readPolicyFile(o.PolicyFile)
 	}
 	if err != nil {
 		return policy.Policy{}, fmt.Errorf("cannot read the policy: %w", err)
@@ -46,4 +47,14 @@ func loadPolicy(base *change.Tree, o Options) (policy.Policy, error) {
 		return p, fmt.Errorf("there is no depth %q", p.Depth)
 	}
 	return p, nil
+}
+
+// readPolicyFile reads no more than it takes to show that a file is too large.
+func readPolicyFile(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, policy.MaxSize+1))
 }

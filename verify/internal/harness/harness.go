@@ -2,9 +2,11 @@
 package harness
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/anneal"
 	"github.com/proofmark/proofmark/verify/internal/harness/glmhammer"
 	"github.com/proofmark/proofmark/verify/internal/harness/gm"
@@ -28,14 +30,24 @@ var readers = []reader.Reader{
 func Read(c *change.Change, p policy.Policy) (Found, error) {
 	all := Found{IsEvidence: func(string) bool { return false }}
 	for _, read := range readers {
-		found, err := read(c)
+		found, err := orRefusal(read(c))
 		if err != nil {
 			return Found{}, err
 		}
 		all = join(all, found)
 	}
-	alone, err := readLonePlans(c, p.Plans, all.IsEvidence)
+	alone, err := orRefusal(readLonePlans(c, p.Plans, all.IsEvidence))
 	return join(all, alone), err
+}
+
+// orRefusal makes one unreadable run of evidence that is past a limit as a whole.
+func orRefusal(found Found, err error) (Found, error) {
+	var excess *reader.Excess
+	if !errors.As(err, &excess) {
+		return found, err
+	}
+	found.Runs = []claims.Run{{Harness: excess.Harness, Unreadable: []claims.Statement{excess.Statement}}}
+	return found, nil
 }
 
 func join(a, b Found) Found {

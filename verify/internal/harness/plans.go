@@ -17,9 +17,15 @@ const noHarness = "plan alone"
 func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (Found, error) {
 	plans := map[string]bool{}
 	found := Found{IsEvidence: func(path string) bool { return plans[path] }}
+	isPlan := func(path string) bool {
+		return slices.ContainsFunc(globs, func(glob string) bool { return policy.Match(glob, path) }) && !taken(path)
+	}
+	if err := reader.CheckVolume(c, noHarness, reader.MaxParsed, isPlan); err != nil {
+		return found, err
+	}
+	var paths []string
 	for _, file := range c.Files {
-		matches := func(glob string) bool { return policy.Match(glob, file.Path) }
-		if file.Status != change.Added || taken(file.Path) || !slices.ContainsFunc(globs, matches) {
+		if file.Status != change.Added || !isPlan(file.Path) {
 			continue
 		}
 		files := reader.Files{Tree: c.Head}
@@ -30,7 +36,10 @@ func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (F
 		if isNotes {
 			continue
 		}
-		plans[file.Path] = true
+		plans[file.Path], paths = true, append(paths, file.Path)
+		if err := reader.CheckRuns(noHarness, paths); err != nil {
+			return found, err
+		}
 		found.Runs = append(found.Runs, claims.Run{
 			Harness:    noHarness,
 			Plan:       read,

@@ -49,7 +49,7 @@ func parse(path string, data []byte, criteria func(task *markdown.Node) []claims
 	if len(sections) > MaxTasks {
 		return claims.Plan{}, fmt.Errorf("the plan has %d tasks, more than the limit of %d", len(sections), MaxTasks)
 	}
-	return claims.Plan{
+	read := claims.Plan{
 		Path:       path,
 		Title:      title(document),
 		Goal:       goal(document, sections[0].node.Line),
@@ -57,7 +57,11 @@ func parse(path string, data []byte, criteria func(task *markdown.Node) []claims
 		Files:      planFiles(document),
 		Commands:   verificationCommands(path, document),
 		Amendments: amendments(path, document),
-	}, nil
+	}
+	if err := CheckCounts(read); err != nil {
+		return claims.Plan{}, err
+	}
+	return read, nil
 }
 
 func conflictLine(document *markdown.Node) int {

@@ -1,16 +1,16 @@
 package policy
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/proofmark/proofmark/verify/internal/yamltree"
 )
 
 // MaxSize is the largest policy file that is read.
@@ -58,24 +58,21 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 
 // onlyDocument returns the file's content, or nil if it has none.
 func onlyDocument(data []byte) (*yaml.Node, error) {
-	if len(data) > MaxSize {
-		return nil, fmt.Errorf("the file is larger than the limit of %d KiB", MaxSize>>10)
+	documents, err := yamltree.Parse(data, MaxSize)
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	for _, document := range documents {
+		switch {
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
-			return nil, at(&document, `a second document begins; remove the "---"`)
+			return nil, at(document, `a second document begins; remove the "---"`)
 		default:
 			root = document.Content[0]
 		}
 	}
+	return root, nil
 }
 
 // readEnv also takes a mapping, which is how a workflow writes its variables.

@@ -20,13 +20,6 @@ func at(node *yaml.Node, format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", node.Line, fmt.Errorf(format, args...))
 }
 
-func resolved(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
 // pairs reads a mapping in order. A key with no value counts as left out.
 func pairs(read func(key, value *yaml.Node) error) reader {
 	return func(node *yaml.Node) error {
@@ -43,7 +36,7 @@ func pairs(read func(key, value *yaml.Node) error) reader {
 				return at(key, "%q is already set on line %d", key.Value, line)
 			}
 			seen[strings.ToLower(key.Value)] = key.Line
-			if err := read(key, resolved(pair[1])); err != nil {
+			if err := read(key, pair[1]); err != nil {
 				return err
 			}
 		}
@@ -99,7 +92,7 @@ func list(into *[]string, check func(string) error) reader {
 		*into = []string{}
 		for _, item := range items {
 			var value string
-			if err := text(&value)(resolved(item)); err != nil {
+			if err := text(&value)(item); err != nil {
 				return err
 			}
 			if value == "" {

@@ -44,6 +44,10 @@ func Read(c *change.Change) (reader.Found, error) {
 		return err == nil && (entry.Kind == change.Regular || entry.Kind == change.Absent)
 	}}
 	dirs := runFolders(c, written)
+	isParsed := func(file string) bool { return isEvidence(file) && runFile.MatchString(file) }
+	if err := cmp.Or(reader.CheckRuns(name, dirs), reader.CheckVolume(c, name, reader.MaxParsed, isParsed)); err != nil {
+		return found, err
+	}
 	for i, dir := range dirs {
 		r := &run{Files: reader.Files{Tree: c.Head}, ignores: c.Head.Ignores(), dir: dir, written: written}
 		found.Runs = append(found.Runs, r.read(i == len(dirs)-1))

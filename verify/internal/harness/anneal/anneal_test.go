@@ -108,7 +108,7 @@ func TestLimits(t *testing.T) {
 	_, xmlErr := parseXML("run.xml", strings.Repeat("<a>", 99))
 	_, yamlErr := parseYAML(claims.Place{}, strings.Repeat("[", 99)+strings.Repeat("]", 99))
 	_, sizeErr := parseXML("run.xml", strings.Repeat(" ", maxBytes+1))
-	if !errors.Is(xmlErr, errTooDeep) || !errors.Is(yamlErr, errTooDeep) || !errors.Is(sizeErr, errTooLarge) {
+	if !errors.Is(xmlErr, errTooDeep) || yamlErr == nil || yamlErr.Error() != errTooDeep.Error() || !errors.Is(sizeErr, errTooLarge) {
 		t.Errorf("got %v, %v, %v", xmlErr, yamlErr, sizeErr)
 	}
 }

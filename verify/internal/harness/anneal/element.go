@@ -11,9 +11,10 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/yamltree"
 )
 
-// The limits of an XML or YAML file.
+// The size of an XML or YAML file, and the nesting of XML.
 const (
 	maxBytes   = 1 << 20
 	maxNesting = 32
@@ -115,25 +116,16 @@ func (e *element) fillXML(decoder *xml.Decoder, file string, depth int) error {
 	}
 }
 
-// parseYAML reads a text that begins after a line of a file. Aliases are not followed.
+// parseYAML reads a text that begins after a line of a file.
 func parseYAML(after claims.Place, text string) (*element, error) {
-	if len(text) > maxBytes {
-		return nil, errTooLarge
+	documents, err := yamltree.Parse([]byte(text), maxBytes)
+	if len(documents) == 0 {
+		return &element{}, err
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, err
-	}
-	if len(document.Content) == 0 {
-		return &element{}, nil
-	}
-	return fromYAML(document.Content[0], after, 0)
+	return fromYAML(documents[0].Content[0], after), nil
 }
 
-func fromYAML(node *yaml.Node, after claims.Place, depth int) (*element, error) {
-	if depth > maxNesting {
-		return nil, errTooDeep
-	}
+func fromYAML(node *yaml.Node, after claims.Place) *element {
 	e := &element{}
 	e.Place = claims.Place{Path: after.Path, Line: after.Line + node.Line}
 	if node.Tag != "!!null" {
@@ -143,14 +135,11 @@ func fromYAML(node *yaml.Node, after claims.Place, depth int) (*element, error) 
 		if node.Kind == yaml.MappingNode && i%2 == 0 {
 			continue
 		}
-		child, err := fromYAML(content, after, depth+1)
-		if err != nil {
-			return nil, err
-		}
+		child := fromYAML(content, after)
 		if node.Kind == yaml.MappingNode {
 			child.name = strings.ToLower(node.Content[i-1].Value)
 		}
 		e.children = append(e.children, child)
 	}
-	return e, nil
+	return e
 }

@@ -2,7 +2,6 @@ package anneal
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"strings"
@@ -32,14 +31,7 @@ func Plan(file string, data []byte) (read claims.Plan, recognised bool, err erro
 	if len(read.Tasks) == 0 || !named && document.Field(markdown.Vocabulary{"related code files"}) == nil {
 		return claims.Plan{}, false, nil
 	}
-	return read, true, checkCount(read.Tasks)
-}
-
-func checkCount(tasks []claims.Task) error {
-	if len(tasks) > plan.MaxTasks {
-		return fmt.Errorf("the plan has %d phases, more than the limit of %d", len(tasks), plan.MaxTasks)
-	}
-	return nil
+	return read, true, plan.CheckCounts(read)
 }
 
 func title(document *markdown.Node) string {
@@ -130,7 +122,7 @@ func (r *run) plan() claims.Plan {
 	if len(read.Tasks) == 0 {
 		read.Tasks = phases(index, overview)
 	}
-	if err := checkCount(read.Tasks); err != nil {
+	if err := plan.CheckCounts(read); err != nil {
 		r.Refuse(claims.Place{Path: read.Path}, err.Error())
 		return claims.Plan{Path: read.Path}
 	}

@@ -3,6 +3,7 @@ package glmhammer
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -16,8 +17,16 @@ const name = "glm-hammer"
 // Read finds the runs whose plan the change adds, or whose evidence it alters.
 func Read(c *change.Change) (reader.Found, error) {
 	h := history{change: c, root: liveRoot}
-	added := h.addedPlans()
-	packed := h.readPacks(added)
+	own := map[string]bool{}
+	found := reader.Found{IsEvidence: func(path string) bool { return own[path] || liveRoot.holds(path) || holdsPacked(path) }}
+	if err := reader.CheckVolume(c, name, reader.MaxParsed, isParsed); err != nil {
+		return found, err
+	}
+	added, folders := h.addedPlans(), h.packedFolders()
+	if err := cmp.Or(reader.CheckRuns(name, added), reader.CheckRuns(name, folders)); err != nil {
+		return found, err
+	}
+	packed := h.readPacks(folders, added)
 	spans := slices.DeleteFunc(h.spans(added), func(s span) bool {
 		return slices.ContainsFunc(packed, func(run claims.Run) bool { return sameFile(run.Plan.Path, s.plan) })
 	})
@@ -27,7 +36,6 @@ func Read(c *change.Change) (reader.Found, error) {
 		runs = append(runs, h.readRun(span))
 	}
 	runs = append(runs, packed...)
-	own := map[string]bool{}
 	for _, run := range runs {
 		own[run.Plan.Path] = true
 		for _, fault := range run.Unreadable {
@@ -40,8 +48,17 @@ func Read(c *change.Change) (reader.Found, error) {
 			own[plan] = true
 		}
 	}
-	isEvidence := func(path string) bool { return own[path] || liveRoot.holds(path) || holdsPacked(path) }
-	return reader.Found{Runs: runs, IsEvidence: isEvidence}, h.err
+	found.Runs = runs
+	return found, h.err
+}
+
+// isParsed leaves out the logs, of which only a run's last version is read.
+func isParsed(file string) bool {
+	if !isMarkdown(file) && !sameFile(path.Ext(file), ".json") {
+		return false
+	}
+	isState := sameFile(path.Base(file), stateFile) || sameFile(path.Base(file), pack.ManifestName)
+	return sameFile(path.Dir(file), plansFolder) || (isMarkdown(file) || isState) && (liveRoot.holds(file) || holdsPacked(file))
 }
 
 func (h *history) readLonePlan(path string, besideOthers bool) claims.Run {

@@ -14,6 +14,9 @@ import (
 // ledgerKeeps is how many lines the harness keeps when it cuts its ledger short.
 const ledgerKeeps = 200
 
+// maxLogLines is the most lines that one run may add to a log.
+const maxLogLines = 100_000
+
 // dispatchLog is what the hooks wrote down during one run: the ledger when unarmed, the journal when armed, and
 // both when the run changed between the two.
 type dispatchLog struct {
@@ -107,6 +110,9 @@ func newLines(now, before *folder, name string) (lines []logLine, kept int) {
 		case earlier[text] > 0 || before.leftLines[text]:
 			earlier[text]--
 			kept++
+		case len(lines) == maxLogLines:
+			now.Refuse(claims.Place{Path: now.path(name), Line: number}, fmt.Sprintf("the run adds more than the limit of %d lines to it", maxLogLines))
+			return nil, 0
 		default:
 			lines = append(lines, logLine{text, claims.Place{Path: now.path(name), Line: number}, !strings.HasSuffix(line, "\n")})
 		}

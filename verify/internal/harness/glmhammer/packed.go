@@ -43,9 +43,9 @@ func (h *history) packedFolders() []string {
 }
 
 // readPacks returns the change's packed runs, oldest first.
-func (h *history) readPacks(added []string) []claims.Run {
+func (h *history) readPacks(folders, added []string) []claims.Run {
 	var runs []claims.Run
-	for _, folder := range h.packedFolders() {
+	for _, folder := range folders {
 		packed := history{change: h.change, root: root(folder)}
 		runs = append(runs, packed.readPack(added))
 		h.err = cmp.Or(h.err, packed.err)

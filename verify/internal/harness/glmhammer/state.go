@@ -26,6 +26,9 @@ type runState struct {
 	source jsonFile
 }
 
+// maxJSON is the size of a state or a seal.
+const maxJSON = 2 << 20
+
 // jsonFile is the text that a value was decoded from.
 type jsonFile struct{ path, text string }
 
@@ -43,6 +46,10 @@ func (f jsonFile) placeOf(key string) claims.Place {
 // type is left empty.
 func decode[T any](files *reader.Files, path string, into *T) (jsonFile, bool) {
 	data, ok := files.Merged(path)
+	if len(data) > maxJSON {
+		files.Refuse(claims.Place{Path: path}, fmt.Sprintf("it is larger than the limit of %d MiB", maxJSON>>20))
+		return jsonFile{path: path}, false
+	}
 	file := jsonFile{path, markdown.Text(data)}
 	if !ok {
 		return file, false

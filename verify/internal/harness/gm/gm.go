@@ -19,6 +19,7 @@ import (
 )
 
 const (
+	name = "gm"
 	// evidence leaves out whatever a program could be, or could be configured by.
 	evidence = ".gm/{prd.yml,mutables.yml,**/*.md,**/*.jsonl,**/*.log}"
 	// maxTitle is in characters: a row's text can be a page long.
@@ -31,11 +32,17 @@ func Read(c *change.Change) (reader.Found, error) {
 	for _, file := range c.Files {
 		programs[file.Path] = file.New.Kind == change.Executable
 	}
-	found := reader.Found{IsEvidence: func(name string) bool { return !programs[name] && doublestar.MatchUnvalidated(evidence, name) }}
+	found := reader.Found{IsEvidence: func(file string) bool { return !programs[file] && doublestar.MatchUnvalidated(evidence, file) }}
 
+	if err := reader.CheckVolume(c, name, maxVersions, func(file string) bool { return file == prd.path || file == mutables.path }); err != nil {
+		return found, err
+	}
 	work, assumed := follow(c, prd), follow(c, mutables)
-	run := claims.Run{Harness: "gm", Plan: claims.Plan{Path: prd.path}, Flaws: work.reused()}
+	run := claims.Run{Harness: name, Plan: claims.Plan{Path: prd.path}, Flaws: work.reused()}
 	listed := addTasks(&run, work)
+	if len(listed) > maxRows {
+		return found, tooManyRows(prd)
+	}
 	files := cited.In(c)
 	plan, err := c.Head.Entry(prd.path)
 	folder, folderErr := c.Head.Entry(path.Dir(prd.path))
@@ -104,11 +111,11 @@ func (r row) receipt() claims.Receipt {
 }
 
 // Plan reads a prd.yml as a plan whose tasks are its rows. It does not recognise a file of any other name.
-func Plan(name string, data []byte) (plan claims.Plan, recognised bool, err error) {
-	if !strings.EqualFold(filepath.Base(name), path.Base(prd.path)) {
+func Plan(file string, data []byte) (plan claims.Plan, recognised bool, err error) {
+	if !strings.EqualFold(filepath.Base(file), path.Base(prd.path)) {
 		return claims.Plan{}, false, nil
 	}
-	plan.Path = name
+	plan.Path = file
 	rows, refused := prd.parse(data)
 	switch {
 	case refused != nil && refused.line > 0:

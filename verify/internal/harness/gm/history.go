@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
 )
 
@@ -45,6 +48,7 @@ type history struct {
 	change *change.Change
 	trees  map[string]*change.Tree
 	parsed map[change.Entry]*version
+	latest *version
 	err    error
 }
 
@@ -62,10 +66,15 @@ func follow(c *change.Change, l ledger) *history {
 	for _, r := range h.base.rows {
 		see(r, c.MergeBase.Commit)
 	}
+	inherited := len(order)
 	for _, commit := range c.Commits {
 		h.trees[commit.ID] = commit.Tree
 		for _, r := range h.written(commit) {
 			see(r, commit.ID)
+		}
+		if len(order)-inherited > maxRows {
+			h.err = cmp.Or(h.err, tooManyRows(l))
+			return h
 		}
 	}
 	for _, id := range order {
@@ -74,6 +83,11 @@ func follow(c *change.Change, l ledger) *history {
 		}
 	}
 	return h
+}
+
+func tooManyRows(l ledger) error {
+	text := fmt.Sprintf("the commits have more than the limit of %d rows in all", maxRows)
+	return &reader.Excess{Harness: name, Statement: claims.Statement{Text: text, Place: claims.Place{Path: l.path}}}
 }
 
 // settle gives a row its state at the head, and says whether that is the change's doing.
@@ -119,7 +133,10 @@ func (h *history) atCommit(id string) *version {
 	return h.at(h.trees[id])
 }
 
-// at parses each distinct content once.
+// keptVersions bounds the memory that a long history takes. A commit needs only its parents' versions.
+const keptVersions = 4
+
+// at parses a content again only if others have pushed it out.
 func (h *history) at(tree *change.Tree) *version {
 	files := reader.Files{Tree: tree}
 	entry := files.Entry(h.path)
@@ -134,7 +151,10 @@ func (h *history) at(tree *change.Tree) *version {
 		for _, r := range v.rows {
 			v.byID[r.id] = r
 		}
-		h.parsed[entry] = v
+		if len(h.parsed) >= keptVersions {
+			maps.DeleteFunc(h.parsed, func(_ change.Entry, old *version) bool { return old != h.base && old != h.head && old != h.latest })
+		}
+		h.parsed[entry], h.latest = v, v
 	}
 	h.err = cmp.Or(h.err, files.Err)
 	return h.parsed[entry]

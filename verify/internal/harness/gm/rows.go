@@ -1,11 +1,8 @@
 package gm
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,13 +11,15 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/yamltree"
 )
 
 const (
 	maxBytes = 2 << 20
-	maxDepth = 32
-	// maxExpanded is what a file may come to with its aliases written out.
-	maxExpanded = 2 * maxBytes
+	// maxRows is the most rows in a file, and the most that a change may work on.
+	maxRows = 20_000
+	// maxVersions is the size of both files over all commits. gm writes them anew for every row.
+	maxVersions = 256 << 20
 )
 
 // ledger is one of gm's two files.
@@ -65,6 +64,10 @@ var errorLine = regexp.MustCompile(`^yaml: line (\d+):`)
 
 // invalid keeps only the line of the parser's error, whose words can quote a witness.
 func invalid(err error) *refusal {
+	var limit *yamltree.LimitError
+	if errors.As(err, &limit) {
+		return &refusal{limit.Line, limit.Cause}
+	}
 	refused := &refusal{cause: `it is not valid YAML; quote each value that holds ": " or starts with a punctuation mark`}
 	if m := errorLine.FindStringSubmatch(err.Error()); m != nil {
 		refused.line, _ = strconv.Atoi(m[1])
@@ -74,44 +77,21 @@ func invalid(err error) *refusal {
 
 // parse reads a file's rows in order. An id can repeat.
 func (l ledger) parse(data []byte) ([]row, *refusal) {
-	if len(data) > maxBytes {
-		return nil, &refusal{0, fmt.Sprintf("it is larger than the limit of %d MiB", maxBytes>>20)}
+	documents, err := yamltree.Parse(data, maxBytes)
+	if err != nil {
+		return nil, invalid(err)
 	}
 	var rows []row
-	budget := maxExpanded
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return rows, nil
-		} else if err != nil {
-			return nil, invalid(err)
-		}
-		if refused := expand(&document, 0, &budget); refused != nil {
-			return nil, refused
-		}
+	for _, document := range documents {
 		more, refused := l.rows(document.Content[0])
 		if refused != nil {
 			return nil, refused
 		}
-		rows = append(rows, more...)
-	}
-}
-
-// expand puts each alias's target in its place, within the limits.
-func expand(node *yaml.Node, depth int, budget *int) *refusal {
-	if depth > maxDepth {
-		return &refusal{node.Line, fmt.Sprintf("it nests deeper than the limit of %d levels", maxDepth)}
-	}
-	if *budget -= len(node.Value) + 1; *budget < 0 {
-		return &refusal{node.Line, fmt.Sprintf("its aliases expand past the limit of %d MiB", maxExpanded>>20)}
-	}
-	for i, child := range node.Content {
-		node.Content[i] = cmp.Or(child.Alias, child)
-		if refused := expand(node.Content[i], depth+1, budget); refused != nil {
-			return refused
+		if rows = append(rows, more...); len(rows) > maxRows {
+			return nil, &refusal{0, fmt.Sprintf("it has more than the limit of %d rows", maxRows)}
 		}
 	}
-	return nil
+	return rows, nil
 }
 
 func (l ledger) rows(list *yaml.Node) ([]row, *refusal) {

@@ -46,13 +46,18 @@ func newHistory(c *change.Change, isEvidence func(string) bool) *history {
 	return h
 }
 
+// maxBraces bounds the lists in a pattern, each of which multiplies the cost of a match. Past it, any ending matches.
+const maxBraces = 2
+
 // covering tells the paths that a file list names, by themselves, by folder or by pattern.
 func covering(files []claims.PlannedFile) func(string) bool {
 	exact := map[string]bool{}
 	var patterns []string
 	for _, file := range files {
 		exact[file.Path] = true
-		if strings.HasSuffix(file.Path, "/") {
+		if fixed, _, _ := strings.Cut(file.Path, "{"); strings.Count(file.Path, "{") > maxBraces {
+			patterns = append(patterns, fixed+"*", fixed+"*/**")
+		} else if strings.HasSuffix(file.Path, "/") {
 			patterns = append(patterns, file.Path+"**")
 		} else if strings.ContainsAny(file.Path, "*{") {
 			patterns = append(patterns, file.Path)

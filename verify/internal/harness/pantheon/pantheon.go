@@ -66,13 +66,21 @@ func Read(c *change.Change) (reader.Found, error) {
 			isPhase[dir], phases = true, append(phases, p)
 		}
 	}
+	isParsed := func(file string) bool { return roleOf(file) != "" && isPhase[path.Dir(file)] }
+	if err := reader.CheckVolume(c, name, reader.MaxParsed, isParsed); err != nil {
+		return found, err
+	}
+	var plans []string
 	for _, p := range phases {
 		belongs := p.read()
 		if p.head.Err != nil {
 			return found, p.head.Err
 		}
 		if p.run.Unreadable = p.head.Unreadable; belongs {
-			found.Runs = append(found.Runs, p.run)
+			found.Runs, plans = append(found.Runs, p.run), append(plans, p.run.Plan.Path)
+		}
+		if err := reader.CheckRuns(name, plans); err != nil {
+			return found, err
 		}
 	}
 	return found, nil

@@ -57,7 +57,7 @@ func parsePlan(path string, data []byte) (phasePlan, error) {
 	case len(doc.sections) == 0:
 		return p, plan.ErrNoTasks
 	case len(doc.sections) > plan.MaxTasks:
-		return p, fmt.Errorf("the plan has more than %d tasks", plan.MaxTasks)
+		return p, fmt.Errorf("the plan has %d tasks, more than the limit of %d", len(doc.sections), plan.MaxTasks)
 	}
 	// Only what all plans share is taken from the common reading, which could mistake a rollback for a check.
 	common, _ := plan.Parse(path, data)
@@ -65,6 +65,9 @@ func parsePlan(path string, data []byte) (phasePlan, error) {
 	p.status = fieldOf(doc.own, "status", "plan status")
 	for _, s := range doc.sections {
 		p.add(s)
+	}
+	if err := plan.CheckCounts(p.Plan); err != nil {
+		return phasePlan{Plan: claims.Plan{Path: path}}, err
 	}
 	for _, s := range doc.sections {
 		p.needs[key(s.id)] = p.named(dependencies(s))

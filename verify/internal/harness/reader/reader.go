@@ -7,7 +7,7 @@ import (
 )
 
 // Reader finds one harness's runs in a change. It states what the harness requires and what the files say, and judges
-// nothing. An error is the repository's fault, never the pull request's.
+// nothing. An error is the repository's fault, unless it is an *Excess, which comes with IsEvidence.
 type Reader func(*change.Change) (Found, error)
 
 // Found is what a reader recognised.
