@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proofmark/proofmark/internal/fuzztest"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/testresult"
 )
@@ -102,11 +103,13 @@ func FuzzParse(f *testing.F) {
 		f.Add(ticks(text))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		parsed, ok := Parse(text)
-		if !ok {
-			return
-		}
-		for _, check := range parsed.All() {
+		checks, _ := fuzztest.Read(t, text, func(text string) ([]Check, error) {
+			if parsed, ok := Parse(text); ok {
+				return parsed.All(), nil
+			}
+			return nil, nil
+		})
+		for _, check := range checks {
 			if check.Expectation() == "" || !strings.Contains(strings.ReplaceAll(text, "\r\n", "\n"), check.Script.Text) {
 				t.Errorf("would run %q to see that it %q", check.Script.Text, check.Expectation())
 			}

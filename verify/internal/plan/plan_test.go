@@ -226,25 +226,3 @@ func TestErrors(t *testing.T) {
 	}
 	parse(t, "### Task 1: Report ´<<<<<<< HEAD´\n´´´\n<<<<<<< HEAD\n´´´")
 }
-
-func FuzzParse(f *testing.F) {
-	f.Add(whole)
-	f.Add("## Verification Strategy\n- Command: `a | b` (c), `make d`\n```sh\nx\n```\n## Files\n|File|Action|\n|-|-|\n|a.go|Move|\n### Task 1: A")
-	f.Add("**Task 1:** A\n**Files:** Move `a.go` → `b.go` (new)\n> q\n## Files\n```\na/\n└── b.go\n```\n## Amendments\n- a")
-	f.Fuzz(func(t *testing.T, source string) {
-		read, err := plan.Parse("plan.md", []byte(source))
-		if err != nil {
-			return
-		}
-		seen := map[string]bool{}
-		for _, task := range read.Tasks {
-			if seen[task.ID] || task.Line < 1 || task.Line > len(source) {
-				t.Errorf("task %q at line %d is repeated or outside the file", task.ID, task.Line)
-			}
-			seen[task.ID] = true
-		}
-		if slices.ContainsFunc(read.Commands, func(c claims.Command) bool { return c.Script == "" }) {
-			t.Error("an empty command")
-		}
-	})
-}

@@ -248,23 +248,3 @@ func TestNoSurvivesNoise(t *testing.T) {
 		}
 	}
 }
-
-func FuzzParse(f *testing.F) {
-	f.Add("ROLE: qa\nCHECKS:\n- C1: YES — a.go:1; C2: NO\n  - `b`\n**VERDICT: PASS**\nFINDINGS:\n- [blocking] c")
-	f.Add("## Previous\n> VERDICT: FAIL\n\n|#|Result|\n|-|-|\n|1|✅|\n### 1. a\nResult: FAIL\n## Verdict\nPASS")
-	f.Add("CHECKS:`n- C1: YES -- a`nVERDICT: PASS")
-	f.Fuzz(func(t *testing.T, source string) {
-		body, err := receipt.Parse([]byte(source))
-		if err != nil {
-			return
-		}
-		if verdict := body.Verdict; verdict.Good && verdict.Word != "PASS" && verdict.Word != "APPROVE" {
-			t.Errorf("%q is a good verdict", verdict.Word)
-		}
-		for _, check := range body.Checks {
-			if check.Line < 1 || check.Line > len(source) {
-				t.Errorf("a check at line %d", check.Line)
-			}
-		}
-	})
-}

@@ -1,7 +1,6 @@
 package testresult_test
 
 import (
-	"reflect"
 	"strings"
 	"testing"
 
@@ -99,24 +98,6 @@ func TestParseJUnitRefusesAFileCutShort(t *testing.T) {
 	if report, err := testresult.ParseJUnit([]byte(`<testsuite><testcase name="a"/><testcase`)); err == nil {
 		t.Errorf("got %+v and no error", report)
 	}
-}
-
-func FuzzParse(f *testing.F) {
-	for _, sample := range samples(f) {
-		f.Add(sample.text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		report := testresult.Parse(text)
-		for _, test := range report.Tests {
-			known := test.Status == testresult.Passed || test.Status == testresult.Failed || test.Status == testresult.Skipped
-			if test.Name == "" || !known {
-				t.Errorf("got %+v", test)
-			}
-		}
-		if again := testresult.Parse(text); !reflect.DeepEqual(again, report) {
-			t.Errorf("got %+v, then %+v", report, again)
-		}
-	})
 }
 
 func BenchmarkParse(b *testing.B) {

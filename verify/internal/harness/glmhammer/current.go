@@ -77,11 +77,10 @@ func journalOfRun(now, before *folder, state runState) []logLine {
 func (f *folder) sealOf(plan string) []byte {
 	var written map[string]json.RawMessage
 	decode(&f.Files, f.path(sealFile), &written)
-	for key, entry := range written {
-		if sealKey(key) == sealKey(plan) {
-			data, _ := json.MarshalIndent(map[string]json.RawMessage{key: entry}, "", "  ")
-			return append(data, '\n')
-		}
+	entry, sealed := byPlan(written)[sealKey(plan)]
+	if !sealed {
+		return nil
 	}
-	return nil
+	data, _ := json.MarshalIndent(map[string]json.RawMessage{sealKey(plan): entry}, "", "  ")
+	return append(data, '\n')
 }

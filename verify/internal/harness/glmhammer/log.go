@@ -3,6 +3,7 @@ package glmhammer
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -98,31 +99,45 @@ func interleave(a, b []dispatch) []dispatch {
 func newLines(now, before *folder, name string) (lines []logLine, kept int) {
 	old, _ := before.Bytes(before.path(name))
 	earlier := map[string]int{}
-	for line := range strings.Lines(markdown.Text(old)) {
-		earlier[strings.TrimSpace(line)]++
+	for line := range splitLog(before.path(name), old) {
+		earlier[line.text]++
 	}
 	data, _ := now.Bytes(now.path(name))
-	number := 0
-	for line := range strings.Lines(markdown.Text(data)) {
-		number++
-		switch text := strings.TrimSpace(line); {
-		case text == "":
-		case earlier[text] > 0 || before.leftLines[text]:
-			earlier[text]--
+	for line := range splitLog(now.path(name), data) {
+		switch {
+		case earlier[line.text] > 0 || before.leftLines[line.text]:
+			earlier[line.text]--
 			kept++
 		case len(lines) == maxLogLines:
-			now.Refuse(claims.Place{Path: now.path(name), Line: number}, fmt.Sprintf("the run adds more than the limit of %d lines to it", maxLogLines))
+			now.Refuse(line.place, fmt.Sprintf("the run adds more than the limit of %d lines to it", maxLogLines))
 			return nil, 0
 		default:
-			lines = append(lines, logLine{text, claims.Place{Path: now.path(name), Line: number}, !strings.HasSuffix(line, "\n")})
+			lines = append(lines, line)
 		}
 	}
 	return lines, kept
 }
 
-// readLedger passes over lines that it cannot read, as the harness does.
+// splitLog leaves out blank lines.
+func splitLog(file string, data []byte) iter.Seq[logLine] {
+	return func(yield func(logLine) bool) {
+		place := claims.Place{Path: file}
+		for line := range strings.Lines(markdown.Text(data)) {
+			place.Line++
+			if text := strings.TrimSpace(line); text != "" && !yield(logLine{text, place, !strings.HasSuffix(line, "\n")}) {
+				return
+			}
+		}
+	}
+}
+
 func readLedger(now, before *folder) (dispatches []dispatch, cutShort bool) {
 	lines, kept := newLines(now, before, ledgerFile)
+	return parseLedger(lines), kept == 0 && len(lines) >= ledgerKeeps
+}
+
+// parseLedger passes over lines that it cannot read, as the harness does.
+func parseLedger(lines []logLine) (dispatches []dispatch) {
 	for _, line := range lines {
 		var entry struct {
 			T     float64
@@ -137,7 +152,7 @@ func readLedger(now, before *folder) (dispatches []dispatch, cutShort bool) {
 			}
 		}
 	}
-	return dispatches, kept == 0 && len(lines) >= ledgerKeeps
+	return dispatches
 }
 
 // receiptName reads a path that a hook scraped from a prompt, perhaps with whatever came after it.
@@ -151,14 +166,17 @@ func receiptName(written string) string {
 }
 
 func readJournal(now, before *folder) []event {
-	var events []event
 	lines, _ := newLines(now, before, journalFile)
+	return now.parseJournal(lines)
+}
+
+func (f *folder) parseJournal(lines []logLine) (events []event) {
 	for _, line := range lines {
 		e := event{place: line.place}
 		if json.Unmarshal([]byte(line.text), &e) == nil && e.Type != "" {
 			events = append(events, e)
 		} else if !line.torn {
-			now.Refuse(line.place, fmt.Sprintf("the line %.60q is not a journal event", line.text))
+			f.Refuse(line.place, fmt.Sprintf("the line %.60q is not a journal event", line.text))
 			return nil
 		}
 	}

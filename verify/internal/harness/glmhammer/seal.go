@@ -2,7 +2,9 @@ package glmhammer
 
 import (
 	"cmp"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -29,11 +31,18 @@ func (f *folder) seals() seals {
 	var written map[string]seal
 	refusals := len(f.Unreadable)
 	source, _ := decode(&f.Files, f.path(sealFile), &written)
-	all := seals{byPlan: map[string]seal{}, source: source, readable: len(f.Unreadable) == refusals}
-	for key, entry := range written {
-		all.byPlan[sealKey(key)] = entry
+	return seals{byPlan: byPlan(written), source: source, readable: len(f.Unreadable) == refusals}
+}
+
+// byPlan files entries under their sealKey. Where two keys spell one path, the one that the harness would read wins.
+func byPlan[T any](written map[string]T) map[string]T {
+	found := map[string]T{}
+	for _, key := range slices.Sorted(maps.Keys(written)) {
+		if _, taken := found[sealKey(key)]; !taken || key == sealKey(key) {
+			found[sealKey(key)] = written[key]
+		}
 	}
-	return all
+	return found
 }
 
 func sealKey(plan string) string {

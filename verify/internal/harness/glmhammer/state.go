@@ -51,20 +51,21 @@ func decode[T any](files *reader.Files, path string, into *T) (jsonFile, bool) {
 		return jsonFile{path: path}, false
 	}
 	file := jsonFile{path, markdown.Text(data)}
-	if !ok {
-		return file, false
-	}
+	return file, ok && file.decode(files, into)
+}
+
+func (f jsonFile) decode(files *reader.Files, into any) bool {
 	var syntax *json.SyntaxError
-	if err := json.Unmarshal([]byte(file.text), into); errors.As(err, &syntax) {
-		line := strings.Count(file.text[:syntax.Offset], "\n") + 1
-		files.Refuse(claims.Place{Path: path, Line: line}, "it is not JSON: "+syntax.Error())
-		return file, false
+	if err := json.Unmarshal([]byte(f.text), into); errors.As(err, &syntax) {
+		line := strings.Count(f.text[:syntax.Offset], "\n") + 1
+		files.Refuse(claims.Place{Path: f.path, Line: line}, "it is not JSON: "+syntax.Error())
+		return false
 	}
-	if !strings.HasPrefix(strings.TrimSpace(file.text), "{") {
-		files.Refuse(claims.Place{Path: path}, "it is not a JSON object")
-		return file, false
+	if !strings.HasPrefix(strings.TrimSpace(f.text), "{") {
+		files.Refuse(claims.Place{Path: f.path}, "it is not a JSON object")
+		return false
 	}
-	return file, true
+	return true
 }
 
 func (f *folder) state() runState {
