@@ -21,7 +21,9 @@ type run struct {
 
 type task struct {
 	create, modify, test []string
-	criteria             []string
+	// mentions are files that its prose and its receipts name.
+	mentions []string
+	criteria []string
 }
 
 func (r run) plan() files {
@@ -37,6 +39,7 @@ func (r run) plan() files {
 		list("- Create: `%s`\n", task.create)
 		list("- Modify: `%s`\n", task.modify)
 		list("- Test: `%s`\n", task.test)
+		list("\nFollow the style of `%s`.\n", task.mentions)
 		plan.WriteString("\n**Acceptance Criteria:**\n")
 		list("- [ ] %s\n", task.criteria)
 	}
@@ -52,7 +55,7 @@ func (r run) evidence() files {
 	}
 	var ledger strings.Builder
 	judge := func(path, check string, checks int, t task, verdict string) {
-		cited := slices.Concat(t.create, t.modify)
+		cited := slices.Concat(t.mentions, t.create, t.modify)
 		receipt := "CHECKS:\n"
 		for i := range checks {
 			receipt += fmt.Sprintf("- %s%d: YES — seen for %s at %s:1\n", check, i+1, path, cited[i%len(cited)])

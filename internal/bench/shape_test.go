@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/proofmark/proofmark/internal/scenario"
@@ -36,7 +35,7 @@ func code(stem string, functions int) string {
 
 // addBase commits the files that the pull request edits.
 func (s shape) addBase(h *history) {
-	edited := files{"service/go.mod": "module example.com/service\n\ngo 1.22\n"}
+	edited := files{"service/go.mod": "module example.com/service\n\ngo 1.22\n", "service/style.go": code("Style", 8)}
 	for part := range s.files / filesOfPart {
 		edited[partFile(part, "store")], edited[partFile(part, "serve")] = code("Store", 8), code("Serve", 8)
 	}
@@ -68,6 +67,8 @@ func (s shape) addPull(h *history) {
 		case 3:
 			add(&t.modify, i, partFile(part, "serve"), code("Serve", 9)+fmt.Sprintf("\n// Limit is the most that is served.\nvar Limit = clamp%dth(%d)\n", part, parts))
 		}
+		// A bare name can mean a file anywhere in the repository.
+		t.mentions = []string{"style.go"}
 		t.criteria = []string{fmt.Sprintf("`go test ./service/... -run TestPart%d` passes", part), "A negative count is taken for none"}
 	}
 	h.branch(scenario.Head, "refs/heads/"+scenario.Base)
@@ -85,11 +86,26 @@ func addLongPast(h *history, fileCount, commits int) {
 	for i := range fileCount {
 		tree[path(i)] = code(fmt.Sprintf("Unit%dStep", i), 8)
 	}
-	h.commit(scenario.Base, "Start", maps.Clone(tree))
+	h.commit(scenario.Base, "Start", tree)
 	for i := 1; i < commits; i++ {
 		// A large prime spreads the edits over the tree.
 		edited := path(i * 7919 % fileCount)
 		tree[edited] += fmt.Sprintf("\nconst revision%d = %[1]d\n", i)
 		h.commit(scenario.Base, fmt.Sprintf("Revise %d", i), files{edited: tree[edited]})
+	}
+}
+
+// addEarlierRuns commits the receipts that merged pull requests of the usual size have left, all different.
+func addEarlierRuns(h *history, count int) {
+	for i := range count {
+		r := run{verification: "make test", record: fmt.Sprintf("%d passed\n", i), tasks: make([]task, usual.tasks), remarks: usual.remarks}
+		for j := range r.tasks {
+			r.tasks[j] = task{create: []string{fmt.Sprintf("earlier%d/file%d.go", i, j)}, criteria: []string{"It works"}}
+		}
+		stored := files{}
+		for path, text := range r.evidence() {
+			stored[strings.Replace(path, ".glm-hammer", fmt.Sprintf(".proofmark/runs/work-%d", i), 1)] = text
+		}
+		h.commit(scenario.Base, "Merge earlier work", stored)
 	}
 }

@@ -16,6 +16,8 @@ const (
 	largeCommits = 20_000
 )
 
+const earlierRuns = 200
+
 // alone is the pull request in a repository that has nothing else.
 func (s shape) alone(tb testing.TB) string {
 	var h history
@@ -27,6 +29,14 @@ func (s shape) alone(tb testing.TB) string {
 func (s shape) onLargeBase(tb testing.TB) string {
 	var h history
 	addLongPast(&h, largeFiles, largeCommits)
+	s.addBase(&h)
+	s.addPull(&h)
+	return packed(tb, h.create(tb))
+}
+
+func (s shape) afterEarlierRuns(tb testing.TB) string {
+	var h history
+	addEarlierRuns(&h, earlierRuns)
 	s.addBase(&h)
 	s.addPull(&h)
 	return packed(tb, h.create(tb))
@@ -61,6 +71,7 @@ func BenchmarkStatic(b *testing.B) {
 	}{
 		{"large-base", usual.onLargeBase, 3},
 		{"real-base", usual.onRealBase, 3},
+		{"200-earlier-runs", usual.afterEarlierRuns, 3},
 		{"10x-tasks", shape{100, 200, 20, 10}.alone, 12},
 		{"10x-receipts", shape{10, 200, 20, 160}.alone, 12},
 		{"10x-files", shape{10, 2000, 20, 10}.alone, 12},

@@ -1,12 +1,11 @@
 package change
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"strconv"
 	"strings"
+	"sync"
 )
 
 // ErrNotFile marks a link, folder or submodule where a file was expected.
@@ -18,6 +17,10 @@ type Tree struct {
 	Commit string
 	root   string
 	repo   *Repo
+
+	listed   sync.Once
+	paths    []string
+	pathsErr error
 }
 
 // IsFile says whether the entry is a regular or executable file.
@@ -86,54 +89,4 @@ func (t *Tree) children(parent Entry) ([]Entry, error) {
 		entries[i] = entry
 	}
 	return entries, err
-}
-
-// List returns every file, link and submodule below a folder. Listing the root costs as much as the repository is large.
-func (t *Tree) List(dir string) ([]Entry, error) {
-	entry, err := t.Entry(dir)
-	if entry.Kind != Folder {
-		return nil, err
-	}
-	return t.appendBelow(nil, entry)
-}
-
-func (t *Tree) appendBelow(found []Entry, parent Entry) ([]Entry, error) {
-	entries, err := t.children(parent)
-	for _, entry := range entries {
-		if entry.Kind != Folder {
-			found = append(found, entry)
-		} else if found, err = t.appendBelow(found, entry); err != nil {
-			return nil, err
-		}
-	}
-	return found, err
-}
-
-// Match is a line that holds a word that was searched for.
-type Match struct {
-	Path string
-	Line
-}
-
-// Grep finds the lines of text files that hold any of the words, in one process. It reads every file that the git
-// pathspecs match, or the whole tree when there are none.
-func (t *Tree) Grep(ctx context.Context, words []string, pathspecs ...string) ([]Match, error) {
-	if len(words) == 0 {
-		return nil, nil
-	}
-	args := []string{"grep", "-z", "-n", "-I", "-F", "--no-color", "--no-column", "--no-recurse-submodules", "-f", "-", t.Commit, "--"}
-	out, err := t.repo.git.feed(ctx, strings.Join(words, "\n"), append(args, pathspecs...)...)
-	if foundNothing(err) {
-		return nil, nil
-	}
-	var matches []Match
-	for out != "" {
-		var path, number, text string
-		path, out, _ = strings.Cut(out, "\x00")
-		number, out, _ = strings.Cut(out, "\x00")
-		text, out, _ = strings.Cut(out, "\n")
-		line, _ := strconv.Atoi(number)
-		matches = append(matches, Match{strings.TrimPrefix(path, t.Commit+":"), Line{line, strings.TrimSuffix(text, "\r")}})
-	}
-	return matches, err
 }

@@ -11,22 +11,25 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 )
 
 // Files knows every version of every file of a change. It lists them at the first citation.
 type Files struct {
 	change *change.Change
-	// byName is by lower-case base name.
+	// byName is by lower-case base name, with the change's own versions first.
 	byName map[string][]version
-	found  map[string]File
+	found  map[string]meaning
+	// lines holds the length of each version that has been read.
+	lines map[version]int
 }
 
-// File is what a cited path can mean.
+// File is what a citation can mean.
 type File struct {
 	// Path is the repository's own name for it, and empty unless the citation is that name or the end of no other.
 	Path string
-	// Lines is the most that any file it can mean ever had, and 0 if there is none.
-	Lines int
+	// HasLine says that some file which it can mean was long enough at some time.
+	HasLine bool
 }
 
 type version struct {
@@ -34,21 +37,42 @@ type version struct {
 	path string
 }
 
-// In prepares to look up citations in a change.
-func In(c *change.Change) *Files {
-	return &Files{change: c, found: map[string]File{}}
+// meaning is the versions that a cited path can stand for.
+type meaning struct {
+	path     string
+	versions []version
 }
 
-// Find looks up a path with forward slashes, in any letter case.
-func (f *Files) Find(cited string) (File, error) {
-	cited = strings.ToLower(path.Clean(cited))
+// In prepares to look up citations in a change.
+func In(c *change.Change) *Files {
+	return &Files{change: c, found: map[string]meaning{}, lines: map[version]int{}}
+}
+
+// Find looks up a path with forward slashes, in any letter case. Of the thousand files that "index.js" can mean, it
+// reads only as many as it takes.
+func (f *Files) Find(citation claims.Citation) (File, error) {
+	meant, err := f.meaningOf(strings.ToLower(path.Clean(citation.Path)))
+	for _, v := range meant.versions {
+		if _, known := f.lines[v]; !known {
+			if f.lines[v], err = v.lines(); err != nil {
+				return File{}, err
+			}
+		}
+		if f.lines[v] >= max(citation.CitedLine, 1) {
+			return File{meant.path, true}, nil
+		}
+	}
+	return File{Path: meant.path}, err
+}
+
+func (f *Files) meaningOf(cited string) (meaning, error) {
 	if found, known := f.found[cited]; known {
 		return found, nil
 	}
 	if err := f.list(); err != nil {
-		return File{}, err
+		return meaning{}, err
 	}
-	var found File
+	var found meaning
 	endings := map[string]bool{}
 	for _, v := range f.byName[path.Base(cited)] {
 		// A judge may write a path from a folder of the repository, or from the top of its own disk.
@@ -58,17 +82,13 @@ func (f *Files) Find(cited string) (File, error) {
 		} else if !strings.HasSuffix(file, "/"+strings.TrimLeft(cited, "./")) && !strings.HasSuffix("/"+cited, file) {
 			continue
 		}
-		lines, err := v.lines()
-		if err != nil {
-			return File{}, err
-		}
-		found.Lines = max(found.Lines, lines)
-		if file == "/"+cited {
-			found.Path = v.path
+		found.versions = append(found.versions, v)
+		if file == "/"+cited && found.path == "" {
+			found.path = v.path
 		}
 	}
 	if len(endings) == 1 {
-		found.Path = slices.Collect(maps.Keys(endings))[0]
+		found.path = slices.Collect(maps.Keys(endings))[0]
 	}
 	f.found[cited] = found
 	return found, nil
@@ -94,19 +114,20 @@ func (f *Files) list() error {
 	if f.byName != nil {
 		return nil
 	}
-	f.byName = map[string][]version{}
-	add := func(tree *change.Tree, file string) {
-		name := strings.ToLower(path.Base(file))
-		f.byName[name] = append(f.byName[name], version{tree, file})
+	before, err := f.change.MergeBase.Paths()
+	if err != nil {
+		return err
 	}
-	entries, err := f.change.MergeBase.List("")
-	for _, entry := range entries {
-		add(f.change.MergeBase, entry.Path)
-	}
-	for _, commit := range f.change.Commits {
-		for _, file := range commit.Paths {
-			add(commit.Tree, file)
+	f.byName = make(map[string][]version, len(before))
+	add := func(tree *change.Tree, files []string) {
+		for _, file := range files {
+			name := strings.ToLower(path.Base(file))
+			f.byName[name] = append(f.byName[name], version{tree, file})
 		}
 	}
-	return err
+	for _, commit := range slices.Backward(f.change.Commits) {
+		add(commit.Tree, commit.Paths)
+	}
+	add(f.change.MergeBase, before)
+	return nil
 }

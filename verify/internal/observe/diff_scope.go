@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -23,19 +24,16 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 	if len(runs) == 0 {
 		return found, nil
 	}
-	entries, err := c.Head.List("")
+	before, err := c.MergeBase.Paths()
 	if err != nil {
 		return found, err
 	}
-	var known []string
-	for _, entry := range entries {
-		known = append(known, entry.Path)
-	}
+	known := slices.Clone(before)
 	for _, file := range c.Files {
 		found.Changed[file.Path] = true
+		known = append(known, file.Path)
 		if file.OldPath != "" {
 			found.Changed[file.OldPath] = true
-			known = append(known, file.OldPath)
 		}
 	}
 	for _, commit := range c.Commits {

@@ -3,11 +3,13 @@ package observe
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -25,7 +27,6 @@ type TestOnlyFunction struct {
 }
 
 var (
-	identifier  = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
 	commentLine = regexp.MustCompile(`^\s*(//|#|/\*|\* )`)
 	// forTests finds names that own up to serving tests.
 	forTests = regexp.MustCompile(`(?i)test|fake|mock|stub|fixture`)
@@ -41,49 +42,64 @@ func readTestOnly(ctx context.Context, c *change.Change, files classify.Files) (
 	if err != nil {
 		return nil, err
 	}
-	matches, err := c.Head.Grep(ctx, slices.Collect(maps.Keys(candidates)))
-	if err != nil {
-		return nil, err
-	}
 	classes := map[string]policy.Class{}
 	for _, file := range files {
 		classes[file.Path] = file.Class
+	}
+	// A new function's callers are nearly always new too, so the whole tree is read only to confirm a finding.
+	for _, file := range files {
+		for _, line := range file.Added {
+			candidates.note(change.Match{Path: file.Path, Line: line}, file.Class)
+		}
+	}
+	maps.DeleteFunc(candidates, func(_ string, function *TestOnlyFunction) bool { return function.Test == "" })
+	matches, err := c.Head.Grep(ctx, slices.Collect(maps.Keys(candidates)))
+	if err != nil {
+		return nil, err
 	}
 	for _, match := range matches {
 		if classes[match.Path] == "" {
 			classes[match.Path] = classify.Path(match.Path)
 		}
-		class := classes[match.Path]
-		if class == policy.Evidence || class != policy.Docs && commentLine.MatchString(match.Text) {
-			continue
-		}
-		for _, name := range identifier.FindAllString(match.Text, -1) {
-			switch function := candidates[name]; {
-			case function == nil, function.Place.Path == match.Path:
-			case class == policy.Test:
-				function.Test = cmp.Or(function.Test, match.Path)
-			default:
-				delete(candidates, name) // called, passed on or documented
-			}
-		}
+		candidates.note(match, classes[match.Path])
 	}
 	var found []TestOnlyFunction
 	for _, name := range slices.Sorted(maps.Keys(candidates)) {
-		if candidates[name].Test != "" {
-			found = append(found, *candidates[name])
-		}
+		found = append(found, *candidates[name])
 	}
 	return found, nil
 }
 
+// uncalled holds, by name, the new functions that only tests have been seen to use.
+type uncalled map[string]*TestOnlyFunction
+
+func (u uncalled) note(line change.Match, class policy.Class) {
+	if len(u) == 0 || class == policy.Evidence || class != policy.Docs && commentLine.MatchString(line.Text) {
+		return
+	}
+	for name := range namesIn(line.Text) {
+		switch function := u[name]; {
+		case function == nil, function.Place.Path == line.Path:
+		case class == policy.Test:
+			function.Test = cmp.Or(function.Test, line.Path)
+		default:
+			delete(u, name) // called, passed on or documented
+		}
+	}
+}
+
+func namesIn(line string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(line, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+}
+
 // newFunctions finds the added functions that are not public and that their own file does not use.
-func newFunctions(c *change.Change, files classify.Files) (map[string]*TestOnlyFunction, error) {
+func newFunctions(c *change.Change, files classify.Files) (uncalled, error) {
 	source := files.Of(policy.Source)
 	old, err := formerFunctions(c.MergeBase, source)
 	if err != nil {
 		return nil, err
 	}
-	functions := map[string]*TestOnlyFunction{}
+	functions := uncalled{}
 	for _, file := range source {
 		language, known := wiringOf[path.Ext(file.Path)]
 		if !known || file.Exempt || len(file.Added) == 0 || forTests.MatchString(file.Path) {
@@ -142,7 +158,7 @@ func countNames(text string) map[string]int {
 	counts := map[string]int{}
 	for line := range strings.Lines(exportList.ReplaceAllString(text, "")) {
 		if !commentLine.MatchString(line) {
-			for _, name := range identifier.FindAllString(line, -1) {
+			for name := range namesIn(line) {
 				counts[name]++
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/cited"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
 )
@@ -30,14 +31,14 @@ type RunEvidence struct {
 // ReadEvidence holds each run's claims against the commits.
 func ReadEvidence(ctx context.Context, c *change.Change, files classify.Files, runs []claims.Run) (Evidence, error) {
 	evidence := Evidence{Runs: map[string]RunEvidence{}}
-	cited := citedFiles{change: c}
+	citable := cited.In(c)
 	for _, run := range runs {
 		if len(run.Plan.Tasks) == 0 {
 			continue
 		}
 		plan, planErr := readPlanHistory(c, files, run)
 		reused, reusedErr := findReused(c, run)
-		dangling, danglingErr := cited.dangling(run.Receipts)
+		dangling, danglingErr := findDangling(citable, run.Receipts)
 		if err := errors.Join(planErr, reusedErr, danglingErr, ctx.Err()); err != nil {
 			return Evidence{}, fmt.Errorf("reading the history of %q: %w", run.Plan.Path, err)
 		}

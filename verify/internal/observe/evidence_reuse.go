@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -22,6 +23,11 @@ type EarlierReceipt struct {
 type earlierReceipts struct {
 	anywhere map[string]EarlierReceipt
 	atPath   map[[2]string]EarlierReceipt
+	// extensions and endings are those of the run's own receipts. A base gains receipts with every merge, and only one
+	// that ends like these is worth parsing.
+	extensions map[string]bool
+	endings    []string
+	read       map[change.Entry]bool
 }
 
 func findReused(c *change.Change, run claims.Run) (map[string]EarlierReceipt, error) {
@@ -29,14 +35,22 @@ func findReused(c *change.Change, run claims.Run) (map[string]EarlierReceipt, er
 	if err != nil {
 		return nil, err
 	}
-	earlier := earlierReceipts{map[string]EarlierReceipt{}, map[[2]string]EarlierReceipt{}}
-	for _, tree := range slices.Backward(trees) {
-		if err := earlier.add(tree, run, run.Folders, tree.Commit != run.Follows); err != nil {
-			return nil, err
+	earlier := earlierReceipts{
+		anywhere: map[string]EarlierReceipt{}, atPath: map[[2]string]EarlierReceipt{},
+		extensions: map[string]bool{}, read: map[change.Entry]bool{},
+	}
+	for _, r := range run.Receipts {
+		if ending := endingOf(r); ending != "" {
+			earlier.extensions[path.Ext(r.Path)], earlier.endings = true, append(earlier.endings, ending)
 		}
 	}
 	if run.Binding != nil {
-		if err := earlier.add(c.Head, run, run.Binding.Follows, false); err != nil {
+		if err := earlier.add(c.Head, run.Binding.Follows, false); err != nil {
+			return nil, err
+		}
+	}
+	for _, tree := range trees {
+		if err := earlier.add(tree, run.Folders, tree.Commit != run.Follows); err != nil {
 			return nil, err
 		}
 	}
@@ -50,29 +64,43 @@ func findReused(c *change.Change, run claims.Run) (map[string]EarlierReceipt, er
 	return reused, nil
 }
 
-func (e earlierReceipts) add(tree *change.Tree, run claims.Run, folders []string, onBase bool) error {
-	extensions := map[string]bool{}
-	for _, r := range run.Receipts {
-		extensions[path.Ext(r.Path)] = true
+// endingOf is the part of a receipt's substance that no header can interrupt.
+func endingOf(r claims.Receipt) string {
+	if len(r.Body.Checks) == 0 {
+		return r.Substance()
 	}
+	lines := strings.Split(r.Text, "\n")
+	first := min(max(r.Body.Checks[0].Line, 1), len(lines))
+	return claims.Wording(strings.Join(lines[first-1:], ""))
+}
+
+// add keeps the first place in which each text is found.
+func (e earlierReceipts) add(tree *change.Tree, folders []string, onBase bool) error {
 	entries, err := listFolders(tree, folders)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if !extensions[path.Ext(entry.Path)] {
+		if !e.extensions[path.Ext(entry.Path)] || e.read[entry] {
 			continue
 		}
+		e.read[entry] = true
 		data, err := readIfFile(tree, entry.Path)
 		if err != nil {
 			return err
+		}
+		text := markdown.Text(data)
+		wording := claims.Wording(text)
+		if !slices.ContainsFunc(e.endings, func(ending string) bool { return strings.HasSuffix(wording, ending) }) {
+			continue
 		}
 		found := EarlierReceipt{entry.Path, onBase}
 		// The file may be a judge's, which has a header, or a record, which has none.
 		judged, _ := receipt.Parse(data)
 		for _, body := range []claims.Body{judged, {}} {
-			substance := claims.Receipt{Text: markdown.Text(data), Body: body}.Substance()
-			e.anywhere[substance], e.atPath[[2]string{entry.Path, substance}] = found, found
+			substance := claims.Receipt{Text: text, Body: body}.Substance()
+			here := [2]string{entry.Path, substance}
+			e.anywhere[substance], e.atPath[here] = cmp.Or(e.anywhere[substance], found), cmp.Or(e.atPath[here], found)
 		}
 	}
 	return nil

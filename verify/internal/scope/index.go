@@ -1,10 +1,11 @@
 package scope
 
 import (
-	"maps"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
@@ -12,88 +13,113 @@ import (
 
 // Index holds the files that a plan can mean, under names folded for letter case and Unicode form.
 type Index struct {
-	// files has the real paths for each folded one.
-	files  map[string][]string
-	sorted []string
-	// places holds files and folders, and byBase the same by their last part.
-	places map[string]bool
-	byBase map[string][]string
+	// files are ordered by key.
+	files []file
+	// byBase holds files and folders by their last part. Most plans name their files in full, and never need it.
+	byBase func() map[string][]string
+	moves  map[string]string
 }
+
+// file is a real path under its folded name.
+type file struct{ key, path string }
 
 // NewIndex indexes file paths, which may repeat.
 func NewIndex(paths []string) *Index {
-	ix := &Index{files: map[string][]string{}, places: map[string]bool{".": true}, byBase: map[string][]string{}}
-	for _, file := range paths {
-		key := fold(file)
-		if !slices.Contains(ix.files[key], file) {
-			ix.files[key] = append(ix.files[key], file)
-		}
-		for place := key; !ix.places[place]; place = path.Dir(place) {
-			ix.places[place] = true
-			ix.byBase[path.Base(place)] = append(ix.byBase[path.Base(place)], place)
-		}
+	files := make([]file, len(paths))
+	for i, path := range paths {
+		files[i] = file{fold(path), path}
 	}
-	ix.sorted = slices.Sorted(maps.Keys(ix.files))
+	slices.SortFunc(files, func(a, b file) int { return cmp.Or(strings.Compare(a.key, b.key), strings.Compare(a.path, b.path)) })
+	ix := &Index{files: slices.Compact(files)}
+	ix.byBase = sync.OnceValue(ix.placesByBase)
 	return ix
+}
+
+func (ix *Index) placesByBase() map[string][]string {
+	byBase := make(map[string][]string, len(ix.files))
+	previous := ""
+	for _, f := range ix.files {
+		// A folder's files stand together, so it is new unless the previous file is in it.
+		for place := f.key; place != "" && place != previous && !strings.HasPrefix(previous, place+"/"); {
+			folder, base := path.Split(place)
+			byBase[base] = append(byBase[base], place)
+			place = strings.TrimSuffix(folder, "/")
+		}
+		previous = f.key
+	}
+	return byBase
 }
 
 // Follow makes the old name of each moved file, if it is known, mean the new name too.
 func (ix *Index) Follow(moves map[string]string) {
-	for from, to := range moves {
-		if key := fold(from); len(ix.files[key]) > 0 {
-			ix.files[key] = append(ix.files[key], to)
-		}
-	}
+	ix.moves = moves
 }
 
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-func (ix *Index) has(place string) bool { return ix.places[place] }
+// between returns the files whose keys are at least from and less than to.
+func (ix *Index) between(from, to string) []file {
+	position := func(key string) int {
+		at, _ := slices.BinarySearchFunc(ix.files, key, func(f file, key string) int { return strings.Compare(f.key, key) })
+		return at
+	}
+	return ix.files[position(from):position(to)]
+}
+
+func (ix *Index) at(place string) []file { return ix.between(place, place+"\x00") }
+
+// below returns the files in a folder, at any depth.
+func (ix *Index) below(folder string) []file {
+	if folder == "." {
+		return ix.files
+	}
+	return ix.between(folder+"/", folder+string('/'+1))
+}
+
+func (ix *Index) has(place string) bool {
+	return place == "." || len(ix.at(place))+len(ix.below(place)) > 0
+}
 
 func (ix *Index) endingIn(name string) []string {
 	var places []string
-	for _, place := range ix.byBase[path.Base(name)] {
+	for _, place := range ix.byBase()[path.Base(name)] {
 		if place == name || strings.HasSuffix(place, "/"+name) {
 			places = append(places, place)
 		}
 	}
-	return places
-}
-
-// below returns the folded names of the files in a folder, at any depth.
-func (ix *Index) below(folder string) []string {
-	if folder == "." {
-		return ix.sorted
-	}
-	from, _ := slices.BinarySearch(ix.sorted, folder+"/")
-	to, _ := slices.BinarySearch(ix.sorted, folder+string('/'+1))
-	return ix.sorted[from:to]
+	slices.Sort(places)
+	// A name can be a file in one commit and a folder in another.
+	return slices.Compact(places)
 }
 
 // matching returns the files in a folder that a glob matches, or that lie in a folder that it matches.
 func (ix *Index) matching(folder, glob string) []string {
-	var keys []string
-	for _, key := range ix.below(folder) {
-		rest := strings.TrimPrefix(key, folder+"/")
+	var files []file
+	for _, f := range ix.below(folder) {
+		rest := strings.TrimPrefix(f.key, folder+"/")
 		if doublestar.MatchUnvalidated(glob, rest) || doublestar.MatchUnvalidated(glob+"/*/**", rest) {
-			keys = append(keys, key)
+			files = append(files, f)
 		}
 	}
-	return ix.written(keys)
+	return ix.written(files)
 }
 
-func (ix *Index) written(keys []string) []string {
+func (ix *Index) written(files []file) []string {
 	var paths []string
-	for _, key := range keys {
-		paths = append(paths, ix.files[key]...)
+	for _, f := range files {
+		paths = append(paths, f.path)
+		if moved := ix.moves[f.path]; moved != "" {
+			paths = append(paths, moved)
+		}
 	}
 	return paths
 }
 
 // spellings returns the file at a place. Of several that differ in case alone, it prefers the one spelt as asked.
 func (ix *Index) spellings(place, asked string) []string {
-	if !slices.Contains(ix.files[place], asked) {
-		return ix.files[place]
+	files := ix.at(place)
+	if exact := (file{place, asked}); slices.Contains(files, exact) {
+		files = []file{exact}
 	}
-	return slices.DeleteFunc(slices.Clone(ix.files[place]), func(file string) bool { return file != asked && fold(file) == place })
+	return ix.written(files)
 }

@@ -76,7 +76,10 @@ func (ix *Index) unstatedFolders(plan claims.Plan) []string {
 	var folders []string
 	for _, file := range listed {
 		name := fold(clean(file.Path))
-		if found := ix.endingIn(name); strings.Contains(name, "/") && len(found) == 1 && found[0] != name {
+		if !strings.Contains(name, "/") || ix.has(name) {
+			continue
+		}
+		if found := ix.endingIn(name); len(found) == 1 {
 			folders = append(folders, strings.TrimSuffix(found[0], "/"+name))
 		}
 	}

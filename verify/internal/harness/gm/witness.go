@@ -41,11 +41,11 @@ func citations(witness string) []claims.Citation {
 func (h *history) miscited(s sighting, files *cited.Files) ([]claims.Flaw, error) {
 	unknown := 0
 	for _, c := range citations(s.witness) {
-		file, err := files.Find(c.Path)
+		file, err := files.Find(c)
 		switch {
 		case err != nil:
 			return nil, err
-		case c.CitedLine <= file.Lines:
+		case file.HasLine:
 		case file.Path != "":
 			return h.flaw(s, claims.Miscited, witnessRemedy, "has a witness that cites a line past the end of %q, in every commit", file.Path), nil
 		case classify.IsCode(c.Path) && !strings.HasPrefix(c.Path, "/"):
@@ -70,7 +70,7 @@ func (h *history) elsewhere(files *cited.Files, isEvidence func(string) bool) ([
 			named[strings.ToLower(name)] = true
 		}
 		for _, c := range citations(s.witness) {
-			file, err := files.Find(c.Path)
+			file, err := files.Find(c)
 			if err != nil {
 				return nil, err
 			}
