@@ -22,7 +22,7 @@ import (
 // Parse reads a file into a Document node. It fails only past the limits.
 func Parse(data []byte) (*Node, error) {
 	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("the file has %d bytes, more than the limit of %d", len(data), MaxBytes)
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	lines := strings.Split(strings.ReplaceAll(Text(data), boldMark, ""), "\n")
 	fences := liftFences(lines)

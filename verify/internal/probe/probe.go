@@ -93,12 +93,20 @@ func install(ctx context.Context, ws sandbox.Workspace, home, results string) er
 
 // collect reads what the hooks left, and the JUnit files that the command wrote.
 func collect(ctx context.Context, ws sandbox.Workspace, results string, env []string, passed bool) (testresult.Report, error) {
-	if _, err := ws.Run(ctx, sandbox.Command{Script: `. "$PROOFMARK_HOOKS/junit.sh"`, Env: env, Timeout: junitTimeout}); err != nil {
+	script := fmt.Sprintf(`most=%d; . "$PROOFMARK_HOOKS/junit.sh"`, testresult.MaxJUnitBytes+1)
+	if _, err := ws.Run(ctx, sandbox.Command{Script: script, Env: env, Timeout: junitTimeout}); err != nil {
 		return testresult.Report{}, err
 	}
 	files, err := ws.Collect(ctx, results, resultsLimit)
 	if err != nil {
 		return testresult.Report{}, err
+	}
+	for _, file := range files {
+		if path.Ext(file.Path) == ".junit" {
+			if err := testresult.CheckJUnit(file.Data); err != nil {
+				return testresult.Report{}, err
+			}
+		}
 	}
 	return relative(read(files, passed), ws.Dir()), nil
 }

@@ -27,12 +27,38 @@ type junitSuite struct {
 	} `xml:"testcase"`
 }
 
-// ParseJUnit reads a JUnit XML file. Other XML holds no tests.
-func ParseJUnit(data []byte) (Report, error) {
+// MaxJUnitBytes is the size of a JUnit file.
+const MaxJUnitBytes = 64 << 20
+
+// CheckJUnit says which limit a JUnit file is past, if any. It leaves other faults to ParseJUnit.
+func CheckJUnit(data []byte) error {
+	if len(data) > MaxJUnitBytes {
+		return fmt.Errorf("a JUnit file is larger than the limit of %d MiB", MaxJUnitBytes>>20)
+	}
+	decoder := junitDecoder(data)
+	for depth := 0; depth <= maxDepth; {
+		switch token, _ := decoder.Token(); token.(type) {
+		case nil:
+			return nil
+		case xml.StartElement:
+			depth++
+		case xml.EndElement:
+			depth--
+		}
+	}
+	return fmt.Errorf("a JUnit file nests deeper than the limit of %d levels", maxDepth)
+}
+
+func junitDecoder(data []byte) *xml.Decoder {
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	decoder.CharsetReader = charset.NewReaderLabel
+	return decoder
+}
+
+// ParseJUnit reads a JUnit XML file. Other XML holds no tests.
+func ParseJUnit(data []byte) (Report, error) {
 	var root junitSuite
-	if err := decoder.Decode(&root); err != nil {
+	if err := junitDecoder(data).Decode(&root); err != nil {
 		return Report{}, fmt.Errorf("read JUnit XML: %w", err)
 	}
 	return Merge(Report{Tests: root.tests(nil)}), nil

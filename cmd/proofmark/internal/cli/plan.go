@@ -21,7 +21,7 @@ func (a App) planCommand() *cobra.Command {
 		Example: "  proofmark plan docs/glm-hammer/plans/2026-01-15-shout.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			data, err := os.ReadFile(args[0])
+			data, err := readStart(args[0])
 			if err != nil {
 				return err
 			}
@@ -41,6 +41,18 @@ func (a App) planCommand() *cobra.Command {
 	}
 	choiceFlag(command, &format, "format", []string{"text", "json"}, "the form of the output")
 	return command
+}
+
+// planStart is more than any plan may have, so that a file which is cut there is refused for its size.
+const planStart = 16 << 20
+
+func readStart(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, planStart))
 }
 
 func planText(plan verify.Plan) string {

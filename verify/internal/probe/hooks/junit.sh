@@ -1,8 +1,9 @@
-# Copies the JUnit files that were written since the command started.
+# Copies the JUnit files that were written since the command started, up to $most bytes of each.
 find . \( -name .git -o -name node_modules -o -name testdata -o -name fixtures \) -prune -o \
 	-type f -name '*.xml' -newer "$PROOFMARK_RESULTS/root" -exec grep -l '<testcase' {} + | sort | {
 	count=0
 	while IFS= read -r file; do
-		cp "$file" "$PROOFMARK_RESULTS/$((count += 1)).junit"
+		count=$((count + 1))
+		head -c "$most" "$file" >"$PROOFMARK_RESULTS/$count.junit"
 	done
 }
