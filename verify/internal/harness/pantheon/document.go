@@ -126,6 +126,10 @@ func fieldOf(node *markdown.Node, labels ...string) field {
 		found := node.Field(markdown.Vocabulary{label})
 		if found != nil && found.Value == "" && len(found.Children) > 0 {
 			found = found.Children[0]
+			// A word alone in bold looks like a label.
+			if found.Bold && found.Value == "" && found.Kind != markdown.Heading && !strings.HasSuffix(found.Text, ":") {
+				return field{found.Text, found.Line}
+			}
 		}
 		if found != nil && found.Value != "" {
 			return field{found.Value, found.Line}

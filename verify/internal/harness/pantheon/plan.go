@@ -25,9 +25,9 @@ type phasePlan struct {
 }
 
 var (
-	phaseLabel = regexp.MustCompile(`(?im)^\W*phase(?: id)?[*_]*:`)
-	filesLabel = regexp.MustCompile(`(?im)^\W*files expected\b`)
-	fastStatus = regexp.MustCompile(`(?im)^\W*(?:plan )?status\W+auto[-_ ]approved\b`)
+	phaseLabel = regexp.MustCompile(`(?im)^[\W_]*phase(?: id)?[*_]*:`)
+	filesLabel = regexp.MustCompile(`(?im)^[\W_]*files expected(?:\b|_)`)
+	fastStatus = regexp.MustCompile(`(?im)^[\W_]*(?:plan )?status[\W_]+auto[-_ ]approved(?:\b|_)`)
 	nothing    = markdown.Vocabulary{"none", "n a", "no", "nenhum", "nenhuma", "manual"}
 )
 

@@ -38,7 +38,7 @@ var (
 
 	fraction      = regexp.MustCompile(`^\W*(\d+) ?(?:/|of) ?(\d+)`)
 	reportedFiles = markdown.Vocabulary{"files", "files created", "files modified", "files changed", "files deleted", "files created modified"}
-	unplannedFile = regexp.MustCompile(`(?i)^\W*unplanned files?[*_]*:[*_]*(.*)`)
+	unplannedFile = regexp.MustCompile(`(?i)^[\W_]*unplanned files?[*_]*:[*_]*(.*)`)
 	pathLike      = regexp.MustCompile("`[^`]+`|[^\\s,;`]+")
 	number        = regexp.MustCompile(`\d+`)
 )

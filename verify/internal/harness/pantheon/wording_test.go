@@ -137,3 +137,18 @@ func TestAFastPlanHasNoFixedLayout(t *testing.T) {
 		t.Error("a plan that only mentions the status was recognised")
 	}
 }
+
+func TestEmphasisHidesNoPlanAndNoVerdict(t *testing.T) {
+	t.Parallel()
+	for _, mark := range []string{"*", "**", "_", "__", "***"} {
+		marked := func(text string) []byte { return []byte(strings.ReplaceAll(text, "~", mark)) }
+		for _, text := range []string{"- ~Phase ID:~ 1\n- ~Files Expected~: `a`", "~Status:~ ~AUTO-APPROVED~"} {
+			if !isPlan(marked(text)) {
+				t.Errorf("%q is no plan", marked(text))
+			}
+		}
+		if got := fieldOf(must(parseDocument(marked("## Verdict\n\n~PASS~\n\nAll is well."))).own, "verdict"); got.text != "PASS" {
+			t.Errorf("a verdict in %s reads as %q", mark, got.text)
+		}
+	}
+}
