@@ -20,7 +20,8 @@ func read(files []sandbox.File, passed bool) testresult.Report {
 	texts := map[string]string{}
 	wrapped := false
 	for _, file := range files {
-		texts[path.Base(file.Path)] = string(file.Data)
+		// What hooks/keep.sh sifted from the rest of a long stream sorts after its start.
+		texts[strings.TrimSuffix(path.Base(file.Path), ".rest")] += string(file.Data)
 		wrapped = wrapped || path.Ext(file.Path) == ".go-binary"
 	}
 	var reports, junit []testresult.Report

@@ -1,26 +1,27 @@
 # Turns a test binary's framed output back into what it prints with -v (mode "verbose") or without (mode "quiet").
 
-function indent(text,    lines, count, i, out) {
-	count = split(text, lines, "\n")
-	for (i = 1; i < count; i++) out = out "    " lines[i] "\n"
-	return out
+# Lines are held one by one, since adding to a long text copies it.
+function hold(name, line) { held[name, ++count[name]] = line }
+
+function pass_on(line, parent) {
+	if (parent == "") print line
+	else hold(parent, "    " line)
 }
 
 # A result is printed below its parent's, so it is held until the outermost test ends.
-function result(text, status, name,    block, parent) {
-	block = text "\n" held[name]
-	delete held[name]
+function result(text, status, name,    parent, wanted, i) {
 	delete running[name]
-	if (mode == "quiet" && status != "FAIL:") return
 	parent = name
-	while (sub(/\/[^\/]*$/, "", parent)) {
-		if (parent in running) {
-			held[parent] = held[parent] indent(block)
-			return
-		}
+	while (!(parent in running) && sub(/\/[^\/]*$/, "", parent)) continue
+	if (!(parent in running)) parent = ""
+	wanted = mode != "quiet" || status == "FAIL:"
+	if (wanted) pass_on(text, parent)
+	for (i = 1; i <= count[name]; i++) {
+		if (wanted) pass_on(held[name, i], parent)
+		delete held[name, i]
 	}
-	printf "%s", block
-	shown = name
+	delete count[name]
+	if (wanted && parent == "") shown = name
 }
 
 function framed(text,    word) {
@@ -51,7 +52,7 @@ at = index($0, "\026") {
 	gsub(/[\016\017]/, "")
 	logging = (current in running) && ($0 ~ /^    [^ ]+:[0-9]+: / || logging && $0 ~ /^        /)
 	if (logging && mode == "quiet") {
-		held[current] = held[current] $0 "\n"
+		hold(current, $0)
 		next
 	}
 	if (logging && shown != current) print "=== NAME  " (shown = current)

@@ -7,7 +7,6 @@ root=$PWD module=
 while [ -n "$root" ] && [ ! -f "$root/go.mod" ]; do root=${root%/*}; done
 [ -z "$root" ] || module=$(awk '$1 == "module" { gsub(/["\r]/, ""); print $2; exit }' "$root/go.mod")
 log=$results/$$.go-binary
-printf '%s\n' "$module${PWD#"$root"}" >"$log"
 
 mode=quiet
 for argument; do
@@ -28,12 +27,20 @@ if [ "$mode" != as-is ]; then
 	done
 	set -- -test.v=test2json "$@"
 fi
-"$binary" "$@" >>"$log" 2>&1
+hooks=${0%/*}
+. "$hooks/copies.sh"
+keep "$results/$$.1" "$log"
+{
+	printf '%s\n' "$module${PWD#"$root"}"
+	"$binary" "$@" 2>&1
+} >"$results/$$.1"
 code=$?
 [ "$code" = 0 ] || : >"$results/$$.go-failed"
-if [ "$mode" = as-is ]; then
-	tail -n +2 "$log"
+await_copies
+rm -f "$results/$$.1"
+cat "$log" "$log.rest" | if [ "$mode" = as-is ]; then
+	tail -n +2
 else
-	LC_ALL=C awk -v mode="$mode" -f "${0%.sh}.awk" "$log"
+	LC_ALL=C awk -v mode="$mode" -f "$hooks/gotest.awk"
 fi
 exit "$code"

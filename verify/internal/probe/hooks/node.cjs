@@ -14,7 +14,7 @@ function claim() {
 function emit(runner, event, suite, name, detail) {
   try {
     log = log || openSync(`${results}/${process.pid}.events`, 'a');
-    writeSync(log, stringify({ runner, event, suite, name, detail }) + '\n');
+    writeSync(log, stringify({ runner, event, suite, name, detail: detail && detail.slice(0, 65536) }) + '\n');
   } catch {
     // A process that may not write there still has to run as it would have.
   }

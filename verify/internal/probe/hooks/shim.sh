@@ -11,22 +11,21 @@ PATH=${rest%:}
 record() {
 	log=$PROOFMARK_RESULTS/$$
 	export PROOFMARK_RESULTS=
+	. "$hooks/copies.sh"
 	mkfifo "$log.1" "$log.2"
-	tee "$log.$program-out" <"$log.1" &
-	out=$! err=$!
+	keep "$log.3" "$log.$program-out"
+	tee "$log.3" <"$log.1" &
 	if [ /dev/fd/1 -ef /dev/fd/2 ]; then
 		"$program" "$@" >"$log.1" 2>&1
 	else
-		tee "$log.$program-err" <"$log.2" >&2 &
-		err=$!
+		keep "$log.4" "$log.$program-err"
+		tee "$log.4" <"$log.2" >&2 &
 		"$program" "$@" >"$log.1" 2>"$log.2"
 	fi
 	code=$?
 	[ "$code" = 0 ] || : >"$log.$program-failed"
-	# A server that a test left running keeps the streams open, so the wait for the copies has an end.
-	tries=0
-	while [ $((tries += 1)) -lt 500 ] && { kill -0 "$out" || kill -0 "$err"; } 2>/dev/null; do sleep 0.002; done
-	rm -f "$log.1" "$log.2"
+	await_copies
+	rm -f "$log".[1-4]
 	exit "$code"
 }
 

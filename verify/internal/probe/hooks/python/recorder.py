@@ -14,7 +14,7 @@ outer = None
 
 def emit(runner, event, suite="", name="", detail=""):
     global log
-    fields = {"runner": runner, "event": event, "suite": suite, "name": name, "detail": detail}
+    fields = {"runner": runner, "event": event, "suite": suite, "name": name, "detail": detail[:65536]}
     line = ",".join('"%s":%s' % (key, quote(value)) for key, value in fields.items())
     try:
         if log is None:
