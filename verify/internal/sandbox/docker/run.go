@@ -25,8 +25,10 @@ const stepProgram = chooseHome + `cd %s || exit 125
 unset CARGO_TARGET_DIR PYTHONPYCACHEPREFIX
 printf %%s %s | env %s "$(command -v bash || echo /bin/sh)" -c %s`
 
-// countOOMKills reads the container's own cgroup, of version 2 or 1.
-const countOOMKills = `for file in /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; do
+// readGauges prints the workspace's and the image's file system, then the kills in the container's own cgroup, of
+// version 2 or 1.
+const readGauges = `stat -f -c '%S %b %f %a %c %d' ` + top + ` /
+for file in /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; do
   [ ! -r $file ] || while read -r name count; do [ "$name" != oom_kill ] || echo "$count"; done <$file
 done`
 
@@ -45,22 +47,34 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 	if err != nil && !outcome.TimedOut {
 		return sandbox.Outcome{}, fmt.Errorf("running a command in the container: %w", err)
 	}
-	if w.metMemoryLimit(ctx) {
+	strain := w.gauge(ctx)
+	if strain.killed {
 		fmt.Fprintf(capture.Stderr, "\n[a process was killed at the memory limit of %d MiB]\n", w.box.memory>>20)
 	}
-	return capture.Finish(outcome), nil
+	outcome = capture.Finish(outcome)
+	return outcome, sandbox.CheckRoom(outcome, strain.room, strain.roomOutside)
 }
 
-// metMemoryLimit reports whether the kernel has killed a process since the last call, as far as it tells.
-func (w *workspace) metMemoryLimit(ctx context.Context) bool {
-	if w.shell == nil {
-		return false
-	}
+// strain is what a command has done to the container's memory and disks, as far as the kernel tells.
+type strain struct {
+	killed            bool
+	room, roomOutside uint64
+}
+
+func (w *workspace) gauge(ctx context.Context) strain {
+	var volumes [2]sandbox.Volume
 	before := w.oomKills
-	if count, err := w.chore(ctx, countOOMKills); err == nil {
-		_, _ = fmt.Sscan(count, &w.oomKills)
+	if w.shell != nil {
+		printed, _ := w.chore(ctx, readGauges) // What is not printed stays unmeasured.
+		numbers := strings.NewReader(printed)
+		for i := range volumes {
+			v := &volumes[i]
+			_, _ = fmt.Fscan(numbers, &v.BlockSize, &v.Blocks, &v.FreeBlocks, &v.UnreservedBlocks, &v.Inodes, &v.FreeInodes)
+		}
+		_, _ = fmt.Fscan(numbers, &w.oomKills)
 	}
-	return w.oomKills > before
+	root := w.box.owner.uid == 0
+	return strain{w.oomKills > before, volumes[0].Room(root), volumes[1].Room(root)}
 }
 
 // quote makes each text one word for sh.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
@@ -69,6 +70,10 @@ func (s *Sandbox) newWorkspace() (*workspace, error) {
 	}
 	if temp, err = filepath.EvalSymlinks(temp); err != nil {
 		return nil, err
+	}
+	// The test hooks' path goes into PATH, NODE_OPTIONS and go's -exec, which cannot spell these.
+	if strings.ContainsAny(temp, "'\"\n"+string(os.PathListSeparator)) {
+		return nil, fmt.Errorf("the temporary folder %q has a quote, a line end or %q in its path; set TMPDIR to another", temp, os.PathListSeparator)
 	}
 	top, err := os.MkdirTemp(temp, "proofmark-")
 	if err != nil {

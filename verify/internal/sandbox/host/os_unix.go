@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
 func findShell() (string, error) {
@@ -36,6 +38,18 @@ func changeTime(name string, _ fs.FileInfo) (int64, error) {
 	var stat unix.Stat_t
 	err := unix.Lstat(name, &stat)
 	return stat.Ctim.Nano(), err
+}
+
+//nolint:unconvert // The fields' types differ from system to system.
+func room(dir string) uint64 {
+	var stat unix.Statfs_t
+	if unix.Statfs(dir, &stat) != nil {
+		return sandbox.Unmeasured
+	}
+	return sandbox.Volume{
+		BlockSize: uint64(stat.Bsize), Blocks: stat.Blocks, FreeBlocks: stat.Bfree, UnreservedBlocks: uint64(stat.Bavail),
+		Inodes: stat.Files, FreeInodes: uint64(stat.Ffree),
+	}.Room(os.Geteuid() == 0)
 }
 
 // family is a shell's process group, and the processes that left it but carry the shell's mark.

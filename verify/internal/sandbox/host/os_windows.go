@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
 // findShell prefers the bash of Git for Windows: the one on the PATH is usually WSL's, which is another machine.
@@ -19,6 +21,14 @@ func findShell() (string, error) {
 		}
 	}
 	return exec.LookPath("bash")
+}
+
+func room(dir string) (free uint64) {
+	name, err := windows.UTF16PtrFromString(dir)
+	if err != nil || windows.GetDiskFreeSpaceEx(name, &free, nil, nil) != nil {
+		return sandbox.Unmeasured
+	}
+	return free
 }
 
 func platformEnv(home, temp string) []string {

@@ -52,7 +52,9 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 		return sandbox.Outcome{}, err
 	}
 	outcome.ExitCode = exitCode(cmd.ProcessState)
-	return capture.Finish(outcome), nil
+	outcome = capture.Finish(outcome)
+	caches, _ := os.UserCacheDir() // Without one, there is nothing to measure.
+	return outcome, sandbox.CheckRoom(outcome, room(w.top), room(caches))
 }
 
 // step is a started shell and all that descends from it.
