@@ -1,6 +1,7 @@
 package report
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func writeFolder(dir string, r verify.Result) error {
 	if err != nil {
 		return err
 	}
-	// The inventory is written first, so that an interrupted run leaves files that the next one knows.
+	// The inventory takes its place first, so that an interrupted run leaves files that the next one knows.
 	files = append([]file{inventory(files)}, files...)
 	root, err := openFolder(dir)
 	if err != nil {
@@ -45,13 +46,29 @@ func writeFolder(dir string, r verify.Result) error {
 			return fmt.Errorf("%q is in the way: Proofmark did not write it, or it has changed since; move it or choose another folder", f.name)
 		}
 	}
+	return replace(root, earlier, files)
+}
+
+// replace removes nothing until all that is new is written, so a full disk leaves the earlier files as they were.
+func replace(root *os.Root, earlier map[string]bool, files []file) (err error) {
+	drafts := ".proofmark-" + rand.Text()
+	if err := root.Mkdir(drafts, 0o700); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, root.RemoveAll(drafts)) }()
+	for _, f := range files {
+		if err := root.WriteFile(filepath.Join(drafts, f.name), []byte(f.content), 0o644); err != nil {
+			return err
+		}
+	}
+	delete(earlier, inventoryName)
 	for name := range earlier {
 		if err := root.Remove(name); err != nil {
 			return err
 		}
 	}
 	for _, f := range files {
-		if err := create(root, f); err != nil {
+		if err := root.Rename(filepath.Join(drafts, f.name), f.name); err != nil {
 			return err
 		}
 	}
@@ -115,17 +132,4 @@ func readRegular(root *os.Root, name string) string {
 		return ""
 	}
 	return string(content)
-}
-
-// create never opens what exists, so it cannot write through a link.
-func create(root *os.Root, f file) error {
-	out, err := root.OpenFile(f.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = out.WriteString(f.content)
-	if err = errors.Join(err, out.Close()); err != nil {
-		return errors.Join(err, root.Remove(f.name))
-	}
-	return nil
 }

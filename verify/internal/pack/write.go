@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,8 +18,9 @@ import (
 const (
 	ignoreName = ".gitignore"
 	ignoreText = "# A pack is committed whole, whatever the rules above this folder ignore.\n!*/\n!*.md\n!*.json\n!*.jsonl\n!.gitignore\n"
-	// staging is where a pack is put together. It ignores itself, so that nothing half-written gets committed.
-	staging = ".proofmark/.packing"
+	// staging is where a pack is put together. git never looks into a folder named .git, so nothing half-written gets
+	// committed. An ignore file would be missing for a moment at each end.
+	staging = ".proofmark/.packing/.git"
 )
 
 // ErrRefused marks what the user has to put right before a pack can be written.
@@ -34,13 +36,11 @@ func Write(top string, m Manifest, files map[string][]byte) (changed bool, err e
 		return false, fmt.Errorf("%w: the manifest would be %w; split the change", ErrRefused, change.ErrTooLarge)
 	}
 	folder := Folder(m.Plan)
-	for dir := folder; dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(filepath.Join(top, dir)); err == nil && !info.IsDir() {
-			return false, fmt.Errorf("%w: %q is a file or link, where a folder is needed; move it away", ErrRefused, dir)
-		}
+	if err := cmp.Or(needFolders(top, folder), needFolders(top, staging)); err != nil {
+		return false, err
 	}
 	target, stage := filepath.Join(top, folder), filepath.Join(top, staging)
-	if err := os.RemoveAll(stage); err != nil {
+	if err := clearStage(stage, filepath.Dir(target)); err != nil {
 		return false, err
 	}
 	old, err := readFolder(target)
@@ -55,7 +55,30 @@ func Write(top string, m Manifest, files map[string][]byte) (changed bool, err e
 	if maps.EqualFunc(old, next, sameText) {
 		return false, nil
 	}
-	return true, errors.Join(replace(target, stage, next), os.RemoveAll(stage))
+	return true, errors.Join(replace(target, stage, next), clearStage(stage, filepath.Dir(target)))
+}
+
+func needFolders(top, folder string) error {
+	for dir := folder; dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(filepath.Join(top, dir)); err == nil && !info.IsDir() {
+			return fmt.Errorf("%w: %q is a file or link, where a folder is needed; move it away", ErrRefused, dir)
+		}
+	}
+	return nil
+}
+
+// clearStage first puts back a pack that was moved aside and got no successor.
+func clearStage(stage, packs string) error {
+	aside, _ := os.ReadDir(filepath.Join(stage, "old")) // Usually there is none.
+	for _, entry := range aside {
+		target := filepath.Join(packs, entry.Name())
+		if _, err := os.Lstat(target); errors.Is(err, fs.ErrNotExist) {
+			if err := os.Rename(filepath.Join(stage, "old", entry.Name()), target); err != nil {
+				return err
+			}
+		}
+	}
+	return os.RemoveAll(filepath.Dir(stage))
 }
 
 func sameText(a, b []byte) bool { return markdown.Text(a) == markdown.Text(b) }
@@ -102,9 +125,6 @@ func keepOthers(folder string, old, next map[string][]byte) error {
 }
 
 func replace(target, stage string, files map[string][]byte) error {
-	if err := writeFile(filepath.Join(stage, ignoreName), []byte("*\n")); err != nil {
-		return err
-	}
 	fresh := filepath.Join(stage, "new")
 	for name, data := range files {
 		if err := writeFile(filepath.Join(fresh, name), data); err != nil {
@@ -118,16 +138,14 @@ func replace(target, stage string, files map[string][]byte) error {
 		return nil
 	}
 	// Either there is no pack yet, or the file system cannot swap two folders.
-	aside := filepath.Join(stage, "old")
-	if err := os.Rename(target, aside); errors.Is(err, fs.ErrNotExist) {
-		return os.Rename(fresh, target)
-	} else if err != nil {
+	aside := filepath.Join(stage, "old", filepath.Base(target))
+	if err := os.Mkdir(filepath.Dir(aside), 0o755); err != nil {
 		return err
 	}
-	if err := os.Rename(fresh, target); err != nil {
-		return errors.Join(err, os.Rename(aside, target))
+	if err := os.Rename(target, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return nil
+	return os.Rename(fresh, target)
 }
 
 func writeFile(name string, data []byte) error {
