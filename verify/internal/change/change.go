@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Change is a pull request: what lies between the merge base and the head.
@@ -59,6 +60,8 @@ func (r *Repo) mergeBase(ctx context.Context, span Range, base, head *Tree) (*Tr
 	}
 	id, err := r.git.run(ctx, "merge-base", base.Commit, head.Commit)
 	switch {
+	case foundNothing(err) && strings.Contains(err.Error(), "Could not read"):
+		return nil, fmt.Errorf("the repository lacks a commit; fetch it again: %w", err)
 	case foundNothing(err) && len(r.shallow) > 0:
 		return nil, errShallow
 	case foundNothing(err):

@@ -26,15 +26,19 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("cannot open the repository: %w", err)
 	}
-	out, err := git{dir: dir}.run(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format")
+	// A path may hold line ends, so each comes last in an answer of its own.
+	out, err := git{dir: dir}.run(ctx, "rev-parse", "--show-object-format", "--absolute-git-dir")
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %q as a git repository: %w", dir, err)
 	}
-	facts := strings.Split(out, "\n")
-	if len(facts) != 3 {
+	format, gitDir, _ := strings.Cut(out, "\n")
+	commonDir, err := git{dir: dir}.run(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	if err != nil {
+		return nil, err
+	}
+	if !filepath.IsAbs(commonDir) {
 		return nil, errors.New("git 2.31 or later is needed")
 	}
-	gitDir, commonDir, format := facts[0], facts[1], facts[2]
 	if format != "sha1" {
 		return nil, fmt.Errorf("the repository uses %s object ids; only sha1 repositories can be read", format)
 	}
