@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -78,7 +79,7 @@ func (b *builder) commit(c commit) error {
 		}
 	}
 	for _, e := range c.edits {
-		if err := e.apply(filepath.Join(b.dir, e.path)); err != nil {
+		if err := e.apply(b.dir); err != nil {
 			return fmt.Errorf("%s %s: %w", e.verb, e.path, err)
 		}
 	}
@@ -95,7 +96,8 @@ func (b *builder) commit(c commit) error {
 	return b.git("commit", "--quiet", "--allow-empty", "--message", c.message)
 }
 
-func (e edit) apply(path string) error {
+func (e edit) apply(dir string) error {
+	path, operand := filepath.Join(dir, e.path), unquoted(strings.TrimSpace(e.text))
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -114,7 +116,14 @@ func (e edit) apply(path string) error {
 	case "@delete":
 		return os.RemoveAll(path)
 	case "@link":
-		return errors.Join(os.RemoveAll(path), os.Symlink(strings.TrimSpace(e.text), path))
+		return errors.Join(os.RemoveAll(path), os.Symlink(operand, path))
+	case "@bytes":
+		return os.WriteFile(path, []byte(operand), 0o644)
+	case "@from":
+		return os.Rename(filepath.Join(dir, operand), path)
+	case "@chmod":
+		mode, err := strconv.ParseUint(operand, 8, 32)
+		return errors.Join(err, os.Chmod(path, os.FileMode(mode)))
 	case "@edit":
 		before, after, _ := strings.Cut(e.text, "\n=>\n")
 		if !strings.Contains(string(old), before) {

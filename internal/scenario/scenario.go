@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -89,10 +90,18 @@ func Load(files fs.FS, name string) (*Scenario, error) {
 		case len(s.commits) == 0:
 			return nil, fmt.Errorf("scenario %s: %q comes before any commit", name, section.Name)
 		default:
-			s.add(edit{verb, argument, string(section.Data)}, amending)
+			s.add(edit{verb, unquoted(argument), string(section.Data)}, amending)
 		}
 	}
 	return s, nil
+}
+
+// unquoted reads a Go string, which can spell any name or bytes. Other text stands for itself.
+func unquoted(text string) string {
+	if read, err := strconv.Unquote(text); err == nil {
+		return read
+	}
+	return text
 }
 
 // add puts an edit in the last commit or, when amending, in the last one that touched its path.

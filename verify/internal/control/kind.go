@@ -59,7 +59,7 @@ func (l *lab) kind() Kind {
 		return ""
 	case whole.removes() && (!whole.adds() || l.declares(declaresRemoval)):
 		return Removal
-	case l.declares(declaresRefactor):
+	case l.declares(declaresRefactor) || whole.onlyMoves():
 		return Refactor
 	}
 	return ""
@@ -98,6 +98,11 @@ func (w work) removes() bool {
 		added, removed = added+len(p.Added), removed+len(p.Removed)
 	}
 	return removed > 0 && added <= removed && len(w.added) == 0
+}
+
+// onlyMoves says whether the work gives files new names and leaves them as they are.
+func (w work) onlyMoves() bool {
+	return len(w.added) == 0 && !slices.ContainsFunc(w.parts, func(p part) bool { return p.Old.ID != p.New.ID || p.Old.Kind != p.New.Kind })
 }
 
 func (w work) adds() bool {

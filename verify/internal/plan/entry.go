@@ -120,6 +120,9 @@ func (e *entry) code(text string) {
 	gap, follows := e.gap, e.justListed
 	e.gap, e.justListed = "", false
 	clean, isPath := cleanPath(text)
+	if !isPath && onlyJoins(gap) {
+		clean, isPath = oddPath(text, cmp.Or(actionIn(gap), e.action))
+	}
 	lead, listed := e.admits(gap, clean, follows)
 	if len(e.files) == 0 || isPath && listed {
 		e.action = cmp.Or(actionIn(lead), e.action)

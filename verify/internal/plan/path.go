@@ -11,11 +11,12 @@ import (
 
 var (
 	// place is what follows a path to point inside the file: ":12-40", "#L12", "::test_name".
-	place     = regexp.MustCompile(`(?::~?L?\d[\d\s,L:~+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)$`)
-	extension = regexp.MustCompile(`\.(?:[a-z][a-z0-9]{0,11}|[A-Z]{1,3}|\*|\{[\w,. ]+\})$`)
-	notInPath = regexp.MustCompile(`://|\(\)|[="'|;]|^[-#]|\s-`)
-	bareWord  = regexp.MustCompile(`[^\s,;:、]+(?::[\d-]+)?`)
-	bareNames = markdown.Vocabulary{
+	place        = regexp.MustCompile(`(?::~?L?\d[\d\s,L:~+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)$`)
+	extension    = regexp.MustCompile(`\.(?:[a-z][a-z0-9]{0,11}|[A-Z]{1,3}|\*|\{[\w,. ]+\})$`)
+	notInPath    = regexp.MustCompile(`://|\(\)|[="'|;]|^[-#]|\s-`)
+	notInOddPath = regexp.MustCompile(`://|\(\)|\||\s[=<>&]|^--|\s-\S`)
+	bareWord     = regexp.MustCompile(`[^\s,;:、]+(?::[\d-]+)?`)
+	bareNames    = markdown.Vocabulary{
 		"makefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "procfile", "jenkinsfile", "pipfile",
 		"license", "readme", "changelog", "codeowners", "notice",
 	}
@@ -23,7 +24,7 @@ var (
 
 // cleanPath gives the text as a path with forward slashes, if it can be one.
 func cleanPath(text string) (string, bool) {
-	clean := strings.TrimPrefix(place.ReplaceAllString(strings.ReplaceAll(text, `\`, "/"), ""), "./")
+	clean := normalPath(text)
 	if notInPath.MatchString(clean) || strings.Trim(clean, "./") == "" {
 		return "", false
 	}
@@ -31,6 +32,20 @@ func cleanPath(text string) (string, bool) {
 		return clean, strings.Contains(first, "/") && !extension.MatchString(first) && extension.MatchString(clean)
 	}
 	return clean, strings.Contains(clean, "/") || namesFile(clean)
+}
+
+// oddPath gives a name with spaces, quotes or a leading dash, which elsewhere would more likely be a command. Under
+// "Test" it still may be, so there it has to start with a folder.
+func oddPath(text string, action claims.FileAction) (string, bool) {
+	clean := normalPath(text)
+	first, _, spaced := strings.Cut(clean, " ")
+	edits := action == claims.Create || action == claims.Modify || action == claims.Delete || action == move
+	return clean, (edits || strings.Contains(first, "/")) && extension.MatchString(clean) &&
+		!notInOddPath.MatchString(clean) && (!spaced || !extension.MatchString(first))
+}
+
+func normalPath(text string) string {
+	return strings.TrimPrefix(place.ReplaceAllString(strings.ReplaceAll(text, `\`, "/"), ""), "./")
 }
 
 func namesFile(clean string) bool {

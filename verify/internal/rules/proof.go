@@ -19,7 +19,7 @@ var proofNone = Rule{
 	Help: Help{
 		Summary: "the checks pass without the work",
 		Finds: "Source changed, and no check fails on behaviour when it is taken back or its functions are emptied. " +
-			"For a removal, the base's tests failing is proof. A declared refactor, or a removal of code that nothing " +
+			"For a removal, the base's tests failing is proof. A declared refactor, a bare move of files, or a removal of code that nothing " +
 			"tested, only warns if the base's tests pass on the new source. With no plan it blocks only when the " +
 			"change adds tests.",
 		Why: "A test that cannot fail is green for broken code too, so its passing shows nothing.",
