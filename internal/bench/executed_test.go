@@ -1,0 +1,128 @@
+package bench
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify"
+)
+
+var suiteWaits = flag.Duration("suite", 20*time.Second, "how long each project's suite waits")
+
+const image = "proofmark-test/toolchains"
+
+var (
+	oneTask    = []job{newCommand}
+	threeTasks = []job{newCommand, fix, newFile}
+	tenTasks   = []job{newCommand, fix, newFile, newFunction, newCommand, fix, newFile, newFunction, newCommand, fix}
+)
+
+// row is one way to verify a pull request, with the ratio that it aims at.
+type row struct {
+	name, depth, sandbox string
+	jobs                 []job
+	atMost               float64
+}
+
+var rows = []row{
+	{"replay-host", "replay", "host", threeTasks, 1.1},
+	{"replay-docker", "replay", "docker", threeTasks, 1.2},
+	{"proof-1-task", "proof", "host", oneTask, 1.5},
+	{"proof-10-tasks", "proof", "host", tenTasks, 3},
+}
+
+func BenchmarkExecuted(b *testing.B) {
+	binary := build(b)
+	for _, l := range []language{golang, python, node} {
+		b.Run(l.name, func(b *testing.B) {
+			testneed.Programs(b, l.needs...)
+			// One run by hand serves a language's rows. Its pull request adds the fewest tests, which favours no row.
+			byHand := sync.OnceValue(func() cost { return l.onHost(b, l.pull(b, *suiteWaits, oneTask...)) })
+			for _, r := range rows {
+				b.Run(r.name, func(b *testing.B) { r.measure(b, binary, l, byHand) })
+			}
+		})
+	}
+}
+
+func (r row) measure(b *testing.B, binary proofmark, l language, byHand func() cost) {
+	repo := l.pull(b, *suiteWaits, r.jobs...)
+	flags := []string{"--depth", r.depth, "--sandbox", r.sandbox}
+	if r.sandbox == "docker" {
+		testneed.Image(b, image)
+		policy := filepath.Join(b.TempDir(), "proofmark.yml")
+		if err := os.WriteFile(policy, []byte("image: "+image+"\n"), 0o600); err != nil {
+			b.Fatal(err)
+		}
+		flags, byHand = append(flags, "--policy", policy), func() cost { return l.inDocker(b, repo) }
+	}
+	compare(b, 1, r.atMost, func() cost {
+		result, took := binary.verify(b, repo, flags...)
+		r.check(b, result)
+		profile(b, result.Steps, took)
+		return took
+	}, byHand)
+}
+
+// check makes sure that no work was left out.
+func (r row) check(b *testing.B, result verify.Result) {
+	tasks := result.Runs[0].Tasks
+	if len(tasks) != len(r.jobs) {
+		b.Fatalf("%d tasks were read, not %d", len(tasks), len(r.jobs))
+	}
+	for _, task := range tasks {
+		if r.depth == "proof" && task.Proof != verify.Proven {
+			b.Fatalf("task %s is %s: %s", task.ID, task.Proof, task.ProofDetail)
+		}
+		if first := task.Criteria[0]; first.Standing != verify.Observed {
+			b.Fatalf("the criterion %q is %s", first.Text, first.Standing)
+		}
+	}
+}
+
+// profile says where the time went, step by step with -v.
+func profile(b *testing.B, steps []verify.Step, took cost) {
+	seconds, rest := map[string]float64{}, took.time.Seconds()
+	for _, step := range steps {
+		seconds[step.Kind] += step.Seconds
+		rest -= step.Seconds
+		if testing.Verbose() {
+			b.Logf("%5.1f s %s (%s) %s: %s", step.Seconds, step.Kind, step.Tree, step.Outcome, step.Command)
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(seconds)) {
+		b.Logf("%5.1f s in %s steps", seconds[kind], kind)
+	}
+	b.Logf("%5.1f s outside the steps", rest)
+}
+
+func checkedOut(b *testing.B, repo string) string {
+	dir := b.TempDir()
+	git(b, ".", "clone", "--quiet", "--branch", scenario.Head, repo, dir)
+	return dir
+}
+
+func (l language) onHost(b *testing.B, repo string) cost {
+	command := exec.CommandContext(b.Context(), "sh", "-c", l.byHand)
+	command.Dir = checkedOut(b, repo)
+	_, took := timed(b, command)
+	return took
+}
+
+// inDocker sends the files on standard input, since an engine elsewhere could not mount them.
+func (l language) inDocker(b *testing.B, repo string) cost {
+	const script = `git archive "$1" | docker run --rm --interactive --workdir /project "$2" sh -c "tar -x && $3"`
+	command := exec.CommandContext(b.Context(), "sh", "-c", script, "sh", scenario.Head, image, l.byHand)
+	command.Dir = repo
+	_, took := timed(b, command)
+	return took
+}
