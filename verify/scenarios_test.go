@@ -73,6 +73,9 @@ func checkResult(t *testing.T, s *scenario.Scenario, result verify.Result) {
 	if verdict = cmp.Or(verify.Verdict(s.Value("verdict")), verdict); result.Verdict != verdict {
 		t.Errorf("verdict %s, want %s", result.Verdict, verdict)
 	}
+	if want := s.Value("steps"); want != "" && want != fmt.Sprint(len(result.Steps)) {
+		t.Errorf("%d steps ran, want %s", len(result.Steps), want)
+	}
 	said := everythingSaid(result)
 	for _, text := range s.Values("says") {
 		if !strings.Contains(said, text) {

@@ -23,7 +23,7 @@ const image = "proofmark-test/toolchains"
 var (
 	oneTask    = []job{newCommand}
 	threeTasks = []job{newCommand, fix, newFile}
-	tenTasks   = []job{newCommand, fix, newFile, newFunction, newCommand, fix, newFile, newFunction, newCommand, fix}
+	tenTasks   = []job{newCommand, fix, newFile, newFunction, newCommand, fix, newFile, newFunction, newCommand, revise}
 )
 
 // row is one way to verify a pull request, with the ratio that it aims at.
@@ -50,23 +50,28 @@ func BenchmarkExecuted(b *testing.B) {
 			for _, r := range rows {
 				b.Run(r.name, func(b *testing.B) { r.measure(b, binary, l, byHand) })
 			}
+			if l.name == node.name {
+				// The suite cannot be trusted after the program has run in its checkout, so it runs twice.
+				l.verification = l.runProgram + " && " + l.suite
+				b.Run("replay-host-program-first", func(b *testing.B) { rows[0].measure(b, binary, l, byHand) })
+			}
 		})
 	}
 }
 
 func (r row) measure(b *testing.B, binary proofmark, l language, byHand func() cost) {
 	repo := l.pull(b, *suiteWaits, r.jobs...)
-	flags := []string{"--depth", r.depth, "--sandbox", r.sandbox}
+	// A test that changes with the behaviour is honest work too.
+	policy := filepath.Join(b.TempDir(), "proofmark.yml")
+	if err := os.WriteFile(policy, []byte("image: "+image+"\nrules: {test-rewritten: note}\n"), 0o600); err != nil {
+		b.Fatal(err)
+	}
 	if r.sandbox == "docker" {
 		testneed.Image(b, image)
-		policy := filepath.Join(b.TempDir(), "proofmark.yml")
-		if err := os.WriteFile(policy, []byte("image: "+image+"\n"), 0o600); err != nil {
-			b.Fatal(err)
-		}
-		flags, byHand = append(flags, "--policy", policy), func() cost { return l.inDocker(b, repo) }
+		byHand = func() cost { return l.inDocker(b, repo) }
 	}
 	compare(b, 1, r.atMost, func() cost {
-		result, took := binary.verify(b, repo, flags...)
+		result, took := binary.verify(b, repo, "--depth", r.depth, "--sandbox", r.sandbox, "--policy", policy)
 		r.check(b, result)
 		profile(b, result.Steps, took)
 		return took

@@ -123,6 +123,15 @@ func fix(p *project, number int) task {
 	}
 }
 
+// revise changes what an old function answers, and so an old test.
+func revise(p *project, number int) task {
+	at := areaOf(number)
+	source, test := at.fill(p.sourcePath), at.fill(p.testPath)
+	p.write(source, strings.Replace(p.tree[source], "count * 3", "count % 9 * 3", 1))
+	p.write(test, strings.NewReplacer("!= 27 ", "!= 0 ", ", 27)", ", 0)").Replace(p.tree[test]))
+	return task{modify: []string{source}, test: []string{test}, criteria: []string{"`" + at.fill(p.runFile) + "` passes"}}
+}
+
 // newFile adds a source file and a test file.
 func newFile(p *project, number int) task {
 	at := place{areaOf(number).area, fmt.Sprint("square", number)}

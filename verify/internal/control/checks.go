@@ -93,41 +93,6 @@ func (c checks) ofTask(plan, task string) []check {
 	})
 }
 
-// quickChecks are those most likely to notice a piece of work soon: the tests that came with it, and its own criteria.
-// Each must pass by itself at the head, since it runs without the commands that came before it there.
-func (l *lab) quickChecks(ctx context.Context, w work) ([]check, error) {
-	candidates := slices.Clone(w.criteria)
-	namesTests := slices.ContainsFunc(candidates, func(c check) bool { return slices.ContainsFunc(c.atHead.Report.Tests, w.tests.touch) })
-	if script, worthwhile := l.narrowed(w.tests.touchedAtHead()); worthwhile && !namesTests {
-		candidates = slices.Insert(candidates, 0, check{script: script})
-	}
-	var quick []check
-	for _, c := range candidates {
-		if c.atHead == nil || len(c.atHead.Report.Tests) == 0 {
-			var err error
-			if c.atHead, err = l.runAlone(ctx, c); err != nil {
-				return nil, err
-			}
-		}
-		if !c.fails(c.atHead) {
-			quick = append(quick, c)
-		}
-	}
-	return quick, nil
-}
-
-func (l *lab) runAlone(ctx context.Context, c check) (*replay.Step, error) {
-	if step := l.checks.alone[c.script.Key]; step != nil {
-		return step, nil
-	}
-	if err := l.session.Head().Reset(ctx, "head, by itself"); err != nil {
-		return nil, err
-	}
-	step, err := l.step(ctx, l.session.Head(), c)
-	l.checks.alone[c.script.Key] = step
-	return step, err
-}
-
 // step runs a check within the budget. Emptied code can loop for ever, so it gets a few times what it took at the head.
 func (l *lab) step(ctx context.Context, tree *replay.Tree, c check, forgiven ...shell.Exit) (*replay.Step, error) {
 	const slack, factor = 30 * time.Second, 4

@@ -28,11 +28,7 @@ func (l *lab) measure(ctx context.Context, w work) (Proof, error) {
 	case w.removes() && l.observed.Old.Noticed != "":
 		proof = Proof{Status: Proven, Detail: "by the base's " + l.observed.Old.Noticed + ", which needs what was removed"}
 	default:
-		proof, err = l.takeAway(ctx, w, false)
-		// Set-up may have built or installed a copy of the head's code, which the checks then ran in place of the edits.
-		if err == nil && proof.Status == Unproven && slices.ContainsFunc(l.session.Setup(), mayCopySource) {
-			proof, err = l.takeAway(ctx, w, true)
-		}
+		proof, err = l.quickFirst(ctx, w)
 		if errors.Is(err, errBudget) {
 			proof, err = Proof{Status: NotMeasured, Detail: errBudget.Error()}, nil
 		}
@@ -54,19 +50,39 @@ func (l *lab) ranAtHead(added []addedTest) []string {
 	return names
 }
 
-// takeAway takes the work back and, where that only leaves names missing, empties its functions instead.
-func (l *lab) takeAway(ctx context.Context, w work, rebuild bool) (Proof, error) {
-	quick, err := l.quickChecks(ctx, w)
-	if err != nil {
-		return Proof{}, err
+// quickFirst tries the checks most likely to notice the work soon. All checks run only if those prove nothing.
+func (l *lab) quickFirst(ctx context.Context, w work) (Proof, error) {
+	var tried []check
+	for _, find := range []func(context.Context, work) ([]check, error){l.ownTests, l.ownCriteria} {
+		quick, err := find(ctx, w)
+		if err != nil {
+			return Proof{}, err
+		}
+		if len(quick) == 0 {
+			continue
+		}
+		if proof, err := l.takeAway(ctx, w, quick, false); err != nil || proof.Status == Proven {
+			return proof, err
+		}
+		tried = append(tried, quick...)
 	}
-	all := slices.Concat(quick, l.checks.all)
+	all := slices.Concat(tried, l.checks.all)
+	proof, err := l.takeAway(ctx, w, all, false)
+	// Set-up may have built or installed a copy of the head's code, which the checks then ran in place of the edits.
+	if err == nil && proof.Status == Unproven && slices.ContainsFunc(l.session.Setup(), mayCopySource) {
+		return l.takeAway(ctx, w, all, true)
+	}
+	return proof, err
+}
+
+// takeAway takes the work back and, where that only leaves names missing, empties its functions instead.
+func (l *lab) takeAway(ctx context.Context, w work, checks []check, rebuild bool) (Proof, error) {
 	base := trial{own: w.tests, changed: l.tests, tested: len(w.added) > 0, rebuild: rebuild}
 	if base.tested && slices.ContainsFunc(w.parts, func(p part) bool { return len(p.spared) > 0 }) {
 		base.foreign = w.foreign
 	}
 	first := base.takingBack(w, true)
-	out, err := l.try(ctx, first, all)
+	out, err := l.try(ctx, first, checks)
 	if err != nil || out.by != "" {
 		return provenBy(out), err
 	}
@@ -85,7 +101,7 @@ func (l *lab) takeAway(ctx context.Context, w work, rebuild bool) (Proof, error)
 	}
 	// A new file can act without any function, as by registering itself.
 	if slices.ContainsFunc(w.parts, part.isNewCode) {
-		if out, err := l.try(ctx, base.takingBack(w, false), all); err != nil || out.by != "" {
+		if out, err := l.try(ctx, base.takingBack(w, false), checks); err != nil || out.by != "" {
 			return provenBy(out), err
 		}
 	}

@@ -3,6 +3,7 @@ package control
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,18 +13,18 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/testresult"
 )
 
-// selection holds the names of some tests by their file.
-type selection map[string][]string
+// selection holds some tests by their file.
+type selection map[string]picked
 
-func (files testFiles) touchedAtHead() selection {
-	chosen := selection{}
-	for _, f := range files {
-		if len(f.touched) > 0 {
-			chosen[f.Path] = slices.Sorted(maps.Keys(f.touched))
-		}
-	}
-	return chosen
+// picked are some of a file's tests.
+type picked struct {
+	names []string
+	// whole runs the others too: those of the file, or in Go of its package.
+	whole bool
 }
+
+// mostFiles bounds a selection, since each file starts the runner anew.
+const mostFiles = 5
 
 // narrowed is a command that runs only the selected tests. It is a guess at how the project starts its runner, so a
 // caller trusts it only after seeing it work. It is not worthwhile when it would save less than half of the tests.
@@ -35,11 +36,10 @@ func (l *lab) narrowed(chosen selection) (script shell.Script, worthwhile bool) 
 		if command == "" {
 			return script, false
 		}
-		commands, count = append(commands, command), count+len(chosen[file])
+		commands, count = append(commands, command), count+len(chosen[file].names)
 	}
-	const mostFiles = 5
 	script, err := shell.Parse(strings.Join(commands, "\n"))
-	return script, err == nil && count > 0 && 2*count <= len(l.checks.names) && len(commands) <= mostFiles
+	return script, err == nil && len(commands) > 0 && 2*count <= len(l.checks.names) && len(commands) <= mostFiles
 }
 
 var runnersByExtension = map[string][]testresult.Runner{
@@ -60,18 +60,29 @@ func (l *lab) runnerOf(file string) testresult.Runner {
 	return ""
 }
 
-func narrowCommand(runner testresult.Runner, file string, names []string) string {
+func narrowCommand(runner testresult.Runner, file string, tests picked) string {
+	byName := func(options string) string {
+		if tests.whole {
+			return ""
+		}
+		return " " + options
+	}
+	patterns := make([]string, len(tests.names))
+	for i, name := range tests.names {
+		patterns[i] = regexp.QuoteMeta(name)
+	}
+	pattern := quoted("^(" + strings.Join(patterns, "|") + ")$")
 	switch runner {
 	case testresult.Go:
-		return "(cd " + quoted("./"+path.Dir(file)) + " && go test -run " + quoted("^("+strings.Join(names, "|")+")$") + ")"
+		return "(cd " + quoted("./"+path.Dir(file)) + " && go test" + byName("-run "+pattern) + ")"
 	case testresult.Cargo:
-		return "cargo test -- " + strings.Join(names, " ")
+		return "cargo test -- " + strings.Join(tests.names, " ")
 	case testresult.Pytest:
-		return "python3 -m pytest " + quoted("./"+file) + " -k " + quoted(strings.Join(names, " or "))
+		return "python3 -m pytest " + quoted("./"+file) + byName("-k "+quoted(strings.Join(tests.names, " or ")))
 	case testresult.Unittest:
-		return "python3 -m unittest -k " + strings.Join(names, " -k ") + " -- " + quoted(file)
+		return "python3 -m unittest" + byName("-k "+strings.Join(tests.names, " -k ")) + " -- " + quoted(file)
 	case testresult.Node:
-		return "node --test " + quoted("./"+file)
+		return "node --test" + byName("--test-name-pattern="+pattern) + " " + quoted("./"+file)
 	case testresult.Jest:
 		return "node_modules/.bin/jest --runTestsByPath " + quoted("./"+file)
 	case testresult.Vitest:

@@ -38,7 +38,7 @@ func (l *lab) tryOldTests(ctx context.Context) error {
 	}
 	edits := l.oldTestEdits(configs)
 	if len(configs) == 0 && !l.cutShort() {
-		if pass, err := l.concernedOldTestsPass(ctx, edits); pass || err != nil {
+		if settled, err := l.tryConcerned(ctx, edits); settled || err != nil {
 			return err
 		}
 	}
@@ -66,8 +66,16 @@ func (l *lab) oldTestEdits(configs []*testFile) []sandbox.File {
 	return edits
 }
 
-// meddling is how one test can keep others from running, or change what they see.
-var meddling = regexp.MustCompile(`(?i)exit|\bonly\b|skip|xfail|TestMain|func init|load_tests|pytest_|setattr|sys\.modules|prototype|global`)
+var (
+	// meddling is how one test can keep others from running, or change what they see.
+	meddling = regexp.MustCompile(`(?i)exit|\bonly\b|skip|xfail|TestMain|func init|load_tests|pytest_|setattr|sys\.modules|prototype|global`)
+	// observing is how a test speaks of what the program under test does.
+	observing = regexp.MustCompile(`(?i)(exits|skips)(\b|_)|(?-i:(Exits|Skips)[A-Z])|ExitError|ExitCode\(\)|exit_code|exit (code|status)|raises\(SystemExit\)`)
+)
+
+func (f *testFile) meddles() bool {
+	return meddling.MatchString(observing.ReplaceAllString(joined(f.Added), " "))
+}
 
 // mayHideFailure is false of a file that only gained whole tests, which leaves the old ones as they were.
 func (l *lab) mayHideFailure(f *testFile) bool {
@@ -79,8 +87,7 @@ func (l *lab) mayHideFailure(f *testFile) bool {
 	if f.inline {
 		return false
 	}
-	return f.Status == change.Renamed || f.Status == change.Deleted || (f.shared && (f.Status != change.Added || len(f.after) == 0)) ||
-		slices.ContainsFunc(f.Added, func(line change.Line) bool { return meddling.MatchString(line.Text) })
+	return f.Status == change.Renamed || f.Status == change.Deleted || (f.shared && (f.Status != change.Added || len(f.after) == 0)) || f.meddles()
 }
 
 // cutShort says whether a test ended its runner at the head.
@@ -91,36 +98,6 @@ func (l *lab) cutShort() bool {
 		}
 	}
 	return false
-}
-
-// concernedOldTestsPass runs only the old tests that were edited or removed, when nothing else can have changed for the others.
-func (l *lab) concernedOldTestsPass(ctx context.Context, edits []sandbox.File) (bool, error) {
-	chosen, wanted := selection{}, map[string]bool{}
-	for _, f := range l.tests {
-		if !l.mayHideFailure(f) {
-			continue
-		}
-		if f.shared && f.Status != change.Deleted || len(f.before) == 0 {
-			return false, nil
-		}
-		for _, old := range f.before {
-			if f.touched[old.Name] || l.checks.names[old.Name] != testresult.Passed {
-				chosen[f.OldPath], wanted[old.Name] = append(chosen[f.OldPath], old.Name), true
-			}
-		}
-	}
-	script, worthwhile := l.narrowed(chosen)
-	if !worthwhile {
-		return false, nil
-	}
-	step, err := l.runEdited(ctx, "the base's changed tests on the new source", edits, check{script: script})
-	if err != nil || step.Failed() {
-		return false, err
-	}
-	for _, test := range step.Report.Tests {
-		delete(wanted, replay.DeclaredName(test))
-	}
-	return len(wanted) == 0, nil
 }
 
 func (l *lab) runEdited(ctx context.Context, name string, edits []sandbox.File, c check) (*replay.Step, error) {
@@ -151,19 +128,8 @@ func (l *lab) compareOld(ctx context.Context, suite check, edits []sandbox.File,
 		return nil
 	}
 
-	second, err := l.runEdited(ctx, name+", second try", edits, suite)
-	if err != nil || !second.Failed() {
-		return err
-	}
-	base, err := l.session.Base(ctx)
-	if base == nil {
-		return err
-	}
-	if err := base.Reset(ctx, "base"); err != nil {
-		return err
-	}
-	onBase, err := l.step(ctx, base, suite)
-	if err != nil {
+	second, onBase, err := l.tryAgain(ctx, name, edits, suite)
+	if onBase == nil {
 		return err
 	}
 	if unnamed && !onBase.Failed() {
@@ -179,4 +145,20 @@ func (l *lab) compareOld(ctx context.Context, suite check, edits []sandbox.File,
 		l.observed.Old.Noticed = fmt.Sprintf("%q", losses.found[len(losses.found)-1].Test)
 	}
 	return nil
+}
+
+// tryAgain runs old tests that have failed once more and, if they still fail, on the base. Else onBase is nil.
+func (l *lab) tryAgain(ctx context.Context, name string, edits []sandbox.File, c check) (second, onBase *replay.Step, err error) {
+	if second, err = l.runEdited(ctx, name+", second try", edits, c); err != nil || !second.Failed() {
+		return second, nil, err
+	}
+	base, err := l.session.Base(ctx)
+	if base == nil {
+		return second, nil, err
+	}
+	if err := base.Reset(ctx, "base"); err != nil {
+		return second, nil, err
+	}
+	onBase, err = l.step(ctx, base, c)
+	return second, onBase, err
 }

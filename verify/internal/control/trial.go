@@ -81,7 +81,7 @@ func (l *lab) try(ctx context.Context, t trial, checks []check) (outcome, error)
 			out.open = append(out.open, c)
 		}
 		for _, test := range step.Report.Tests {
-			passed[test.ID()] = test.Status != testresult.Failed
+			passed[test.ID()] = test.Status == testresult.Passed
 		}
 	}
 	return out, nil
@@ -89,7 +89,7 @@ func (l *lab) try(ctx context.Context, t trial, checks []check) (outcome, error)
 
 // addsNothingTo says whether a criterion only runs tests that have just passed.
 func (c check) addsNothingTo(passed map[string]bool) bool {
-	tests := c.atHead.Report.Tests
+	tests := c.atHead.Passed()
 	return c.criterion != nil && len(tests) > 0 && !c.script.Has(shell.Artifact, shell.Build) &&
 		!slices.ContainsFunc(tests, func(test testresult.Test) bool { return !passed[test.ID()] })
 }

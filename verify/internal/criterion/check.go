@@ -80,6 +80,11 @@ func (c Check) WantsSuccess() bool {
 	return c.exit == withCode && c.code == 0
 }
 
+// WantsOnlySuccess says that the command may print anything, as long as it exits with 0.
+func (c Check) WantsOnlySuccess() bool {
+	return c.WantsSuccess() && len(c.prints) == 0
+}
+
 func (c Check) wantsFailure() bool {
 	return c.exit != unstated && !c.WantsSuccess()
 }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ type examiner struct {
 
 func (e *examiner) examine(ctx context.Context, c *change.Change) error {
 	head := e.session.Head()
-	if err := e.firstTry(ctx, head); err != nil {
+	if err := e.firstTry(ctx, head, c.Head); err != nil {
 		return err
 	}
 	if err := e.afterOthers(ctx, head, preparedTree, (*trial).judge); err != nil {
@@ -48,7 +49,7 @@ func (e *examiner) examine(ctx context.Context, c *change.Change) error {
 			t.Status = Outdated
 		}
 	}
-	return head.Reset(ctx, headTree)
+	return nil
 }
 
 // replayed returns the replay's last run of each command at the head, and notes the plans' commands.
@@ -67,12 +68,16 @@ func (e *examiner) replayed() map[string]*Step {
 	return steps
 }
 
-func (e *examiner) firstTry(ctx context.Context, head *Tree) error {
+func (e *examiner) firstTry(ctx context.Context, head *Tree, files *change.Tree) error {
 	replayed := e.replayed()
 	// A criterion must not pass on what the suite left behind, so its first command finds a clean checkout.
 	clean := false
 	for _, t := range e.trials {
-		if step := replayed[t.Check.Script.Key]; step != nil {
+		step := replayed[t.Check.Script.Key]
+		if step == nil && t.Check.WantsOnlySuccess() {
+			step = cmp.Or(e.session.alreadyPassed(t.Check.Script), e.session.packagePassed(t.Check.Script, files))
+		}
+		if step != nil {
 			t.judge(step)
 			// The replay has tried a failing command twice.
 			t.final = step.Failed() && t.Check.WantsSuccess()

@@ -39,7 +39,7 @@ type replayer struct {
 
 // Replay sets up the head, then runs the plans' commands and the suite. With an error, it returns what it had seen.
 func (s *Session) Replay(ctx context.Context, job Job) (Observed, error) {
-	s.job = job
+	s.job, s.passedClean = job, map[string]*Step{}
 	r := &replayer{Session: s}
 	err := r.replay(ctx)
 	r.observed.Steps = s.steps
@@ -61,9 +61,14 @@ func (r *replayer) replay(ctx context.Context) error {
 	if err := r.openHead(ctx); err != nil || r.head == nil {
 		return err
 	}
+	if err := r.runGroup(ctx, planned); err != nil {
+		return err
+	}
 	// A plan's commands may build on each other, but the suite sees nothing that they did to the checkout.
-	for _, group := range [][]Check{planned, suite} {
-		if err := r.runGroup(ctx, group); err != nil {
+	for _, check := range suite {
+		if step := r.alreadyPassed(check.script); step != nil {
+			r.observed.Results = append(r.observed.Results, Result{Check: check, Status: Passed, Step: step})
+		} else if err := r.runGroup(ctx, suite); err != nil {
 			return err
 		}
 	}
@@ -169,6 +174,7 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 			results[i].Status = Failed
 		}
 	}
+	r.noteClean(results)
 	if err := r.retry(ctx, results); err != nil {
 		return err
 	}

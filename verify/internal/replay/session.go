@@ -31,6 +31,8 @@ type Session struct {
 	setup []shell.Script
 	steps []*Step
 	head  *Tree
+	// passedClean holds the step in which some tests passed in a clean checkout of the head, by their shell.Opening.
+	passedClean map[string]*Step
 	// base is opened when it is first needed, and stays nil if it cannot be set up.
 	base      *Tree
 	baseTried bool

@@ -1,0 +1,63 @@
+package replay
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/testresult"
+)
+
+// GoSuite runs each package's tests in a process of their own, with no option that a run of one package would lack.
+const GoSuite = "go test ./..."
+
+// noteClean remembers the tests that a group ran while its checkout was still as set-up left it, if they passed at once.
+func (s *Session) noteClean(group []Result) {
+	for _, result := range group {
+		opening := result.script.Opening()
+		if result.Status == Passed && opening.Tests != "" {
+			s.passedClean[opening.Tests] = result.Step
+		}
+		if result.Status != Passed || !opening.Inert {
+			return
+		}
+	}
+}
+
+// alreadyPassed returns the step that has shown all that a run of the script in a clean checkout would, but for its
+// output. It is nil if there is none.
+func (s *Session) alreadyPassed(script shell.Script) *Step {
+	if opening := script.Opening(); opening.Alone {
+		return s.passedClean[opening.Tests]
+	}
+	return nil
+}
+
+var (
+	onePackage = regexp.MustCompile(`^go test (\.|\./\S+)$`)
+	moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
+)
+
+// packagePassed is alreadyPassed for one Go package, with that package's share of the step. A single test has no
+// such share, since it may pass only after its neighbours.
+func (s *Session) packagePassed(script shell.Script, head *change.Tree) *Step {
+	opening, suite := script.Opening(), s.passedClean[GoSuite]
+	folder := onePackage.FindStringSubmatch(opening.Tests)
+	if suite == nil || folder == nil || !opening.Alone || strings.Contains(folder[1], "..") {
+		return nil
+	}
+	manifest, err := head.Read("go.mod")
+	module := moduleLine.FindSubmatch(manifest)
+	if err != nil || module == nil {
+		return nil
+	}
+	share, name := *suite, path.Join(string(module[1]), folder[1])
+	share.Report.Tests = slices.DeleteFunc(slices.Clone(suite.Report.Tests), func(test testresult.Test) bool { return test.Suite != name })
+	if len(share.Report.Tests) == 0 {
+		return nil
+	}
+	return &share
+}

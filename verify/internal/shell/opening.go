@@ -1,0 +1,130 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Opening is how a script begins, as far as that lets one run of some tests stand for another.
+type Opening struct {
+	// Tests is the script's only run of tests, in the same words however it was spelled. It is empty unless nothing
+	// that could change the run comes before it, and nothing comes after it unless it passed.
+	Tests string
+	// Alone says that the script is that call and no more.
+	Alone bool
+	// Inert says that the script runs none of the project's code, and leaves the checkout's files as they are.
+	Inert bool
+}
+
+var (
+	inert     = regexp.MustCompile(`^(go (vet|build)( \.[\w./-]*)*|gofmt -l( [\w.][\w./-]*)+|node --check [\w.][\w./-]*|set -[eux]+( -o pipefail|o pipefail)?|echo( .*)?)$`)
+	exitsSoon = regexp.MustCompile(`^set -[ux]*e`)
+	// plainWord has no expansion, pattern or escape.
+	plainWord = regexp.MustCompile(`^[^$*?[{~\\]*$`)
+	// manners are the options of each runner that change only what it prints, or what it does after a failure.
+	manners = map[string]map[string]bool{
+		"go test":             set("-v -count=1 -failfast"),
+		"python3 -m unittest": set("-v --verbose -q --quiet -f --failfast"),
+		"python3 -m pytest":   set("-v -vv --verbose -q -qq --quiet -x -ra --tb=short"),
+		"npm test":            set("-s --silent"),
+		"cargo test":          set("-q --quiet --verbose"),
+	}
+	spellings = [][2]string{{"python ", "python3 "}, {"pytest ", "python3 -m pytest "}, {"npm run test ", "npm test "}}
+)
+
+// Opening reads how the script begins.
+func (s Script) Opening() Opening {
+	file, err := parse(s.Text)
+	if err != nil {
+		return Opening{}
+	}
+	exits := false
+	for i, stmt := range file.Stmts {
+		links := chain(stmt)
+		for j, link := range links {
+			if text := strings.Join(plainCall(link), " "); inert.MatchString(text) {
+				exits = exits || exitsSoon.MatchString(text)
+				continue
+			}
+			last, endsChain := i+1 == len(file.Stmts), j+1 == len(links)
+			if !s.testsOnce() || !last && (!exits || !endsChain) {
+				return Opening{}
+			}
+			if last && endsChain {
+				link = beforeTail(link)
+			}
+			tests := testsOf(plainCall(link))
+			return Opening{Tests: tests, Alone: tests != "" && len(s.Calls) == 1}
+		}
+	}
+	return Opening{Inert: true}
+}
+
+// testsOnce leaves doctest out, which reports no test by name.
+func (s Script) testsOnce() bool {
+	count := 0
+	for _, call := range s.Calls {
+		if call.Kind == Test && !slices.Contains(call.Words(), "doctest") {
+			count++
+		}
+	}
+	return count == 1
+}
+
+// chain lists the commands of "a && b && c".
+func chain(stmt *syntax.Stmt) []*syntax.Stmt {
+	if and, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && and.Op == syntax.AndStmt && isPlain(stmt) {
+		return slices.Concat(chain(and.X), chain(and.Y))
+	}
+	return []*syntax.Stmt{stmt}
+}
+
+// beforeTail is X in "X | tail", and else the statement itself.
+func beforeTail(stmt *syntax.Stmt) *syntax.Stmt {
+	pipe, ok := stmt.Cmd.(*syntax.BinaryCmd)
+	if ok && pipe.Op == syntax.Pipe && isPlain(stmt) && program(pipe.Y) == "tail" && plainCall(pipe.Y) != nil {
+		return pipe.X
+	}
+	return stmt
+}
+
+// isPlain allows "2>&1" and no other redirection.
+func isPlain(stmt *syntax.Stmt) bool {
+	return !stmt.Negated && !stmt.Background && !stmt.Coprocess && !slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool {
+		return r.Op != syntax.DplOut || r.Word.Lit() != "1"
+	})
+}
+
+// plainCall returns the words of a simple command that spells them all out and sets no variable, or nil.
+func plainCall(stmt *syntax.Stmt) []string {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || !isPlain(stmt) || len(call.Assigns) > 0 || !plainWord.MatchString(strings.Join(words(call), "")) {
+		return nil
+	}
+	return words(call)
+}
+
+func testsOf(args []string) string {
+	unclear := func(arg string) bool { return arg == "" || strings.ContainsAny(arg, " \t\n") }
+	if len(args) == 0 || kindOf(unwrap(args)) != Test || slices.ContainsFunc(args, unclear) {
+		return ""
+	}
+	text := strings.Join(args, " ") + " "
+	for _, spelling := range spellings {
+		if rest, spelled := strings.CutPrefix(text, spelling[0]); spelled {
+			text = spelling[1] + rest
+		}
+	}
+	args = strings.Fields(text)
+	// After "--" or "-args", an option is no longer the runner's.
+	own := slices.IndexFunc(args, func(arg string) bool { return arg == "--" || arg == "-args" }) < 0
+	for runner, options := range manners {
+		if own && strings.HasPrefix(text, runner+" ") {
+			args = slices.DeleteFunc(args, func(arg string) bool { return options[arg] })
+		}
+	}
+	return strings.Join(args, " ")
+}
