@@ -18,6 +18,9 @@ func (t *Tree) Grep(ctx context.Context, words []string, pathspecs ...string) ([
 	if len(words) == 0 {
 		return nil, nil
 	}
+	if err := t.repo.fetchWhole(ctx, t); err != nil {
+		return nil, err
+	}
 	args := []string{"grep", "-z", "-n", "-I", "-F", "--no-color", "--no-column", "--no-recurse-submodules", "-f", "-", t.Commit, "--"}
 	out, err := t.repo.git.feed(ctx, strings.Join(words, "\n"), append(args, pathspecs...)...)
 	if foundNothing(err) {

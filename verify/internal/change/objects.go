@@ -47,7 +47,8 @@ func openObjects(commonDir string, g git) *objects {
 func (o *objects) load(kind plumbing.ObjectType, id string) (plumbing.EncodedObject, error) {
 	found, err := o.storage.EncodedObject(kind, plumbing.NewHash(id))
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
-		// In a partial clone, git fetches the object on demand.
+		// In a partial clone, git fetches the object on demand, and often its neighbours with it.
+		defer o.storage.Reindex()
 		fetched := &plumbing.MemoryObject{}
 		fetched.SetType(kind)
 		found, err = fetched, o.git.stream(context.Background(), nil, fetched, "cat-file", kind.String(), id)

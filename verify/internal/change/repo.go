@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,6 +66,16 @@ func openAt(gitDir, commonDir string) (*Repo, error) {
 		repo.shallow[id] = true
 	}
 	return repo, nil
+}
+
+// fetchWhole gets all that a partial clone lacks of a tree in one request, where git grep would make one for each file.
+func (r *Repo) fetchWhole(ctx context.Context, tree *Tree) error {
+	if promised, _ := fs.Glob(os.DirFS(r.commonDir), "objects/pack/*.promisor"); len(promised) == 0 {
+		return nil
+	}
+	// Packing is the one command that asks for them together without needing the remote's name.
+	return r.git.stream(ctx, strings.NewReader(tree.root+"\n"), io.Discard,
+		"pack-objects", "--revs", "--stdout", "--quiet", "--window=0", "--compression=0", "--no-use-bitmap-index")
 }
 
 // Close releases the repository's files.
