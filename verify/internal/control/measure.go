@@ -31,6 +31,8 @@ func (l *lab) measure(ctx context.Context, w work) (Proof, error) {
 		proof, err = l.quickFirst(ctx, w)
 		if errors.Is(err, errBudget) {
 			proof, err = Proof{Status: NotMeasured, Detail: errBudget.Error()}, nil
+		} else if err != nil {
+			proof = Proof{Status: NotMeasured, Detail: "the controls were cut short"}
 		}
 		l.measured[w.key()] = proof
 	}

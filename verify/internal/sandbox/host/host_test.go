@@ -62,3 +62,14 @@ func TestCloseRemovesReadOnlyFolders(t *testing.T) {
 		t.Errorf("the workspace is still there: %v", err)
 	}
 }
+
+func TestTempFolderThatNoHookCanSpell(t *testing.T) {
+	temp := filepath.Join(t.TempDir(), "it's")
+	if err := os.Mkdir(temp, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", temp)
+	if _, err := New(Config{}).Open(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
+		t.Errorf("got %v", err)
+	}
+}
