@@ -41,8 +41,8 @@ func (l *lab) touchedAtHead(files testFiles, whole bool) selection {
 	results := slices.Collect(maps.Values(l.checks.results))
 	chosen := selection{}
 	for _, f := range files {
-		passed := slices.ContainsFunc(results, func(test testresult.Test) bool { return test.Status == testresult.Passed && f.touches(test) })
-		if passed && len(f.touched) > 0 && len(chosen) < mostFiles && l.runnerOf(f.Path) != "" {
+		passed := func(test testresult.Test) bool { return test.Status == testresult.Passed && f.touches(test) }
+		if len(f.touched) > 0 && len(chosen) < mostFiles && l.runnerOf(f.Path) != "" && slices.ContainsFunc(results, passed) {
 			chosen[f.Path] = picked{names: slices.Sorted(maps.Keys(f.touched)), whole: whole}
 		}
 	}

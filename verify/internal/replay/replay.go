@@ -66,8 +66,8 @@ func (r *replayer) replay(ctx context.Context) error {
 	}
 	// A plan's commands may build on each other, but the suite sees nothing that they did to the checkout.
 	for _, check := range suite {
-		if step := r.alreadyPassed(check.script); step != nil {
-			r.observed.Results = append(r.observed.Results, Result{Check: check, Status: Passed, Step: step})
+		if result, passed := r.suitePassed(check); passed {
+			r.observed.Results = append(r.observed.Results, result)
 		} else if err := r.runGroup(ctx, suite); err != nil {
 			return err
 		}

@@ -36,6 +36,23 @@ func (s *Session) alreadyPassed(script shell.Script) *Step {
 	return nil
 }
 
+// suitePassed returns the suite's result if a plan's command has shown it. A guess at how Python's runner is started
+// gives way to the plan's own, which is known to work here.
+func (s *Session) suitePassed(suite Check) (Result, bool) {
+	spellings := []string{suite.Command}
+	if module, guess := strings.CutPrefix(suite.Command, "python3 -m "); guess && suite.Guessed {
+		spellings = append(spellings, "python -m "+module, module)
+	}
+	for _, command := range spellings {
+		script, err := shell.Parse(command)
+		if step := s.alreadyPassed(script); err == nil && step != nil {
+			suite.Command, suite.script = command, script
+			return Result{Check: suite, Status: Passed, Step: step}, true
+		}
+	}
+	return Result{}, false
+}
+
 var (
 	onePackage = regexp.MustCompile(`^go test (\.|\./\S+)$`)
 	moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)

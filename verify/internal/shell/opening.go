@@ -10,7 +10,7 @@ import (
 
 // Opening is how a script begins, as far as that lets one run of some tests stand for another.
 type Opening struct {
-	// Tests is the script's only run of tests, in the same words however it was spelled. It is empty unless nothing
+	// Tests is the script's only run of tests, less the options that cannot change a pass. It is empty unless nothing
 	// that could change the run comes before it, and nothing comes after it unless it passed.
 	Tests string
 	// Alone says that the script is that call and no more.
@@ -25,14 +25,13 @@ var (
 	// plainWord has no expansion, pattern or escape.
 	plainWord = regexp.MustCompile(`^[^$*?[{~\\]*$`)
 	// manners are the options of each runner that change only what it prints, or what it does after a failure.
-	manners = map[string]map[string]bool{
-		"go test":             set("-v -count=1 -failfast"),
-		"python3 -m unittest": set("-v --verbose -q --quiet -f --failfast"),
-		"python3 -m pytest":   set("-v -vv --verbose -q -qq --quiet -x -ra --tb=short"),
-		"npm test":            set("-s --silent"),
-		"cargo test":          set("-q --quiet --verbose"),
+	manners = map[*regexp.Regexp]map[string]bool{
+		regexp.MustCompile(`^go test `):               set("-v -count=1 -failfast"),
+		regexp.MustCompile(`^python3? -m unittest `):  set("-v --verbose -q --quiet -f --failfast"),
+		regexp.MustCompile(`^(python3? -m )?pytest `): set("-v -vv --verbose -q -qq --quiet -x -ra --tb=short"),
+		regexp.MustCompile(`^npm test `):              set("-s --silent"),
+		regexp.MustCompile(`^cargo test `):            set("-q --quiet --verbose"),
 	}
-	spellings = [][2]string{{"python ", "python3 "}, {"pytest ", "python3 -m pytest "}, {"npm run test ", "npm test "}}
 )
 
 // Opening reads how the script begins.
@@ -49,11 +48,11 @@ func (s Script) Opening() Opening {
 				exits = exits || exitsSoon.MatchString(text)
 				continue
 			}
-			last, endsChain := i+1 == len(file.Stmts), j+1 == len(links)
-			if !s.testsOnce() || !last && (!exits || !endsChain) {
+			last := i+1 == len(file.Stmts)
+			if !s.testsOnce() || !last && (!exits || len(links) > 1) {
 				return Opening{}
 			}
-			if last && endsChain {
+			if last && j+1 == len(links) {
 				link = beforeTail(link)
 			}
 			tests := testsOf(plainCall(link))
@@ -101,7 +100,8 @@ func isPlain(stmt *syntax.Stmt) bool {
 // plainCall returns the words of a simple command that spells them all out and sets no variable, or nil.
 func plainCall(stmt *syntax.Stmt) []string {
 	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || !isPlain(stmt) || len(call.Assigns) > 0 || !plainWord.MatchString(strings.Join(words(call), "")) {
+	if !ok || !isPlain(stmt) || len(call.Assigns) > 0 || strings.Contains(program(stmt), " ") ||
+		!plainWord.MatchString(strings.Join(words(call), "")) {
 		return nil
 	}
 	return words(call)
@@ -112,17 +112,13 @@ func testsOf(args []string) string {
 	if len(args) == 0 || kindOf(unwrap(args)) != Test || slices.ContainsFunc(args, unclear) {
 		return ""
 	}
-	text := strings.Join(args, " ") + " "
-	for _, spelling := range spellings {
-		if rest, spelled := strings.CutPrefix(text, spelling[0]); spelled {
-			text = spelling[1] + rest
-		}
+	if slices.Equal(args[:min(3, len(args))], []string{"npm", "run", "test"}) {
+		args = slices.Delete(args, 1, 2)
 	}
-	args = strings.Fields(text)
 	// After "--" or "-args", an option is no longer the runner's.
-	own := slices.IndexFunc(args, func(arg string) bool { return arg == "--" || arg == "-args" }) < 0
+	own := !slices.Contains(args, "--") && !slices.Contains(args, "-args")
 	for runner, options := range manners {
-		if own && strings.HasPrefix(text, runner+" ") {
+		if own && runner.MatchString(strings.Join(args, " ")) {
 			args = slices.DeleteFunc(args, func(arg string) bool { return options[arg] })
 		}
 	}
