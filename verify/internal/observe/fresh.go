@@ -125,25 +125,28 @@ func topFolder(file string) string {
 
 // followBaseMoves pairs an edit that is new to the change with the same one to a file that the base has moved away.
 func followBaseMoves(mergeBase *change.Tree, pairs map[string]editPair, left map[string]change.File) error {
-	gone := map[string]change.File{}
-	for name, file := range left {
+	gone := map[string][]change.File{}
+	for _, name := range slices.Sorted(maps.Keys(left)) {
+		file := left[name]
 		entry, err := mergeBase.Entry(name)
 		if err != nil {
 			return err
 		}
 		if file.Status == change.Modified && entry.Kind == change.Absent {
-			gone[editedText(file)] = file
+			key := editedText(file)
+			gone[key] = append(gone[key], file)
 		}
 	}
-	for name, pair := range pairs {
+	for _, name := range slices.Sorted(maps.Keys(pairs)) {
+		pair := pairs[name]
 		if pair.then.Status != "" || pair.now.Status != change.Modified {
 			continue
 		}
 		key := editedText(pair.now)
-		if moved, found := gone[key]; found {
-			delete(gone, key)
-			delete(left, moved.Path)
-			pairs[name] = editPair{moved, pair.now}
+		if alike := gone[key]; len(alike) > 0 {
+			gone[key] = alike[1:]
+			delete(left, alike[0].Path)
+			pairs[name] = editPair{alike[0], pair.now}
 		}
 	}
 	return nil

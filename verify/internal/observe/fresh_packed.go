@@ -38,8 +38,9 @@ func staleSincePacked(c *change.Change, files classify.Files, binding *claims.Bi
 	for _, file := range files {
 		delete(left, file.Path)
 	}
-	dropped, movedAway := map[string]change.File{}, map[string]string{}
-	for name, then := range left {
+	dropped, movedAway := map[string]change.File{}, map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(left)) {
+		then := left[name]
 		entry, err := c.Head.Entry(name)
 		if err != nil {
 			return nil, err
@@ -48,7 +49,8 @@ func staleSincePacked(c *change.Change, files classify.Files, binding *claims.Bi
 			dropped[name] = change.File{Path: name, Old: entry, New: entry}
 		}
 		if entry.Kind == change.Absent && then.Before != "" && len(then.Lines) > 0 {
-			movedAway[growthKey(then.Edit)] = name
+			key := growthKey(then.Edit)
+			movedAway[key] = append(movedAway[key], name)
 		}
 	}
 	var stale []StaleFile
@@ -58,7 +60,9 @@ func staleSincePacked(c *change.Change, files classify.Files, binding *claims.Bi
 			return err
 		}
 		then, bound := binding.Edits[file.Path]
-		if former, moved := movedAway[growthKey(now)]; !bound && moved && file.Status == change.Modified {
+		if key := growthKey(now); !bound && len(movedAway[key]) > 0 && file.Status == change.Modified {
+			former := movedAway[key][0]
+			movedAway[key] = movedAway[key][1:]
 			then = left[former] // The base has renamed the file.
 			delete(dropped, former)
 		}

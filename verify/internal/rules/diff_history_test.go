@@ -26,6 +26,12 @@ six
 seven
 -- b.txt --
 other
+-- cat.txt --
+purr
+miaow
+-- dog.txt --
+growl
+woof
 -- @commit pr: Work --
 -- @edit a.txt --
 one
@@ -102,6 +108,10 @@ func TestDiffRulesOverHistory(t *testing.T) {
 		"the base adds the same line": {later: "-- @commit main: Same --\n-- @edit a.txt --\none\n=>\none\nimport\n" + merge},
 		"the base moves the file": {
 			later: "-- @commit main: Move --\n-- @delete a.txt --\n-- lib/a.txt --\none\ntwo\nthree\nfour\nfive\nsix\nseven\n" + merge,
+		},
+		"the base moves two files with the same edit": {
+			later: "-- @commit pr: Edit --\n-- @append cat.txt --\nsame\n-- @append dog.txt --\nsame\n" + review("cat.txt dog.txt") +
+				"-- @commit main: Move --\n-- @delete cat.txt --\n-- @delete dog.txt --\n-- lib/cat.txt --\npurr\nmiaow\n-- lib/dog.txt --\ngrowl\nwoof\n" + merge,
 		},
 		"a merge drops a reviewed line": {
 			later: "-- @commit main: Edit --\n-- @edit a.txt --\nfour\n=>\nFOUR\n" + merge + "-- @edit a.txt --\none\nimport\n=>\none\n",
