@@ -60,7 +60,7 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 func onlyDocument(data []byte) (*yaml.Node, error) {
 	documents, err := yamltree.Parse(data, MaxSize)
 	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: ") + likelyCause(data))
 	}
 	var root *yaml.Node
 	for _, document := range documents {
@@ -73,6 +73,21 @@ func onlyDocument(data []byte) (*yaml.Node, error) {
 		}
 	}
 	return root, nil
+}
+
+// likelyCause names what pasting or an editor leaves in a file, since the parser's own words do not.
+func likelyCause(data []byte) string {
+	for i, line := range strings.Split(string(data), "\n") {
+		switch {
+		case strings.HasPrefix(line, "```"):
+			return fmt.Sprintf("; remove the Markdown fence on line %d", i+1)
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			return fmt.Sprintf("; line %d is indented with a tab, and YAML needs spaces", i+1)
+		case strings.Contains(line, "\u00a0"):
+			return fmt.Sprintf("; line %d has a no-break space, and YAML needs a plain one", i+1)
+		}
+	}
+	return ""
 }
 
 // readEnv also takes a mapping, which is how a workflow writes its variables.

@@ -66,21 +66,23 @@ func TestNoSetupDiffersFromSetupLeftOut(t *testing.T) {
 
 func TestErrorsNameTheLineAndTheValue(t *testing.T) {
 	for text, want := range map[string]string{
-		"test: x\ntset: y":                    `line 2: unknown key "tset"`,
-		"exempt:\n  path: x":                  `line 2: unknown key "path"`,
-		"test: x\ntest: y":                    `line 2: "test" is already set on line 1`,
-		"sandbox: vm":                         `line 1: "vm" is not one of host, docker`,
-		"timeout: 10":                         `line 1: "10" has no unit`,
-		"timeout: -1m":                        `line 1: "-1m" is not a time`,
-		"rules:\n  diff-mock: loud":           `line 2: "loud" is not one of`,
-		"rules:\n  nothing: warn":             `line 2: "nothing" is not`,
-		"files:\n  '[': docs":                 `line 2: "[" is not a valid glob`,
-		"env:\n  - A\n  - 1 B":                `line 3: "1 B" is neither NAME nor NAME=value`,
-		"test: [a, b]":                        `line 1: expected one value`,
-		"- test":                              `line 1: expected lines of the form`,
-		"test: a\n\tb: c":                     `line 2`,
-		"test: a\n---\nsandbox: docker":       `line 2: a second document`,
-		strings.Repeat("#", policy.MaxSize+1): "larger than the limit",
+		"test: x\ntset: y":                      `line 2: unknown key "tset"`,
+		"exempt:\n  path: x":                    `line 2: unknown key "path"`,
+		"test: x\ntest: y":                      `line 2: "test" is already set on line 1`,
+		"sandbox: vm":                           `line 1: "vm" is not one of host, docker`,
+		"timeout: 10":                           `line 1: "10" has no unit`,
+		"timeout: -1m":                          `line 1: "-1m" is not a time`,
+		"rules:\n  diff-mock: loud":             `line 2: "loud" is not one of`,
+		"rules:\n  nothing: warn":               `line 2: "nothing" is not`,
+		"files:\n  '[': docs":                   `line 2: "[" is not a valid glob`,
+		"env:\n  - A\n  - 1 B":                  `line 3: "1 B" is neither NAME nor NAME=value`,
+		"test: [a, b]":                          `line 1: expected one value`,
+		"- test":                                `line 1: expected lines of the form`,
+		"test: a\n\tb: c":                       `line 2 is indented with a tab`,
+		"```yaml\ntest: a\n```":                 `remove the Markdown fence on line 1`,
+		"test: a\ndepth:\u00a0static\nimage: b": `line 2 has a no-break space`,
+		"test: a\n---\nsandbox: docker":         `line 2: a second document`,
+		strings.Repeat("#", policy.MaxSize+1):   "larger than the limit",
 	} {
 		if _, err := policy.Parse([]byte(text), ruleIDs); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
