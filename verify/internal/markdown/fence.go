@@ -47,7 +47,8 @@ func liftFences(lines []string) []*Node {
 			end = open.end(lines, i, false)
 		}
 		blocks = append(blocks, &Node{
-			Kind: Code, Line: i + 1, Language: open.language(), Text: dedent(lines[i+1:end], open.column()), indent: open.column(),
+			Kind: Code, Line: i + 1, fenced: true, Language: open.language(),
+			Text: dedent(lines[i+1:end], open.column()), indent: open.column(),
 		})
 		clear(lines[i:min(end+1, len(lines))])
 		lines[i] = strings.TrimRight(open.prefix, " \t")

@@ -47,6 +47,15 @@ type Node struct {
 	Children []*Node
 
 	indent int
+	fenced bool
+}
+
+// TextLine is where Text starts: below the fence, if the node has one.
+func (n *Node) TextLine() int {
+	if n.fenced {
+		return n.Line + 1
+	}
+	return n.Line
 }
 
 // Line is one line of a block's text.

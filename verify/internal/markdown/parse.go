@@ -128,6 +128,7 @@ func (f flattener) block(block ast.Node) []*Node {
 		return f.quote(block)
 	case *ast.CodeBlock, *ast.FencedCodeBlock:
 		code := f.node(Code, block.Pos())
+		code.fenced = block.Kind() == ast.KindFencedCodeBlock
 		code.Text = strings.TrimRight(string(block.Lines().Value(f.source)), "\n")
 		return []*Node{code}
 	case *ast.ThematicBreak:

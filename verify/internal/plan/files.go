@@ -141,7 +141,7 @@ func treeFiles(code *markdown.Node) []claims.PlannedFile {
 		full := path.Join(open[len(open)-1].path, m[2])
 		open = append(open, folder{full, column})
 		if m[1] != "" && !strings.HasSuffix(m[2], "/") && namesFile(full) && !unchanged.In(m[3]) {
-			files = append(files, claims.PlannedFile{Path: full, Action: claims.Listed, Line: code.Line + 1 + i})
+			files = append(files, claims.PlannedFile{Path: full, Action: claims.Listed, Line: code.TextLine() + i})
 		}
 	}
 	return files

@@ -26,7 +26,7 @@ func FuzzRead(f *testing.F) {
 			return read(files, passed), nil
 		})
 		for _, test := range report.Tests {
-			if test.Name == "" || !slices.Contains(report.Runners, test.Runner) || strings.HasPrefix(test.Suite, "/w/") {
+			if test.Status == "" || !slices.Contains(report.Runners, test.Runner) || strings.HasPrefix(test.Suite, "/w/") {
 				t.Errorf("got %+v in %+v", test, report)
 			}
 		}

@@ -65,7 +65,7 @@ func openFence(lines []line) ([]line, error) {
 		if !slices.ContainsFunc(strings.Split(l.text, "\n"), states) {
 			continue
 		}
-		inner, err := markdown.Parse([]byte(strings.Repeat("\n", l.number) + l.text))
+		inner, err := markdown.Parse([]byte(strings.Repeat("\n", l.node.TextLine()-1) + l.text))
 		if err != nil {
 			return nil, err
 		}

@@ -248,3 +248,13 @@ func TestNoSurvivesNoise(t *testing.T) {
 		}
 	}
 }
+
+func TestAReceiptInACodeBlockKeepsItsLines(t *testing.T) {
+	t.Parallel()
+	expect(t, "%s", map[string]string{
+		"´´´\nC1: YES — a\nVERDICT: PASS\n´´´": "2, 3",
+		"\n    C1: YES — a\n    VERDICT: PASS": "2, 3",
+	}, func(body claims.Body) []string {
+		return []string{fmt.Sprint(body.Checks[0].Line), fmt.Sprint(body.Verdict.Line)}
+	})
+}

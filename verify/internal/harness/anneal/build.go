@@ -105,7 +105,7 @@ func (b *statedBuild) readFence(fence *markdown.Node) {
 				ofBuild = prompts == 1 || buildCommand.MatchString(command)
 			}
 		} else if match := exitLine.FindStringSubmatch(line); match != nil && ofBuild {
-			b.exit = b.at(match[1], fence.Line+i+1)
+			b.exit = b.at(match[1], fence.TextLine()+i)
 		} else if echoed && ofBuild && line != "" && strings.Trim(line, "0123456789") == "" {
 			b.exit = b.at(line, fence.Line+i+1)
 		} else if !hasPrompts && (i == 0 || slices.Contains(shells, fence.Language)) {
@@ -116,7 +116,7 @@ func (b *statedBuild) readFence(fence *markdown.Node) {
 		}
 	}
 	if builds && b.command.Text == "" {
-		b.command = b.at(strings.Join(script, " && "), fence.Line+1)
+		b.command = b.at(strings.Join(script, " && "), fence.TextLine())
 	}
 }
 

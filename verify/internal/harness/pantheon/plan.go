@@ -97,7 +97,9 @@ func (p *phasePlan) add(s section) {
 	}
 	for _, script := range scripts(verification) {
 		place := claims.Place{Path: p.Path, Line: script.line}
-		p.Commands = append(p.Commands, claims.Command{Script: portable(script.text), Place: place, Task: s.id})
+		if text := portable(script.text); text != "" {
+			p.Commands = append(p.Commands, claims.Command{Script: text, Place: place, Task: s.id})
+		}
 	}
 }
 

@@ -152,3 +152,10 @@ func TestEmphasisHidesNoPlanAndNoVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyFenceIsNoCommand(t *testing.T) {
+	t.Parallel()
+	if p := must(parsePlan(planFile, []byte("### Task 1: A\n- **Verification Command:**\n```\n\n```"))); len(p.Commands) > 0 {
+		t.Errorf("got %+v", p.Commands)
+	}
+}
