@@ -71,7 +71,7 @@ func TestOutline(t *testing.T) {
 func TestLimits(t *testing.T) {
 	t.Parallel()
 	for want, source := range map[string]string{
-		"bytes":          strings.Repeat("a", markdown.MaxBytes+1),
+		"1 MiB":          strings.Repeat("a", markdown.MaxBytes+1),
 		"line 1 is nest": strings.Repeat(">", 5000) + " a",
 		"line 2 is nest": "\n" + strings.Repeat("- ", 5000) + "a",
 		"marks":          strings.Repeat("[a](\n", markdown.MaxMarks),
@@ -81,7 +81,7 @@ func TestLimits(t *testing.T) {
 		if _, err := markdown.Parse([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %q", err, want)
 		}
-		if _, err := markdown.Parse([]byte("```\n" + source + "\n```")); err != nil && want != "bytes" {
+		if _, err := markdown.Parse([]byte("```\n" + source + "\n```")); err != nil && want != "1 MiB" {
 			t.Errorf("%s inside a fence: %v", want, err)
 		}
 	}
