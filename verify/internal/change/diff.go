@@ -54,23 +54,30 @@ func (r *Repo) compare(ctx context.Context, from, to *Tree, options ...string) (
 
 // weigh refuses what git would take too long to compare.
 func (r *Repo) weigh(ctx context.Context, from, to *Tree) error {
-	paths, size := 0, int64(0)
+	var before, after []plumbing.Hash
 	w := walk{objects: r.objects, visit: func(_ string, ids []plumbing.Hash) error {
-		// A renamed file is two paths here.
-		if paths++; paths > 2*MaxFiles {
+		if !ids[0].IsZero() {
+			after = append(after, ids[0])
+		}
+		if !ids[1].IsZero() {
+			before = append(before, ids[1])
+		}
+		// Renames can pair a path that goes with one that comes, so this is the least number of files.
+		if max(len(before), len(after)) > MaxFiles {
 			return errFiles
-		}
-		for _, id := range ids {
-			if !id.IsZero() {
-				size += r.Size(Entry{ID: id.String()})
-			}
-		}
-		if size > maxCompared {
-			return fmt.Errorf("the changed files, old and new, come to more than the limit of %d GiB", maxCompared>>30)
 		}
 		return nil
 	}}
-	return w.trees(ctx, to, from)
+	if err := w.trees(ctx, to, from); err != nil {
+		return err
+	}
+	var size int64
+	for _, id := range slices.Concat(before, after) {
+		if size += r.Size(Entry{ID: id.String()}); size > maxCompared {
+			return fmt.Errorf("the changed files, old and new, come to more than the limit of %d GiB", maxCompared>>30)
+		}
+	}
+	return nil
 }
 
 // patchBuffer fails past a limit, which closes git's pipe.

@@ -25,6 +25,9 @@ const (
 // version is the format that is written. Every earlier one must stay readable.
 const version = 1
 
+// maxListed is the most files, and the most earlier packs, that a manifest may name.
+const maxListed = 10_000
+
 // ErrLaterVersion marks a manifest that only a later release can read.
 var ErrLaterVersion = errors.New("update Proofmark to the release that packed it")
 
@@ -114,7 +117,7 @@ func Parse(data []byte) (Manifest, error) {
 	text := []byte(markdown.Text(data))
 	var format struct{ Version int }
 	if err := json.Unmarshal(text, &format); err != nil {
-		return Manifest{}, fmt.Errorf("it is not a manifest: %w", err)
+		return Manifest{}, fmt.Errorf("it is not a manifest: %w", NameLimit(err))
 	}
 	if format.Version > version {
 		return Manifest{}, fmt.Errorf("it has format version %d, and this release reads up to %d; %w", format.Version, version, ErrLaterVersion)
@@ -126,12 +129,23 @@ func Parse(data []byte) (Manifest, error) {
 	if m.Version < 1 || m.Harness == "" || m.Plan == "" || m.Files == nil || m.Change == nil {
 		return Manifest{}, errors.New(`it lacks one of "version", "harness", "plan", "files" and "change"`)
 	}
+	if max(len(m.Files), len(m.Follows)) > maxListed {
+		return Manifest{}, fmt.Errorf("it lists more than the limit of %d files or packs", maxListed)
+	}
 	for _, name := range slices.Concat([]string{m.Plan}, m.Follows, slices.Sorted(maps.Keys(m.Files))) {
 		if !fs.ValidPath(name) || name == "." {
 			return Manifest{}, fmt.Errorf("%.80q is not a plain relative path", name)
 		}
 	}
 	return m, nil
+}
+
+// NameLimit gives the JSON decoder's error for deep nesting the figure that it leaves out.
+func NameLimit(err error) error {
+	if strings.HasSuffix(err.Error(), "exceeded max depth") {
+		return errors.New("it nests deeper than the limit of 10000 levels")
+	}
+	return err
 }
 
 // Binding is what the manifest in a folder says of the change.

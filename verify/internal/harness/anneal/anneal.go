@@ -49,7 +49,7 @@ func Read(c *change.Change) (reader.Found, error) {
 		return found, err
 	}
 	for i, dir := range dirs {
-		r := &run{Files: reader.Files{Tree: c.Head}, ignores: c.Head.Ignores(), dir: dir, written: written}
+		r := &run{Files: reader.Files{Tree: c.Head}, ignores: c.Head.Ignores(), dir: dir, written: written, logs: map[string]string{}}
 		found.Runs = append(found.Runs, r.read(i == len(dirs)-1))
 		if r.Err != nil {
 			return reader.Found{}, r.Err
@@ -104,6 +104,9 @@ type run struct {
 	folder string
 	held   []string
 	claims claims.Run
+	// logs has the wording of each build log, and looked counts the lines of excerpts that were looked up in them.
+	logs   map[string]string
+	looked int
 }
 
 func (r *run) read(latest bool) claims.Run {
@@ -121,9 +124,12 @@ func (r *run) read(latest bool) claims.Run {
 	if !overwritten {
 		reports = append(r.folderReports(), reports...)
 	}
-	if len(reports) == 0 && len(r.held) == 0 {
+	switch {
+	case len(reports) > maxReports:
+		r.Refuse(claims.Place{Path: reports[maxReports].path}, fmt.Sprintf("with it the run has more than the limit of %d reports", maxReports))
+	case len(reports) == 0 && len(r.held) == 0:
 		r.claims.NoEvidence = "neither the run's XML nor " + sharedFolder + "/ was committed, most likely because git ignores them"
-	} else {
+	default:
 		passed := r.judge(reports)
 		r.replayBuild(reports)
 		if !overwritten {

@@ -42,14 +42,15 @@ func (e *element) child(names ...string) *element {
 	return append(e.named(names...), &element{})[0]
 }
 
-// below lists the descendants that have one of the names.
+// below lists the descendants that have one of the names, without what lies within those.
 func (e *element) below(names ...string) []*element {
 	var found []*element
 	for _, child := range e.children {
 		if slices.Contains(names, child.name) {
 			found = append(found, child)
+		} else {
+			found = append(found, child.below(names...)...)
 		}
-		found = append(found, child.below(names...)...)
 	}
 	return found
 }

@@ -3,6 +3,7 @@ package anneal
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"image/png"
 	"path"
 	"regexp"
@@ -18,7 +19,7 @@ import (
 const (
 	// maxPixels bounds the screenshots that are decoded.
 	maxPixels = 16 << 20
-	// maxCited bounds the files that one run cites, and the lines of an excerpt that are looked up.
+	// maxCited bounds the files that one run cites, and the lines of its excerpts that are looked up.
 	maxCited = 1000
 )
 
@@ -38,7 +39,7 @@ func (r *run) checkFolder(reports []report, passed bool) {
 		}
 	}
 	if len(cited)+len(mayBeEmpty)+len(r.held) > maxCited {
-		r.Refuse(claims.Place{Path: r.folder}, "it holds and cites more than the limit of 1000 files")
+		r.Refuse(claims.Place{Path: r.folder}, fmt.Sprintf("it holds and cites more than the limit of %d files", maxCited))
 		return
 	}
 	checked := map[string]bool{}
@@ -150,11 +151,14 @@ func (r *run) checkExcerpts(read report) {
 	if len(read.excerpts) == 0 || !r.Entry(log).IsFile() {
 		return
 	}
-	wording := claims.Wording(r.text(log))
-	looked := 0
+	wording, known := r.logs[log]
+	if !known {
+		wording = claims.Wording(r.text(log))
+		r.logs[log] = wording
+	}
 	for _, excerpt := range read.excerpts {
 		for _, part := range elision.Split(withoutTerminalCodes(excerpt.Text), -1) {
-			if looked++; looked <= maxCited && !strings.Contains(wording, claims.Wording(markdown.Outside(part))) && !strings.Contains(wording, claims.Wording(part)) {
+			if r.looked++; r.looked <= maxCited && !strings.Contains(wording, claims.Wording(markdown.Outside(part))) && !strings.Contains(wording, claims.Wording(part)) {
 				r.flaw(claims.Unbacked, excerpt.Place, "the log excerpt %.160q is not in %q", strings.TrimSpace(part), log).Doubtful = true
 				return
 			}

@@ -3,6 +3,7 @@ package anneal
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -53,7 +54,7 @@ func readInventory(text string) []listing {
 func (r *run) checkInventory(inventory string, captured []string, cited map[string]bool) {
 	entries := readInventory(r.text(inventory))
 	if len(entries) > maxCited {
-		r.Refuse(claims.Place{Path: inventory}, "it lists more than the limit of 1000 files")
+		r.Refuse(claims.Place{Path: inventory}, fmt.Sprintf("it lists more than the limit of %d files", maxCited))
 		return
 	}
 	listed := map[string]bool{}

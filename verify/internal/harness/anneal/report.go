@@ -11,6 +11,9 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
+// maxReports bounds a run's reports, each of which is held against the same files.
+const maxReports = 100
+
 // report is what one file says of the trial.
 type report struct {
 	path, text string
@@ -122,6 +125,9 @@ func (r *run) xmlReports(file string) []report {
 			r.checkRollup(rollup)
 		}
 		for _, reply := range whole.below("hephaestus_evidence") {
+			if len(reports) > maxReports {
+				return reports
+			}
 			if len(reply.children) == 0 {
 				reports = append(reports, r.yamlReports(reply.Place, reply.Text)...)
 				continue

@@ -104,13 +104,15 @@ func (h *history) readManifest(files *reader.Files) (pack.Manifest, bool) {
 
 // previousPack is the last commit before this pack's first that wrote a pack which it follows.
 func (h *history) previousPack(binding *claims.Binding) string {
-	previous := ""
+	previous, follows := "", map[string]bool{}
+	for _, folder := range binding.Follows {
+		follows[folder+"/"+pack.ManifestName] = true
+	}
 	for _, commit := range h.change.Commits {
-		writes := func(folder string) bool { return slices.Contains(commit.Paths, folder+"/"+pack.ManifestName) }
-		if writes(binding.Folder) {
+		if slices.Contains(commit.Paths, binding.Folder+"/"+pack.ManifestName) {
 			break
 		}
-		if slices.ContainsFunc(binding.Follows, writes) {
+		if slices.ContainsFunc(commit.Paths, func(file string) bool { return follows[file] }) {
 			previous = commit.ID
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
+	"github.com/proofmark/proofmark/verify/internal/pack"
 )
 
 // runState is what the run says of itself. Its counters are left out: the agent sets them, and they lag.
@@ -58,7 +59,7 @@ func (f jsonFile) decode(files *reader.Files, into any) bool {
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal([]byte(f.text), into); errors.As(err, &syntax) {
 		line := strings.Count(f.text[:syntax.Offset], "\n") + 1
-		files.Refuse(claims.Place{Path: f.path, Line: line}, "it is not JSON: "+syntax.Error())
+		files.Refuse(claims.Place{Path: f.path, Line: line}, "it is not JSON: "+pack.NameLimit(syntax).Error())
 		return false
 	}
 	if !strings.HasPrefix(strings.TrimSpace(f.text), "{") {
