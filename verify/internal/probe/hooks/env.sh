@@ -3,6 +3,8 @@
 PROOFMARK_CHECKOUT=$(pwd -P)
 export PROOFMARK_CHECKOUT
 printf '%s\n' "$PROOFMARK_CHECKOUT" >"$PROOFMARK_RESULTS/root"
+# A file that is written within the same step of the clock would not count as newer.
+sleep 0.02 2>/dev/null || :
 for proofmark_shim in "$PROOFMARK_HOOKS"/shims/*; do
 	if command -v "${proofmark_shim##*/}" >/dev/null; then PATH=$proofmark_shim:$PATH; fi
 done
