@@ -186,6 +186,9 @@ var limitCases = []struct {
 	{row: "Entries in a plan's file lists", within: 50, past: 10_001, build: ofRun(planPath, func(n int) string {
 		return oneTask + "**Files:**\n" + numbered("- Create: `f%d.go`\n", n)
 	})},
+	{row: "Globs and other patterns among them", within: 500, past: 501, build: ofRun(planPath, func(n int) string {
+		return oneTask + "**Files:**\n" + numbered("- Create: `src/f%d*.go`\n", n)
+	})},
 	{row: "Runs of one harness", within: 100, past: 101, build: ofFiles(func(n int) written { return copies("docs/glm-hammer/plans/%d.md", oneTask, n) })},
 	{row: "Runs of one harness", within: 100, past: 101, build: ofFiles(func(n int) written { return copies(".anneal/runs/%d/plan/phase-01-work.md", "# Work\n", n) })},
 	{row: "Runs of one harness", within: 100, past: 101, build: ofFiles(func(n int) written {
@@ -205,12 +208,12 @@ var limitCases = []struct {
 	{row: "Nesting of its XML", within: 32, past: 33, build: ofRun(annealXML, func(n int) string { return nested("<a>", "</a>", n) })},
 	{row: "Reports in a run", within: 100, past: 101, build: ofRun(annealXML, func(n int) string { return "<anneal_run>" + strings.Repeat(annealPass, n) + "</anneal_run>" })},
 	{row: "Files that a run holds and cites, or its inventory lists", within: 1000, past: 1001, build: ofFiles(func(n int) written { return copies(".anneal/runs/r/evidence/step-%d.txt", "Seen\n", n) })},
-	{row: "Size of `prd.yml` or `mutables.yml`", within: 2 * mib, past: 2*mib + 1, build: ofRun(rowsPath, func(n int) string { return padded("- id: a\n", n) })},
+	{row: "Size of `prd.yml` or `mutables.yml`", within: 100, past: 2*mib + 1, build: ofRun(rowsPath, func(n int) string { return padded("- id: a\n", n) })},
 	{row: "Rows in a file, or added over all commits", within: 50, past: 20_001, build: ofRun(rowsPath, func(n int) string { return numbered("- id: r%d\n", n) })},
 	{row: "Rows in a file, or added over all commits", within: 50, past: 10_001, build: ofCommits(func(n int) []written {
 		return []written{{rowsPath: numbered("- id: a%d\n", n)}, {rowsPath: numbered("- id: b%d\n", n)}}
 	})},
-	{row: "The two files, over all commits", within: 2, past: 129, build: ofCommits(func(n int) []written { return versions(rowsPath, "- id: a\n", 2*mib, n) })},
+	{row: "The two files, over all commits", within: 1, past: 129, build: ofCommits(func(n int) []written { return versions(rowsPath, "- id: a\n", 2*mib, n) })},
 	{row: "Nesting of YAML", within: 30, past: 31, build: ofRun(rowsPath, func(n int) string { return "- id: a\n  notes: " + nested("[", "]", n) })},
 	{row: "Nesting of YAML", within: 31, past: 100_000, build: ofRun(".anneal/runs/r/rollup.yml", func(n int) string { return nested("[", "]", n) })},
 	{row: "A file with its aliases written out", says: "4 MiB", within: 1000, past: 1024, build: ofRun(rowsPath, func(n int) string { return "- id: a\n  notes: " + aliased(n) })},
@@ -218,7 +221,7 @@ var limitCases = []struct {
 	{row: "Size of the policy", within: 256 << 10, past: 256<<10 + 1, build: ofPolicy(func(n int) string { return padded("#", n) })},
 	{row: "Commits", within: 50, past: 5001, build: ofCommits(func(n int) []written { return make([]written, n) })},
 	{row: "Commit messages, together", within: 1, past: 17, build: ofCommits(func(n int) []written { return slices.Repeat([]written{{messageKey: padded("Work", mib)}}, n) })},
-	{row: "Changed files", within: 3, past: 5, build: func(t *testing.T, n int) string { return multiplied(t, n, true) }},
+	{row: "Changed files", within: 2, past: 5, build: func(t *testing.T, n int) string { return multiplied(t, n, true) }},
 	{row: "Changed files, counted in each commit", within: 1, past: 10, build: func(t *testing.T, n int) string { return multiplied(t, n, true) }},
 	{row: "Git's listings of the changed folders, over all commits", within: 4, past: 12, build: func(t *testing.T, n int) string { return multiplied(t, n, false) }},
 	{row: "Size of the changed files, old and new", within: 2, past: 1025, build: ofFiles(func(n int) written { return copies("%d.bin", padded("\x00", mib), n) })},

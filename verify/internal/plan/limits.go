@@ -2,6 +2,8 @@ package plan
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 )
@@ -11,18 +13,31 @@ const (
 	maxCriteria = 5000
 	maxCommands = 1000
 	maxFiles    = 10_000
+	// maxPatterns is lower, since a pattern is tried on every changed file.
+	maxPatterns = 500
 )
 
 // CheckCounts refuses a plan that has too many of the things that are run, or held against every changed file.
 func CheckCounts(p claims.Plan) error {
-	criteria, files := 0, len(p.Files)
+	criteria, patterns, files := 0, 0, slices.Clone(p.Files)
 	for _, task := range p.Tasks {
-		criteria, files = criteria+len(task.Criteria), files+len(task.Files)
+		criteria, files = criteria+len(task.Criteria), append(files, task.Files...)
+	}
+	for _, file := range files {
+		if strings.ContainsAny(file.Path, "*?{<…") || strings.Contains(file.Path, "...") {
+			patterns++
+		}
 	}
 	for _, count := range []struct {
 		what      string
 		has, most int
-	}{{"tasks", len(p.Tasks), MaxTasks}, {"criteria", criteria, maxCriteria}, {"commands", len(p.Commands), maxCommands}, {"listed files", files, maxFiles}} {
+	}{
+		{"tasks", len(p.Tasks), MaxTasks},
+		{"criteria", criteria, maxCriteria},
+		{"commands", len(p.Commands), maxCommands},
+		{"listed files", len(files), maxFiles},
+		{"patterns in its file lists", patterns, maxPatterns},
+	} {
 		if count.has > count.most {
 			return fmt.Errorf("the plan has %d %s, more than the limit of %d", count.has, count.what, count.most)
 		}

@@ -18,7 +18,7 @@ const LiveFolder = string(liveRoot)
 // Current picks the run that the harness worked on last out of its folder, which the change's head must hold.
 // It has no plan if the folder names none.
 func Current(c *change.Change, local reader.Local) (reader.Current, error) {
-	h := history{change: c, root: liveRoot}
+	h := history{change: c, root: liveRoot, plans: map[string]parsedPlan{}}
 	now := h.open(c.Head)
 	state := now.state()
 	plan, _ := h.planAtHead(h.addedPlans())

@@ -16,7 +16,7 @@ const name = "glm-hammer"
 
 // Read finds the runs whose plan the change adds, or whose evidence it alters.
 func Read(c *change.Change) (reader.Found, error) {
-	h := history{change: c, root: liveRoot}
+	h := history{change: c, root: liveRoot, plans: map[string]parsedPlan{}}
 	own := map[string]bool{}
 	found := reader.Found{IsEvidence: func(path string) bool { return own[path] || liveRoot.holds(path) || holdsPacked(path) }}
 	if err := reader.CheckVolume(c, name, reader.MaxParsed, isParsed); err != nil {
@@ -62,14 +62,12 @@ func isParsed(file string) bool {
 }
 
 func (h *history) readLonePlan(path string, besideOthers bool) claims.Run {
-	files := reader.Files{Tree: h.change.Head}
-	plan, _ := files.Plan(path)
-	h.err = cmp.Or(h.err, files.Err)
+	read := h.plan(path)
 	cause := "nothing under " + string(h.root) + "/ was committed for it, most likely because git ignores that folder"
 	if besideOthers {
 		cause = "every commit's evidence under " + string(h.root) + "/ is about another plan"
 	}
-	return claims.Run{Harness: name, Plan: plan, Unreadable: files.Unreadable, NoEvidence: cause}
+	return claims.Run{Harness: name, Plan: read.Plan, Unreadable: read.unreadable, NoEvidence: cause}
 }
 
 func (h *history) readRun(s span) claims.Run {
@@ -85,7 +83,8 @@ func (h *history) readRun(s span) claims.Run {
 		state = runState{} // An earlier run left it.
 	}
 	if s.plan != "" {
-		run.Plan, _ = head.Plan(s.plan)
+		read := h.plan(s.plan)
+		run.Plan, head.Unreadable = read.Plan, read.unreadable
 		if head.Entry(s.plan).Kind == change.Absent {
 			head.Refuse(claims.Place{Path: s.plan}, "the run's state names this plan, but it was not committed")
 		}

@@ -18,6 +18,8 @@ type history struct {
 	root   root
 	// left is empty unless the run is being packed.
 	left leftovers
+	// plans has those of the head that were read, by path.
+	plans map[string]parsedPlan
 	// err is the repository's first fault.
 	err error
 }
@@ -31,6 +33,24 @@ type span struct {
 	commits      []change.Commit
 }
 
+type parsedPlan struct {
+	claims.Plan
+	isNotes    bool
+	unreadable []claims.Statement
+}
+
+// plan reads a plan of the head once, however many runs name it.
+func (h *history) plan(file string) parsedPlan {
+	read, known := h.plans[file]
+	if !known {
+		files := reader.Files{Tree: h.change.Head}
+		read.Plan, read.isNotes = files.Plan(file)
+		read.unreadable, h.err = slices.Clip(files.Unreadable), cmp.Or(h.err, files.Err)
+		h.plans[file] = read
+	}
+	return read
+}
+
 // addedPlans leaves out notes, which share the plans' folder.
 func (h *history) addedPlans() []string {
 	var plans []string
@@ -40,11 +60,9 @@ func (h *history) addedPlans() []string {
 		if !isNew || !sameFile(path.Dir(file.Path), plansFolder) || !isMarkdown(file.Path) {
 			continue
 		}
-		files := reader.Files{Tree: h.change.Head}
-		if _, isNotes := files.Plan(file.Path); !isNotes {
+		if !h.plan(file.Path).isNotes {
 			plans = append(plans, file.Path)
 		}
-		h.err = cmp.Or(h.err, files.Err)
 	}
 	return plans
 }

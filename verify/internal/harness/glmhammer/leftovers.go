@@ -102,7 +102,7 @@ func (h *history) readOtherPacks(plan string, packs []pack.Stored, lines map[str
 // every edit, so their dates say nothing of a plan that shows edits made during the work.
 func (h *history) began(now *folder, plan string, local reader.Local) time.Time {
 	files := reader.Files{Tree: h.change.Head}
-	read, _ := files.Plan(plan)
+	read := h.plan(plan)
 	text, _ := files.Bytes(plan)
 	h.err = cmp.Or(h.err, files.Err)
 	if len(read.Amendments) > 0 || strings.Contains(strings.ToLower(string(text)), "- [x]") {

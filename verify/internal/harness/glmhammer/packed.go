@@ -46,7 +46,7 @@ func (h *history) packedFolders() []string {
 func (h *history) readPacks(folders, added []string) []claims.Run {
 	var runs []claims.Run
 	for _, folder := range folders {
-		packed := history{change: h.change, root: root(folder)}
+		packed := history{change: h.change, root: root(folder), plans: h.plans}
 		runs = append(runs, packed.readPack(added))
 		h.err = cmp.Or(h.err, packed.err)
 	}

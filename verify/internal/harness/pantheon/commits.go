@@ -1,6 +1,7 @@
 package pantheon
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ type history struct {
 	isEvidence func(string) bool
 	touched    map[string]bool
 	movedFrom  map[string]string
+	// folders are those that hold a changed file, and byBase has the changed files by their last name.
+	folders map[string]bool
+	byBase  map[string][]string
 	// The commits' positions, by the key of each tag in a subject, by the whole subject and by the short hash.
 	byTag, byName map[string][]int
 }
@@ -27,9 +31,13 @@ const shortHash = 7
 var tag = regexp.MustCompile(`[\[(]([^\])]+)[\])]`)
 
 func newHistory(c *change.Change, isEvidence func(string) bool) *history {
-	h := &history{c, isEvidence, map[string]bool{}, map[string]string{}, map[string][]int{}, map[string][]int{}}
+	h := &history{c, isEvidence, map[string]bool{}, map[string]string{}, map[string]bool{}, map[string][]string{}, map[string][]int{}, map[string][]int{}}
 	for _, file := range c.Files {
 		h.touched[file.Path], h.movedFrom[file.Path] = true, file.OldPath
+		h.byBase[path.Base(file.Path)] = append(h.byBase[path.Base(file.Path)], file.Path)
+		for dir := path.Dir(file.Path); dir != "." && !h.folders[dir]; dir = path.Dir(dir) {
+			h.folders[dir] = true
+		}
 	}
 	for i, commit := range c.Commits {
 		for _, file := range commit.Paths {
@@ -55,27 +63,39 @@ func covering(files []claims.PlannedFile) func(string) bool {
 	var patterns []string
 	for _, file := range files {
 		exact[file.Path] = true
-		if fixed, _, _ := strings.Cut(file.Path, "{"); strings.Count(file.Path, "{") > maxBraces {
+		switch fixed, _, _ := strings.Cut(file.Path, "{"); {
+		case !isPattern(file.Path):
+		case strings.Count(file.Path, "{") > maxBraces:
 			patterns = append(patterns, fixed+"*", fixed+"*/**")
-		} else if strings.HasSuffix(file.Path, "/") {
+		case strings.HasSuffix(file.Path, "/"):
 			patterns = append(patterns, file.Path+"**")
-		} else if strings.ContainsAny(file.Path, "*{") {
+		default:
 			patterns = append(patterns, file.Path)
 		}
 	}
 	return func(file string) bool {
-		return exact[file] || slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
+		for i := range len(file) {
+			if file[i] == '/' && exact[file[:i+1]] {
+				return true
+			}
+		}
+		return exact[file] || exact[file+"/"] ||
+			slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
 	}
 }
 
+func isPattern(file string) bool { return strings.ContainsAny(file, "*{") }
+
 func (h *history) touches(file claims.PlannedFile) bool {
-	if h.touched[file.Path] {
+	endsSo := func(changed string) bool { return strings.HasSuffix(changed, "/"+file.Path) }
+	if h.touched[file.Path] || h.folders[strings.TrimSuffix(file.Path, "/")] || slices.ContainsFunc(h.byBase[path.Base(file.Path)], endsSo) {
 		return true
 	}
+	if !isPattern(file.Path) {
+		return false
+	}
 	covers := covering([]claims.PlannedFile{file, {Path: file.Path + "/"}})
-	return slices.ContainsFunc(h.Files, func(changed change.File) bool {
-		return covers(changed.Path) || strings.HasSuffix(changed.Path, "/"+file.Path)
-	})
+	return slices.ContainsFunc(h.Files, func(changed change.File) bool { return covers(changed.Path) })
 }
 
 // commitsOf finds a task's commits by subject before hash, since a rebase changes the hash.
