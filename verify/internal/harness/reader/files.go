@@ -74,13 +74,14 @@ func (f *Files) Merged(name string) ([]byte, bool) {
 
 // conflict finds the start of an unresolved merge. One inside a code fence is only quoted.
 func conflict(text string) (line int, marker string) {
-	fenced := false
-	for i, content := range strings.Split(text, "\n") {
+	fenced, number := false, 0
+	for content := range strings.SplitSeq(text, "\n") {
+		number++
 		switch {
 		case line > 0 && strings.HasPrefix(content, ">>>>>>> "):
 			return line, marker
 		case line == 0 && !fenced && strings.HasPrefix(content, "<<<<<<< "):
-			line, marker = i+1, content
+			line, marker = number, content
 		case strings.HasPrefix(content, "```"), strings.HasPrefix(content, "~~~"):
 			fenced = !fenced
 		}
