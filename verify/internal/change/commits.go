@@ -26,6 +26,13 @@ type Commit struct {
 	Tree    *Tree
 	// Paths differ from every parent, so a merge lists only what it edited or combined. A rename lists both names.
 	Paths []string
+	// contents has the id of what the commit holds at each of its Paths.
+	contents []plumbing.Hash
+}
+
+// SizeOf is the size of the file at Paths[i], or 0 if the commit deletes it or a partial clone has not fetched it.
+func (c Commit) SizeOf(i int) int64 {
+	return c.Tree.repo.objects.size(c.contents[i])
 }
 
 // commit reads a commit without its Paths.
@@ -75,11 +82,11 @@ func (r *Repo) ownCommits(ctx context.Context, c *Change, boundaryIsBase bool) (
 func (r *Repo) fillPaths(ctx context.Context, commits []Commit) error {
 	var current *Commit
 	count := 0
-	w := walk{objects: r.objects, visit: func(path string, _ []plumbing.Hash) error {
+	w := walk{objects: r.objects, visit: func(path string, ids []plumbing.Hash) error {
 		if count++; count > maxCommitPaths {
 			return fmt.Errorf("the commits touch more than the limit of %d files, counting a file in each commit", maxCommitPaths)
 		}
-		current.Paths = append(current.Paths, path)
+		current.Paths, current.contents = append(current.Paths, path), append(current.contents, ids[0])
 		return nil
 	}}
 	known := map[string]*Tree{}

@@ -73,7 +73,7 @@ func (r *Repo) weigh(ctx context.Context, from, to *Tree) error {
 	}
 	var size int64
 	for _, id := range slices.Concat(before, after) {
-		if size += r.Size(Entry{ID: id.String()}); size > maxCompared {
+		if size += r.objects.size(id); size > maxCompared {
 			return fmt.Errorf("the changed files, old and new, come to more than the limit of %d GiB", maxCompared>>30)
 		}
 	}

@@ -182,10 +182,10 @@ func takeFirst(listings [][]byte, entries []listed) (first listed, err error) {
 	return first, nil
 }
 
-// Size is the size of a file in bytes. It is 0 for one that a partial clone has not fetched.
-func (r *Repo) Size(entry Entry) int64 {
-	r.objects.mu.Lock()
-	defer r.objects.mu.Unlock()
-	size, _ := r.objects.storage.EncodedObjectSize(plumbing.NewHash(entry.ID))
+// size is 0 for an object that is not there.
+func (o *objects) size(id plumbing.Hash) int64 {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	size, _ := o.storage.EncodedObjectSize(id)
 	return size
 }

@@ -38,15 +38,11 @@ func CheckRuns(harness string, paths []string) error {
 func CheckVolume(c *change.Change, harness string, limit int64, parsed func(path string) bool) error {
 	var total int64
 	for _, commit := range c.Commits {
-		for _, file := range commit.Paths {
+		for i, file := range commit.Paths {
 			if !parsed(file) {
 				continue
 			}
-			entry, err := commit.Tree.Entry(file)
-			if err != nil {
-				return err
-			}
-			if total += min(c.Repo.Size(entry), maxWeight); total > limit {
+			if total += min(commit.SizeOf(i), maxWeight); total > limit {
 				text := fmt.Sprintf("with it the evidence comes to more than the limit of %d MiB over all commits; squash them, or split the pull request", limit>>20)
 				return &Excess{harness, claims.Statement{Text: text, Place: claims.Place{Path: file}}}
 			}
