@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -21,6 +22,7 @@ func (v *verification) conclude() Result {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level)))
 	})
+	r.Findings, r.Notices = shortened(r.Findings, r.Notices)
 	r.HowToWaive = v.howToWaive()
 	known := knowledgeOf(&v.facts, v.findings)
 	r.Runs = make([]Run, len(v.facts.Runs))
@@ -40,6 +42,24 @@ func (v *verification) conclude() Result {
 	}
 	r.Headline = headline(r, &v.facts)
 	return r
+}
+
+// maxFindings is the most that a result lists of one rule.
+const maxFindings = 1000
+
+// shortened keeps each rule's first findings, and adds a notice for the rest.
+func shortened(findings []Finding, notices []string) ([]Finding, []string) {
+	counts := map[string]int{}
+	findings = slices.DeleteFunc(findings, func(f Finding) bool {
+		counts[f.Rule]++
+		return counts[f.Rule] > maxFindings
+	})
+	for _, rule := range rules.IDs() {
+		if counts[rule] > maxFindings {
+			notices = append(notices, fmt.Sprintf("%s has %d findings, more than the limit of %d that are listed", rule, counts[rule], maxFindings))
+		}
+	}
+	return findings, notices
 }
 
 func publicFinding(f rules.Finding) Finding {

@@ -278,3 +278,14 @@ func TestEachLimitHoldsAsTheManualStatesIt(t *testing.T) {
 		})
 	}
 }
+
+func TestOneRulesFindingsAreCut(t *testing.T) {
+	t.Parallel()
+	for files, cut := range map[int]bool{1000: false, 1001: true} {
+		dir := imported(t, written{policyPath: "evidence: optional\n"}, copies("src/%d.py", "# TODO\n", files))
+		result := verify.Verify(t.Context(), verify.Options{Repo: dir, Base: "main", Head: "pr", Depth: "static"})
+		if len(result.Findings) != 1000 || strings.Contains(fmt.Sprint(result.Notices), "diff-placeholder has 1001 findings") != cut {
+			t.Errorf("%d files: got %d findings and the notices %q", files, len(result.Findings), result.Notices)
+		}
+	}
+}

@@ -34,8 +34,12 @@ var (
 	exportList = regexp.MustCompile(`(module\.exports\s*=|\bexport)\s*\{[^{}]*\}|\bexports(\.[\w$]+)?\s*=\s*[\w$]+|export default [\w$]+;?\s*$`)
 )
 
-// A name shorter than this is in too many lines to search for.
-const shortestName = 3
+const (
+	// A name shorter than this is in too many lines to search for.
+	shortestName = 3
+	// git searches each line once for each name.
+	mostSearched = 100
+)
 
 func readTestOnly(ctx context.Context, c *change.Change, files classify.Files) ([]TestOnlyFunction, error) {
 	candidates, err := newFunctions(c, files)
@@ -53,7 +57,9 @@ func readTestOnly(ctx context.Context, c *change.Change, files classify.Files) (
 		}
 	}
 	maps.DeleteFunc(candidates, func(_ string, function *TestOnlyFunction) bool { return function.Test == "" })
-	matches, err := c.Head.Grep(ctx, slices.Collect(maps.Keys(candidates)))
+	names := slices.Sorted(maps.Keys(candidates))
+	names = names[:min(len(names), mostSearched)]
+	matches, err := c.Head.Grep(ctx, names)
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +70,10 @@ func readTestOnly(ctx context.Context, c *change.Change, files classify.Files) (
 		candidates.note(match, classes[match.Path])
 	}
 	var found []TestOnlyFunction
-	for _, name := range slices.Sorted(maps.Keys(candidates)) {
-		found = append(found, *candidates[name])
+	for _, name := range names {
+		if function := candidates[name]; function != nil {
+			found = append(found, *function)
+		}
 	}
 	return found, nil
 }
