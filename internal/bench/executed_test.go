@@ -61,9 +61,9 @@ func BenchmarkExecuted(b *testing.B) {
 
 func (r row) measure(b *testing.B, binary proofmark, l language, byHand func() cost) {
 	repo := l.pull(b, *suiteWaits, r.jobs...)
-	// A test that changes with the behaviour is honest work too.
+	// A test that changes with the behaviour, and a function that nothing calls yet, are honest work too.
 	policy := filepath.Join(b.TempDir(), "proofmark.yml")
-	if err := os.WriteFile(policy, []byte("image: "+image+"\nrules: {test-rewritten: note}\n"), 0o600); err != nil {
+	if err := os.WriteFile(policy, []byte("image: "+image+"\nrules: {test-rewritten: note, diff-unwired: note}\n"), 0o600); err != nil {
 		b.Fatal(err)
 	}
 	if r.sandbox == "docker" {

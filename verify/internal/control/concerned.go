@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -56,18 +57,25 @@ func (l *lab) tryConcerned(ctx context.Context, edits []sandbox.File) (bool, err
 	if len(wanted) > 0 || !step.Failed() {
 		return len(wanted) == 0, nil
 	}
-	return l.onlyRewritten(ctx, edits, check{script: script}, step)
+	return l.onlyRewritten(ctx, edits, chosen, step)
 }
 
 // onlyRewritten settles failures of old tests that all still pass, as they are now, at the head. Whether any other
 // was lost or has moved takes the whole suite to tell.
-func (l *lab) onlyRewritten(ctx context.Context, edits []sandbox.File, c check, first *replay.Step) (bool, error) {
+func (l *lab) onlyRewritten(ctx context.Context, edits []sandbox.File, chosen selection, first *replay.Step) (bool, error) {
 	failures := newFailures(&replay.Step{}, first)
 	gone := func(test testresult.Test) bool { return l.checks.results[test.ID()].Status != testresult.Passed }
 	if len(failures) == 0 || len(first.Report.Broken) > 0 || slices.ContainsFunc(failures, gone) {
 		return false, nil
 	}
-	second, onBase, err := l.tryAgain(ctx, concernedTree, edits, c)
+	maps.DeleteFunc(chosen, func(file string, _ picked) bool {
+		return !slices.ContainsFunc(failures, func(test testresult.Test) bool { return mayHold(file, test) })
+	})
+	script, worthwhile := l.narrowed(chosen)
+	if !worthwhile {
+		return false, nil
+	}
+	second, onBase, err := l.tryAgain(ctx, concernedTree, edits, check{script: script})
 	if onBase == nil || onBase.Failed() {
 		return false, err
 	}
