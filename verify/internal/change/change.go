@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -71,6 +73,20 @@ func (r *Repo) mergeBase(ctx context.Context, span Range, base, head *Tree) (*Tr
 	}
 	commit, err := r.commit(id)
 	return commit.Tree, err
+}
+
+// Boundary lists the base's commits that the change builds on. A checkout's history ends there.
+func (c *Change) Boundary() []string {
+	outside := map[string]bool{c.MergeBase.Commit: true}
+	for _, commit := range c.Commits {
+		for _, parent := range commit.Parents {
+			outside[parent] = true
+		}
+	}
+	for _, commit := range c.Commits {
+		delete(outside, commit.ID)
+	}
+	return slices.Sorted(maps.Keys(outside))
 }
 
 // Until is the change as it stood at one of its commits, against the base as that commit knew it.

@@ -73,7 +73,7 @@ func (c *Checkouts) Write(ctx context.Context, commit, dir string) error {
 	refs := map[string]string{
 		"refs/heads/" + change.BaseName: change.MergeBase.Commit, "refs/remotes/origin/" + change.BaseName: change.MergeBase.Commit,
 	}
-	return c.write(ctx, top, dir, refs, change.boundary())
+	return c.write(ctx, top, dir, refs, change.Boundary())
 }
 
 // write checks out the repository or a submodule, with further refs and with its history down to the boundary.
@@ -110,20 +110,6 @@ func (c *Checkouts) write(ctx context.Context, p project, dir string, refs map[s
 		return err
 	}
 	return c.writeSubmodules(ctx, p, dir, entries)
-}
-
-// boundary lists the base's commits that the change builds on. A checkout's history ends there.
-func (c *Change) boundary() []string {
-	outside := map[string]bool{c.MergeBase.Commit: true}
-	for _, commit := range c.Commits {
-		for _, parent := range commit.Parents {
-			outside[parent] = true
-		}
-	}
-	for _, commit := range c.Commits {
-		delete(outside, commit.ID)
-	}
-	return slices.Sorted(maps.Keys(outside))
 }
 
 // copyObjects sends the tips with their history, down to the boundary, to another repository.

@@ -1,7 +1,9 @@
 package observe
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -67,33 +69,46 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 	return found, nil
 }
 
-// baseMoves gives the new names of files that the base has moved since the work began. Comparing the bases can cost
-// much, so it is done only when a file that was worked on has vanished without the change deleting it.
+// baseMoves gives the new names of files that the base has moved since they were worked on. Comparing bases can cost
+// much, so it is done only while such a file has vanished without the change deleting it.
 func baseMoves(ctx context.Context, c *change.Change, found Scope) (map[string]string, error) {
-	if len(c.Commits) == 0 || len(c.Commits[0].Parents) == 0 || c.Commits[0].Parents[0] == c.MergeBase.Commit {
-		return nil, nil
-	}
-	vanished := false
+	vanished := map[string]bool{}
 	for file := range found.Committed {
 		entry, err := c.Head.Entry(file)
 		if err != nil {
 			return nil, err
 		}
-		vanished = vanished || entry.Kind == change.Absent && !found.Changed[file]
-	}
-	if !vanished {
-		return nil, nil
-	}
-	start, err := c.Repo.Resolve(ctx, c.Commits[0].Parents[0])
-	if err != nil {
-		return nil, err
-	}
-	files, err := c.Repo.DiffNames(ctx, start, c.MergeBase)
-	moves := map[string]string{}
-	for _, file := range files {
-		if file.Status == change.Renamed {
-			moves[file.OldPath] = file.Path
+		if entry.Kind == change.Absent && !found.Changed[file] {
+			vanished[file] = true
 		}
 	}
-	return moves, err
+	moves := map[string]string{}
+	for _, id := range c.Boundary() {
+		if len(vanished) == 0 || id == c.MergeBase.Commit {
+			continue
+		}
+		earlier, err := c.Repo.Resolve(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		waiting := len(vanished)
+		maps.DeleteFunc(vanished, func(file string, _ bool) bool {
+			entry, lookErr := earlier.Entry(file)
+			err = cmp.Or(err, lookErr)
+			return entry.Kind != change.Absent
+		})
+		var files []change.File
+		if err == nil && len(vanished) < waiting {
+			files, err = c.Repo.DiffNames(ctx, earlier, c.MergeBase)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if file.Status == change.Renamed {
+				moves[file.OldPath] = file.Path
+			}
+		}
+	}
+	return moves, nil
 }

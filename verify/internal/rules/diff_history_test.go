@@ -113,6 +113,10 @@ func TestDiffRulesOverHistory(t *testing.T) {
 			later: "-- @commit pr: Edit --\n-- @append cat.txt --\nsame\n-- @append dog.txt --\nsame\n" + review("cat.txt dog.txt") +
 				"-- @commit main: Move --\n-- @delete cat.txt --\n-- @delete dog.txt --\n-- lib/cat.txt --\npurr\nmiaow\n-- lib/dog.txt --\ngrowl\nwoof\n" + merge,
 		},
+		"the base adds a file and moves it after the review": {
+			later: "-- @commit main: Add --\n-- late.txt --\nl\na\nt\ne\n" + merge + "-- @commit pr: Edit --\n-- @append late.txt --\nr\n" + review("late.txt") +
+				"-- @commit main: Move --\n-- @delete late.txt --\n-- lib/late.txt --\nl\na\nt\ne\n" + merge,
+		},
 		"a merge drops a reviewed line": {
 			later: "-- @commit main: Edit --\n-- @edit a.txt --\nfour\n=>\nFOUR\n" + merge + "-- @edit a.txt --\none\nimport\n=>\none\n",
 			want:  "block review-stale run1 a.txt",
