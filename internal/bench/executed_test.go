@@ -23,7 +23,9 @@ const image = "proofmark-test/toolchains"
 var (
 	oneTask    = []job{newCommand}
 	threeTasks = []job{newCommand, fix, newFile}
-	tenTasks   = []job{newCommand, fix, newFile, newFunction, newCommand, fix, newFile, newFunction, newCommand, revise}
+	// With no criterion to run, what the replay adds to the plan's verification is Proofmark's own work.
+	threeInProse = []job{inProse(newCommand), inProse(fix), inProse(newFile)}
+	tenTasks     = []job{newCommand, fix, newFile, newFunction, newCommand, fix, newFile, newFunction, newCommand, revise}
 )
 
 // row is one way to verify a pull request, with the ratio that it aims at.
@@ -34,8 +36,10 @@ type row struct {
 }
 
 var rows = []row{
-	{"replay-host", "replay", "host", threeTasks, 1.1},
-	{"replay-docker", "replay", "docker", threeTasks, 1.2},
+	{"replay-host", "replay", "host", threeInProse, 1.1},
+	{"replay-docker", "replay", "docker", threeInProse, 1.2},
+	{"replay-host-criteria", "replay", "host", threeTasks, 1.1},
+	{"replay-docker-criteria", "replay", "docker", threeTasks, 1.2},
 	{"proof-1-task", "proof", "host", oneTask, 1.5},
 	{"proof-10-tasks", "proof", "host", tenTasks, 3},
 }
@@ -88,7 +92,7 @@ func (r row) check(b *testing.B, result verify.Result) {
 		if r.depth == "proof" && task.Proof != verify.Proven {
 			b.Fatalf("task %s is %s: %s", task.ID, task.Proof, task.ProofDetail)
 		}
-		if first := task.Criteria[0]; first.Standing != verify.Observed {
+		if first := task.Criteria[0]; first.Text != proseCriterion && first.Standing != verify.Observed {
 			b.Fatalf("the criterion %q is %s", first.Text, first.Standing)
 		}
 	}

@@ -154,6 +154,17 @@ func newFunction(p *project, number int) task {
 	}
 }
 
+const proseCriterion = "The counts are right"
+
+// inProse leaves a task no criterion that can be run.
+func inProse(do job) job {
+	return func(p *project, number int) task {
+		done := do(p, number)
+		done.criteria = []string{proseCriterion}
+		return done
+	}
+}
+
 // pull creates a repository whose suite waits for as long as given, with a pull request of one task for each job.
 func (l language) pull(tb testing.TB, suite time.Duration, jobs ...job) string {
 	p := project{language: l, tree: files{}, written: maps.Clone(l.manifest)}
