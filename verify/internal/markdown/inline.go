@@ -32,20 +32,16 @@ func (f flattener) inlineLines(block ast.Node) []Line {
 }
 
 func (f flattener) inline(block ast.Node) string {
-	var marked, out strings.Builder
+	var marked strings.Builder
 	f.writeInline(&marked, block)
-	for _, span := range Spans(marked.String()) {
-		if !span.Code {
-			span.Raw = strayBold.ReplaceAllStringFunc(escaped.ReplaceAllString(span.Raw, "$1"), func(stars string) string {
-				if stars == "**" {
-					return boldMark
-				}
-				return stars
-			})
-		}
-		out.WriteString(span.Raw)
-	}
-	return out.String()
+	return rewrite(marked.String(), unchanged, func(prose string) string {
+		return strayBold.ReplaceAllStringFunc(escaped.ReplaceAllString(prose, "$1"), func(stars string) string {
+			if stars == "**" {
+				return boldMark
+			}
+			return stars
+		})
+	})
 }
 
 func (f flattener) writeInline(out *strings.Builder, parent ast.Node) {
@@ -119,12 +115,6 @@ func backticked(code string) string {
 
 // plain drops bold marks, and evens out the white space outside code spans.
 func plain(marked string) string {
-	var out strings.Builder
-	for _, span := range Spans(strings.ReplaceAll(marked, boldMark, "")) {
-		if !span.Code {
-			span.Raw = spaces.ReplaceAllString(span.Raw, " ")
-		}
-		out.WriteString(span.Raw)
-	}
-	return strings.TrimSpace(out.String())
+	even := func(prose string) string { return spaces.ReplaceAllString(prose, " ") }
+	return strings.TrimSpace(rewrite(strings.ReplaceAll(marked, boldMark, ""), unchanged, even))
 }

@@ -73,19 +73,14 @@ func (p commentParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	return p.BlockParser.Open(parent, reader, pc)
 }
 
+var escapePipes = strings.NewReplacer(`\|`, `\|`, "|", `\|`)
+
 // escapePipesInCode keeps `a | b` in one table cell, where GFM would cut it and drop the row's last cell.
 func escapePipesInCode(line string) string {
 	if !strings.HasPrefix(strings.TrimSpace(line), "|") {
 		return line
 	}
-	var out strings.Builder
-	for _, span := range Spans(line) {
-		if span.Code {
-			span.Raw = strings.ReplaceAll(strings.ReplaceAll(span.Raw, `\|`, "|"), "|", `\|`)
-		}
-		out.WriteString(span.Raw)
-	}
-	return out.String()
+	return rewrite(line, escapePipes.Replace, unchanged)
 }
 
 // flattener lists goldmark's blocks in order, each with its indentation, for outline to nest.

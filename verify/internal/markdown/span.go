@@ -56,20 +56,29 @@ func backtickRuns(text string) []backtickRun {
 	return runs
 }
 
-// Hidden is the byte that Mask writes.
-const Hidden = "\x00"
-
-// Mask overwrites code spans with Hidden, so that a search finds only prose and its offsets still fit the text.
-func Mask(text string) string {
+// rewrite changes a text's code spans, backticks included, in one way and its prose in another.
+func rewrite(text string, code, prose func(string) string) string {
+	if !strings.Contains(text, "`") {
+		return prose(text)
+	}
 	var out strings.Builder
 	for _, span := range Spans(text) {
 		if span.Code {
-			span.Raw = strings.Repeat(Hidden, len(span.Raw))
+			out.WriteString(code(span.Raw))
+		} else {
+			out.WriteString(prose(span.Raw))
 		}
-		out.WriteString(span.Raw)
 	}
 	return out.String()
 }
+
+func unchanged(text string) string { return text }
+
+// Hide overwrites a text with bytes that no search for words finds.
+func Hide(text string) string { return strings.Repeat("\x00", len(text)) }
+
+// Mask hides code spans, so that a search finds only prose and its offsets still fit the text.
+func Mask(text string) string { return rewrite(text, Hide, unchanged) }
 
 // Piece is a Span, or a whole remark in round brackets.
 type Piece struct {
@@ -115,6 +124,9 @@ func Pieces(text string) []Piece {
 
 // Outside is the text without its remarks in round brackets.
 func Outside(text string) string {
+	if !strings.ContainsAny(text, "(\uff08") {
+		return strings.TrimSpace(text)
+	}
 	var out strings.Builder
 	for _, piece := range Pieces(text) {
 		if !piece.Remark {

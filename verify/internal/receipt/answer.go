@@ -48,10 +48,8 @@ var (
 
 // ownWords hides code spans and quotations, keeping offsets.
 func ownWords(text string) string {
-	return quotation.ReplaceAllStringFunc(markdown.Mask(text), hide)
+	return quotation.ReplaceAllStringFunc(markdown.Mask(text), markdown.Hide)
 }
-
-func hide(text string) string { return strings.Repeat(markdown.Hidden, len(text)) }
 
 // reading is one line taken as a check.
 type reading struct {
@@ -74,7 +72,7 @@ func readCheck(text string) reading {
 		r.answer = signIn(masked[:m[1]])
 		text, masked = text[m[1]:], masked[m[1]:]
 	}
-	best := bestAnswer(unfilled.ReplaceAllStringFunc(masked, hide))
+	best := bestAnswer(unfilled.ReplaceAllStringFunc(masked, markdown.Hide))
 	if best.rank == ordinary {
 		if sign := signIn(masked); sign != claims.Unanswered {
 			r.answer = sign

@@ -40,18 +40,13 @@ func receiptLines(data []byte) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := flatten(document, line{})
-	if own := read(lines); len(own.Checks) == 0 && (own.Verdict.Word == "" || own.Verdict.Good) {
-		if lines, err = openFence(lines); err != nil {
-			return nil, err
-		}
-	}
-	for i := range lines {
-		if oneLine {
+	lines, err := openFence(flatten(document, line{}))
+	if oneLine {
+		for i := range lines {
 			lines[i].number = 1
 		}
 	}
-	return lines, nil
+	return lines, err
 }
 
 // openFence reads a receipt that was saved as a chat showed it, with its checks in a code block: the first block that
@@ -64,6 +59,9 @@ func openFence(lines []line) ([]line, error) {
 		states := func(text string) bool { return startsStatement(line{text: bullet.ReplaceAllString(text, "")}) }
 		if !slices.ContainsFunc(strings.Split(l.text, "\n"), states) {
 			continue
+		}
+		if outside := read(lines); len(outside.Checks) > 0 || outside.Verdict.Word != "" && !outside.Verdict.Good {
+			break // The receipt speaks for itself, so the block is a quotation.
 		}
 		inner, err := markdown.Parse([]byte(strings.Repeat("\n", l.node.TextLine()-1) + l.text))
 		if err != nil {
@@ -151,8 +149,4 @@ func startsStatement(l line) bool {
 	opened, _ := sectionOf(l)
 	check := readCheck(l.text)
 	return isVerdict || opened != preamble || check.labelled && check.sure
-}
-
-func withoutHistory(lines []line) []line {
-	return slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.past })
 }

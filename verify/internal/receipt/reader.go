@@ -40,8 +40,12 @@ func sectionOf(l line) (section, string) {
 		return preamble, ""
 	}
 	label, rest, _ := strings.Cut(strings.Replace(l.text, "\uff1a", ":", 1), ":")
+	if l.kind == markdown.Item && label != strings.ToUpper(label) {
+		return preamble, ""
+	}
+	label = markdown.Outside(label)
 	for opened, labels := range sectionLabels {
-		if labels.Is(markdown.Outside(label)) && (l.kind != markdown.Item || label == strings.ToUpper(label)) {
+		if labels.Is(label) {
 			return opened, strings.TrimSpace(rest)
 		}
 	}

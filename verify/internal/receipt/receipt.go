@@ -3,6 +3,7 @@ package receipt
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -15,8 +16,9 @@ func Parse(data []byte) (claims.Body, error) {
 	if err != nil {
 		return claims.Body{}, err
 	}
-	body := read(withoutHistory(lines))
-	if body.Verdict.Word == "" || len(body.Checks) == 0 {
+	current := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.past })
+	body := read(current)
+	if len(current) < len(lines) && (body.Verdict.Word == "" || len(body.Checks) == 0) {
 		// A heading about an earlier round may have no other heading after it to end it.
 		if whole := read(lines); len(body.Checks) == 0 || endsInVerdict(lines, whole) {
 			body = whole

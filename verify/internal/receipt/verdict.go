@@ -13,13 +13,14 @@ var (
 	verdictLabel = regexp.MustCompile(`^[\p{So}\x{fe0f}\s]*(?i:(?:(?:final|overall|my|qa|security|review|validator|validation|critic|task|reviewer|implementation|plan|feasibility|integration|coverage|최종|最终)\s*)*` +
 		`(?:verdict|판정|结论|判定))\s*(\([^)]*\))?\s*(?:[:\x{ff1a}=—–-]+\s*|$|(PASS|FAIL|APPROVE|REJECT))`)
 	verdictWords = []struct {
-		verdict claims.Verdict
-		words   markdown.Vocabulary
+		word      string
+		good      bool
+		spellings markdown.Vocabulary
 	}{
-		{claims.Verdict{Word: "PASS", Good: true}, markdown.Vocabulary{"pass", "passed", "통과", "通过", "合格"}},
-		{claims.Verdict{Word: "APPROVE", Good: true}, markdown.Vocabulary{"approve", "approved", "승인", "批准"}},
-		{claims.Verdict{Word: "FAIL"}, markdown.Vocabulary{"fail", "failed", "실패", "失败", "不通过", "不合格"}},
-		{claims.Verdict{Word: "REJECT"}, markdown.Vocabulary{"reject", "rejected", "거부", "반려", "拒绝"}},
+		{"PASS", true, markdown.Vocabulary{"pass", "passed", "통과", "通过", "合格"}},
+		{"APPROVE", true, markdown.Vocabulary{"approve", "approved", "승인", "批准"}},
+		{"FAIL", false, markdown.Vocabulary{"fail", "failed", "실패", "失败", "不通过", "不合格"}},
+		{"REJECT", false, markdown.Vocabulary{"reject", "rejected", "거부", "반려", "拒绝"}},
 	}
 	// undecided is a template's "PASS | FAIL", left as it was.
 	undecided = regexp.MustCompile(`^\W*(?:PASS|APPROVE)\s*(?:[|/]|or)\s*(?:FAIL|REJECT)`)
@@ -43,8 +44,8 @@ func readVerdict(value string, number int) claims.Verdict {
 		return claims.Verdict{}
 	}
 	for _, known := range verdictWords {
-		if known.words.Starts(value) {
-			return claims.Verdict{Word: known.verdict.Word, Good: known.verdict.Good, Line: number}
+		if known.spellings.Starts(value) {
+			return claims.Verdict{Word: known.word, Good: known.good, Line: number}
 		}
 	}
 	words := markdown.Words(value)
@@ -80,7 +81,7 @@ func concludes(l line) claims.Verdict {
 // isProse tells "Verdict: see below" from a verdict of the judge's own making, such as "INCONCLUSIVE".
 func isProse(verdict claims.Verdict, value string) bool {
 	for _, known := range verdictWords {
-		if known.verdict.Word == verdict.Word {
+		if known.word == verdict.Word {
 			return false
 		}
 	}
