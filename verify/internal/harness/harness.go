@@ -15,9 +15,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-// Found is the runs of a pull request, and which paths are their evidence.
-type Found = reader.Found
-
 var readers = []reader.Reader{
 	glmhammer.Read,
 	anneal.Read,
@@ -25,14 +22,17 @@ var readers = []reader.Reader{
 	gm.Read,
 }
 
+// planReaders are tried in order, so those that know a plan by its content come before one that goes by its folder.
+var planReaders = []reader.PlanReader{gm.Plan, pantheon.Plan, anneal.Plan, glmhammer.Plan}
+
 // Read asks every reader for its runs, then adds the plans that come without a harness. An error is Proofmark's own
 // failure: evidence that cannot be read is a claim of its run.
-func Read(c *change.Change, p policy.Policy) (Found, error) {
-	all := Found{IsEvidence: func(string) bool { return false }}
+func Read(c *change.Change, p policy.Policy) (reader.Found, error) {
+	all := reader.Found{IsEvidence: func(string) bool { return false }}
 	for _, read := range readers {
 		found, err := orRefusal(read(c))
 		if err != nil {
-			return Found{}, err
+			return reader.Found{}, err
 		}
 		all = join(all, found)
 	}
@@ -41,7 +41,7 @@ func Read(c *change.Change, p policy.Policy) (Found, error) {
 }
 
 // orRefusal makes one unreadable run of evidence that is past a limit as a whole.
-func orRefusal(found Found, err error) (Found, error) {
+func orRefusal(found reader.Found, err error) (reader.Found, error) {
 	var excess *reader.Excess
 	if !errors.As(err, &excess) {
 		return found, err
@@ -50,8 +50,8 @@ func orRefusal(found Found, err error) (Found, error) {
 	return found, nil
 }
 
-func join(a, b Found) Found {
-	return Found{
+func join(a, b reader.Found) reader.Found {
+	return reader.Found{
 		Runs:       slices.Concat(a.Runs, b.Runs),
 		IsEvidence: func(path string) bool { return a.IsEvidence(path) || b.IsEvidence(path) },
 	}

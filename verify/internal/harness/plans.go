@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -14,9 +15,9 @@ import (
 const noHarness = "plan alone"
 
 // readLonePlans makes a run of each added plan that matches a glob and that no harness has taken.
-func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (Found, error) {
+func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (reader.Found, error) {
 	plans := map[string]bool{}
-	found := Found{IsEvidence: func(path string) bool { return plans[path] }}
+	found := reader.Found{IsEvidence: func(path string) bool { return plans[path] }}
 	isPlan := func(path string) bool {
 		return slices.ContainsFunc(globs, func(glob string) bool { return policy.Match(glob, path) }) && !taken(path)
 	}
@@ -29,7 +30,7 @@ func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (F
 			continue
 		}
 		files := reader.Files{Tree: c.Head}
-		read, isNotes := files.PlanBy(plan.ParseAlone, file.Path)
+		read, isNotes := files.Plan(file.Path, plan.ParseAlone)
 		if files.Err != nil {
 			return found, files.Err
 		}
@@ -48,4 +49,15 @@ func readLonePlans(c *change.Change, globs []string, taken func(string) bool) (F
 		})
 	}
 	return found, nil
+}
+
+// ReadPlan reads one file as the harness that it belongs to would.
+func ReadPlan(path string, data []byte) (claims.Plan, error) {
+	path = filepath.ToSlash(path)
+	for _, read := range planReaders {
+		if found, recognised, err := read(path, data); recognised {
+			return found, err
+		}
+	}
+	return plan.ParseAlone(path, data)
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,12 +11,16 @@ import (
 
 // The most that a plan may have, in all its tasks together.
 const (
+	maxTasks    = 500
 	maxCriteria = 5000
 	maxCommands = 1000
 	maxFiles    = 10_000
 	// maxPatterns is lower, since a pattern is tried on every changed file.
 	maxPatterns = 500
 )
+
+// CheckTasks refuses too many tasks, before any of them is read.
+func CheckTasks(count int) error { return checkCount("tasks", count, maxTasks) }
 
 // CheckCounts refuses a plan that has too many of the things that are run, or held against every changed file.
 func CheckCounts(p claims.Plan) error {
@@ -28,19 +33,18 @@ func CheckCounts(p claims.Plan) error {
 			patterns++
 		}
 	}
-	for _, count := range []struct {
-		what      string
-		has, most int
-	}{
-		{"tasks", len(p.Tasks), MaxTasks},
-		{"criteria", criteria, maxCriteria},
-		{"commands", len(p.Commands), maxCommands},
-		{"listed files", len(files), maxFiles},
-		{"patterns in its file lists", patterns, maxPatterns},
-	} {
-		if count.has > count.most {
-			return fmt.Errorf("the plan has %d %s, more than the limit of %d", count.has, count.what, count.most)
-		}
+	return cmp.Or(
+		CheckTasks(len(p.Tasks)),
+		checkCount("criteria", criteria, maxCriteria),
+		checkCount("commands", len(p.Commands), maxCommands),
+		checkCount("listed files", len(files), maxFiles),
+		checkCount("patterns in its file lists", patterns, maxPatterns),
+	)
+}
+
+func checkCount(what string, count, limit int) error {
+	if count > limit {
+		return fmt.Errorf("the plan has %d %s, more than the limit of %d", count, what, limit)
 	}
 	return nil
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
-// MaxTasks is the most tasks that a plan may have.
-const MaxTasks = 500
-
 // ErrNoTasks says that a file is a note and no plan.
 var ErrNoTasks = errors.New("the plan has no tasks")
 
@@ -46,8 +43,8 @@ func parse(path string, data []byte, criteria func(task *markdown.Node) []claims
 	if len(sections) == 0 {
 		return claims.Plan{}, fmt.Errorf(`%w: no heading reads like "### Task 1: title"`, ErrNoTasks)
 	}
-	if len(sections) > MaxTasks {
-		return claims.Plan{}, fmt.Errorf("the plan has %d tasks, more than the limit of %d", len(sections), MaxTasks)
+	if err := CheckTasks(len(sections)); err != nil {
+		return claims.Plan{}, err
 	}
 	read := claims.Plan{
 		Path:       path,
@@ -100,11 +97,10 @@ func title(document *markdown.Node) string {
 }
 
 func goal(document *markdown.Node, firstTask int) string {
-	return prose(document, func(node *markdown.Node) bool { return node.Line < firstTask && topicOf(node) != commentary })
+	return proseOf(document, func(node *markdown.Node) bool { return node.Line < firstTask && topicOf(node) != commentary })
 }
 
-// prose is the text of the wanted blocks below a node, one a line.
-func prose(parent *markdown.Node, wanted func(*markdown.Node) bool) string {
+func proseOf(parent *markdown.Node, wanted func(*markdown.Node) bool) string {
 	var lines []string
 	parent.Walk(func(node *markdown.Node) bool {
 		if node.Kind == markdown.Code || !wanted(node) {
@@ -118,11 +114,14 @@ func prose(parent *markdown.Node, wanted func(*markdown.Node) bool) string {
 	return strings.Join(lines, "\n")
 }
 
-func everything(*markdown.Node) bool { return true }
+// Prose is the text below a node, one block a line, without its code blocks.
+func Prose(parent *markdown.Node) string {
+	return proseOf(parent, func(*markdown.Node) bool { return true })
+}
 
 // withDetails is a node's text and all that belongs to it, on one line.
 func withDetails(node *markdown.Node) string {
-	return strings.TrimSpace(node.Text + " " + strings.ReplaceAll(prose(node, everything), "\n", " "))
+	return strings.TrimSpace(node.Text + " " + strings.ReplaceAll(Prose(node), "\n", " "))
 }
 
 var (

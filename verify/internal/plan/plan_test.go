@@ -218,7 +218,7 @@ func TestErrors(t *testing.T) {
 	for source, want := range map[string]string{
 		"### Task 1: A\n- a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> main": "line 3 is a merge conflict",
 		"### Task 1: A\n\n>>>>>>> main":                                 "line 3 is a merge conflict",
-		strings.Repeat("### Task 1: A\n", plan.MaxTasks+1):              "limit",
+		strings.Repeat("### Task 1: A\n", 501):                          "limit",
 	} {
 		if _, err := plan.Parse("plan.md", []byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -102,7 +102,7 @@ func readTasks(sections []section, criteria func(task *markdown.Node) []claims.C
 		previous = taskFiles(s.node, previous)
 		task.Files = append(task.Files, previous...)
 		task.Criteria = append(task.Criteria, criteria(s.node)...)
-		task.Prose = strings.TrimSpace(task.Prose + "\n" + prose(s.node, everything))
+		task.Prose = strings.TrimSpace(task.Prose + "\n" + Prose(s.node))
 	}
 	for i := range tasks {
 		tasks[i].Files = distinct(tasks[i].Files)

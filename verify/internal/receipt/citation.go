@@ -11,10 +11,12 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
+// FilePattern is the regular expression for the path of a citation.
+const FilePattern = `(?:[\pL\d_.@/\\+-]|\[[\w.]+\][/.]|/\(\w+\))*(?:\.[A-Za-z][A-Za-z0-9]*|Makefile|Dockerfile)`
+
 var (
-	citation = regexp.MustCompile(`((?:\b[A-Za-z]:[/\\])?(?:[\pL\d_.@/\\+-]|\[[\w.]+\][/.]|/\(\w+\))*(?:\.[A-Za-z][A-Za-z0-9]*|Makefile|Dockerfile))` +
-		`(?::L?|#L)(\d{1,7})(?:[-–:,] ?L?\d+)*(\.\d)?`)
-	url = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S*|\b\w+@[\w.-]+:\d+`)
+	citation = regexp.MustCompile(`((?:\b[A-Za-z]:[/\\])?` + FilePattern + `)(?::L?|#L)(\d{1,7})(?:[-–:,] ?L?\d+)*(\.\d)?`)
+	url      = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S*|\b\w+@[\w.-]+:\d+`)
 	// hostEnds are the last words of host names that are no file's extension.
 	hostEnds = strings.Fields(".com .org .net .io .dev .app .ai .co .kr .cn .de .uk .edu .gov .cloud .local .localhost .internal .svc .test .example .invalid .lan")
 )

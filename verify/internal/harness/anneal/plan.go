@@ -64,7 +64,7 @@ func phases(file string, document *markdown.Node) []claims.Task {
 }
 
 func phase(id, title string, section *markdown.Node) claims.Task {
-	task := claims.Task{ID: id, Title: title, Line: section.Line, Prose: prose(section)}
+	task := claims.Task{ID: id, Title: title, Line: section.Line, Prose: plan.Prose(section)}
 	section.Walk(func(node *markdown.Node) bool {
 		switch label := markdown.Outside(node.Label); {
 		case fileLabels.Is(label):
@@ -78,16 +78,6 @@ func phase(id, title string, section *markdown.Node) claims.Task {
 		return false
 	})
 	return task
-}
-
-func prose(section *markdown.Node) string {
-	var lines []string
-	for node := range section.All() {
-		if node.Kind != markdown.Code && node.Text != "" {
-			lines = append(lines, node.Text)
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (r *run) document(file string) *markdown.Node {
@@ -106,7 +96,7 @@ func (r *run) plan() claims.Plan {
 	overview := r.document(index)
 	read := claims.Plan{Path: index, Title: title(overview)}
 	if thesis := overview.Field(markdown.Vocabulary{"thesis", "overview", "goal"}); thesis != nil {
-		read.Goal = strings.TrimSpace(thesis.Value + "\n" + prose(thesis))
+		read.Goal = strings.TrimSpace(thesis.Value + "\n" + plan.Prose(thesis))
 	}
 	for _, file := range r.list(r.dir + "/plan") {
 		if !phaseFile.MatchString(path.Base(file)) {

@@ -97,7 +97,7 @@ func (h *history) readRun(s span) claims.Run {
 		planBytes, _ := head.Bytes(s.plan)
 		run.Seal = seals.of(s.plan, planBytes)
 		// Rounds name no plan, so beside a stray run's files they count only if the state claims critics.
-		if state.Critics != nil || len(h.left.lines) > 0 || !seals.showStrayRun(before.seals(), s.plan) {
+		if state.Critics != nil || len(h.left.lines) > 0 || seals.strayRuns(before.seals(), s.plan) == 0 {
 			run.Receipts = now.planCritics(h.lastRound(s, now, before, log), log)
 		}
 		run.Receipts = slices.Concat(run.Receipts, now.taskReceipts(run.Plan, before, log), now.runReceipts(log))

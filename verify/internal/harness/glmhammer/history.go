@@ -2,7 +2,6 @@ package glmhammer
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -33,40 +32,6 @@ type span struct {
 	commits      []change.Commit
 }
 
-type parsedPlan struct {
-	claims.Plan
-	isNotes    bool
-	unreadable []claims.Statement
-}
-
-// plan reads a plan of the head once, however many runs name it.
-func (h *history) plan(file string) parsedPlan {
-	read, known := h.plans[file]
-	if !known {
-		files := reader.Files{Tree: h.change.Head}
-		read.Plan, read.isNotes = files.Plan(file)
-		read.unreadable, h.err = slices.Clip(files.Unreadable), cmp.Or(h.err, files.Err)
-		h.plans[file] = read
-	}
-	return read
-}
-
-// addedPlans leaves out notes, which share the plans' folder.
-func (h *history) addedPlans() []string {
-	var plans []string
-	for _, file := range h.change.Files {
-		// Git can take a new plan for a rename of a similar one that the change deletes.
-		isNew := file.Status == change.Added || file.Status == change.Renamed && file.Old.ID != file.New.ID
-		if !isNew || !sameFile(path.Dir(file.Path), plansFolder) || !isMarkdown(file.Path) {
-			continue
-		}
-		if !h.plan(file.Path).isNotes {
-			plans = append(plans, file.Path)
-		}
-	}
-	return plans
-}
-
 // spans finds the run that the head holds, and before it the runs that it wrote over.
 func (h *history) spans(added []string) []span {
 	if !slices.ContainsFunc(h.change.Files, h.writesEvidence) {
@@ -90,7 +55,7 @@ func (h *history) spans(added []string) []span {
 // harness's design phases.
 func (h *history) writesEvidence(file change.File) bool {
 	name, below := h.root.nameOf(file.Path)
-	isRunFile := slices.Contains([]string{stateFile, ledgerFile, journalFile, recordFile}, name) || isJudged(name)
+	isRunFile := slices.Contains([]string{stateFile, ledgerFile, journalFile}, name) || isReceipt(name)
 	isLink := file.New.Kind == change.Link && (below || file.Path == string(h.root))
 	return file.Status != change.Deleted && (below && isRunFile && h.root.holds(file.Path) || isLink)
 }

@@ -38,12 +38,7 @@ func (h *history) openBefore(tree *change.Tree) *folder {
 func (h *history) findLeftovers(now *folder, plan string, state runState, local reader.Local) leftovers {
 	left := leftovers{map[string]string{}, map[string]bool{}}
 	packedAs := h.readOtherPacks(plan, local.Packs, left.lines)
-	earlierPlans, committed := 0, h.open(h.change.MergeBase).seals().byPlan
-	for key := range now.seals().byPlan {
-		if _, onBase := committed[key]; !onBase && key != sealKey(plan) && path.Dir(key) == plansFolder {
-			earlierPlans++
-		}
-	}
+	earlierPlans := now.seals().strayRuns(h.open(h.change.MergeBase).seals(), plan)
 	var began time.Time
 	ledgerTells := false
 	if earlierPlans > 0 {
@@ -55,7 +50,7 @@ func (h *history) findLeftovers(now *folder, plan string, state runState, local 
 	h.left = left
 	own := readLog(now, h.openBefore(h.change.MergeBase), state)
 	for name, entry := range now.entries {
-		if !isJudged(name) && name != recordFile {
+		if !isReceipt(name) {
 			continue
 		}
 		data, _ := now.Bytes(entry.Path)

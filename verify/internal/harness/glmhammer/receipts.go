@@ -79,6 +79,9 @@ func isJudged(name string) bool {
 	return roundOf(name) > 0 || strings.HasPrefix(name, taskFolder) || strings.HasPrefix(name, reviewFolder)
 }
 
+// isReceipt also holds for the record that the agent writes itself.
+func isReceipt(name string) bool { return isJudged(name) || name == recordFile }
+
 func (f *folder) taskReceipts(plan claims.Plan, before *folder, log dispatchLog) []claims.Receipt {
 	var receipts []claims.Receipt
 	for i, number := range f.taskNumbers(plan.Tasks, before) {

@@ -63,13 +63,14 @@ func (s seals) of(plan string, content []byte) *claims.Seal {
 	return found
 }
 
-// showStrayRun says that another plan was sealed since an earlier state: the folder also served a run that was never
-// committed.
-func (s seals) showStrayRun(before seals, plan string) bool {
+// strayRuns counts the other plans that were sealed since an earlier state: runs that the folder also served, and that
+// were never committed.
+func (s seals) strayRuns(before seals, plan string) int {
+	count := 0
 	for key := range s.byPlan {
 		if _, known := before.byPlan[key]; !known && key != sealKey(plan) && path.Dir(key) == plansFolder {
-			return true
+			count++
 		}
 	}
-	return false
+	return count
 }

@@ -37,7 +37,7 @@ func Unpacked(work fs.FS, head, mergeBase *change.Tree) string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(manifest.Files)) {
 		live, err := fs.ReadFile(work, LiveFolder+"/"+name)
-		if err == nil && (isJudged(name) || name == recordFile) && pack.Digest(live) != manifest.Files[name] {
+		if err == nil && isReceipt(name) && pack.Digest(live) != manifest.Files[name] {
 			return LiveFolder + "/" + name
 		}
 	}

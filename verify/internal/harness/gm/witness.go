@@ -13,6 +13,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/cited"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/receipt"
 )
 
 // minDistinct is the length in bytes from which gm itself refuses a witness that another row has.
@@ -21,8 +22,7 @@ const minDistinct = 24
 const witnessRemedy = "Check the work, then commit the row closed with a witness of its own that says what was seen and where."
 
 var (
-	citation = regexp.MustCompile(`((?:[\pL\d_.@/\\+-]|\[[\w.]+\][/.]|/\(\w+\))*(?:\.[A-Za-z][A-Za-z0-9]*|Makefile|Dockerfile))` +
-		`(?::L?|#L|,? lines? )(\d{1,7})\b`)
+	citation = regexp.MustCompile(`(` + receipt.FilePattern + `)(?::L?|#L|,? lines? )(\d{1,7})\b`)
 	fileName = regexp.MustCompile(`[\pL\d_.@+-]*[\pL\d]`)
 	url      = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+]*://\S*`)
 )

@@ -1,7 +1,6 @@
 package pantheon
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,8 +55,9 @@ func parsePlan(path string, data []byte) (phasePlan, error) {
 		return p, err
 	case len(doc.sections) == 0:
 		return p, plan.ErrNoTasks
-	case len(doc.sections) > plan.MaxTasks:
-		return p, fmt.Errorf("the plan has %d tasks, more than the limit of %d", len(doc.sections), plan.MaxTasks)
+	}
+	if err := plan.CheckTasks(len(doc.sections)); err != nil {
+		return p, err
 	}
 	// Only what all plans share is taken from the common reading, which could mistake a rollback for a check.
 	common, _ := plan.Parse(path, data)

@@ -90,12 +90,7 @@ func conflict(text string) (line int, marker string) {
 }
 
 // Plan reads a plan. One that is refused has only its path; isNotes says that it was refused for having no tasks.
-func (f *Files) Plan(name string) (read claims.Plan, isNotes bool) {
-	return f.PlanBy(plan.Parse, name)
-}
-
-// PlanBy is Plan with another way of reading.
-func (f *Files) PlanBy(parse func(path string, data []byte) (claims.Plan, error), name string) (read claims.Plan, isNotes bool) {
+func (f *Files) Plan(name string, parse func(path string, data []byte) (claims.Plan, error)) (read claims.Plan, isNotes bool) {
 	data, ok := f.Bytes(name)
 	if !ok {
 		return claims.Plan{Path: name}, false

@@ -10,6 +10,9 @@ import (
 // nothing. An error is the repository's fault, unless it is an *Excess, which comes with IsEvidence.
 type Reader func(*change.Change) (Found, error)
 
+// PlanReader reads one file as a plan, if it recognises the file as its harness's.
+type PlanReader func(path string, data []byte) (read claims.Plan, recognised bool, err error)
+
 // Found is what a reader recognised.
 type Found struct {
 	// Runs belong to the pull request, oldest first.
