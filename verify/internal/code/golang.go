@@ -6,6 +6,7 @@ import (
 	"go/scanner"
 	gotoken "go/token"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -40,10 +41,7 @@ func readGo(src []byte) (file, bool) {
 			}
 		}
 	}
-	usesC := false
-	for _, spec := range tree.Imports {
-		usesC = usesC || spec.Path.Value == `"C"`
-	}
+	usesC := slices.ContainsFunc(tree.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
 	r.words = goWords(src, usesC)
 	return r.file, true
 }

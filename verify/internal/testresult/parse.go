@@ -26,7 +26,7 @@ type line struct {
 func Parse(output string) Report {
 	lines := split(output)
 	var reports []Report
-	for _, read := range []func([]line) Report{readGo, readTAP, readTicks, readUnittest, readPytest, readCargo} {
+	for _, read := range []func([]line) Report{readGo, readTAP, readSpec, readJest, readVitest, readUnittest, readPytest, readCargo} {
 		reports = append(reports, read(lines))
 	}
 	return Merge(reports...)

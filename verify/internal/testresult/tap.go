@@ -7,7 +7,7 @@ import (
 
 var (
 	tapResult = regexp.MustCompile(`^(not )?ok \d+ - (.+?)(?: # ((?i:SKIP|TODO))\b.*)?$`)
-	tapFile   = regexp.MustCompile(`^\S+\.[cm]?[jt]sx?$`)
+	tapFile   = regexp.MustCompile(`^` + scriptFile + `$`)
 	tapEscape = strings.NewReplacer(`\#`, "#", `\\`, `\`)
 )
 

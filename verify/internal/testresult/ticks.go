@@ -1,6 +1,7 @@
 package testresult
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 
 const scriptFile = `(\S+\.[cm]?[jt]sx?)`
 
+// JavaScript's reporters mark tests with ticks and crosses. Prose uses those too, so a mark counts only with a
+// duration, under a test file's heading or after a test file's name.
 var (
 	specResult = regexp.MustCompile(`^([✔✖﹣⚠▶]) (.+) \([\d.]+ms\)( # .*)?$`)
 
@@ -21,18 +24,7 @@ var (
 	tickStatus   = map[string]Status{"✔": Passed, "✓": Passed, "√": Passed, "✖": Failed, "✕": Failed, "×": Failed, "FAIL": Failed}
 )
 
-// readTicks reads the JavaScript reporters that mark tests with ticks and crosses. Prose uses those too, so a mark
-// counts only with a duration, under a test file's heading or after a test file's name.
-func readTicks(lines []line) Report {
-	return Merge(readSpec(lines), readJest(lines), readVitest(lines))
-}
-
-func statusOfTick(tick string) Status {
-	if status, ok := tickStatus[tick]; ok {
-		return status
-	}
-	return Skipped
-}
+func statusOfTick(tick string) Status { return cmp.Or(tickStatus[tick], Skipped) }
 
 // readSpec reads the spec reporter of node --test.
 func readSpec(lines []line) Report {

@@ -57,7 +57,7 @@ func (b *statedBuild) read(node *markdown.Node, inBuild bool) {
 		}
 		b.titled = true
 	case markdown.Row:
-		name = strings.Join(node.Cells[:min(1, len(node.Cells))], "")
+		name = node.Cells[0]
 	default:
 	}
 	inBuild = (inBuild || buildTitle.MatchString(name)) && !runtimeWords.In(name)
@@ -65,14 +65,12 @@ func (b *statedBuild) read(node *markdown.Node, inBuild bool) {
 	case !inBuild:
 	case node.Kind == markdown.Code:
 		b.readFence(node)
-	case node.Kind == markdown.Row:
-		b.readProse(name, strings.Join(node.Cells, " | "), node.Line)
 	case node.Kind != markdown.Table:
 		b.readProse(name, node.Text, node.Line)
 	}
 	for _, child := range node.Children {
 		b.read(child, inBuild)
-		if column := slices.IndexFunc(node.Cells, exitColumns.Is); column >= 0 && column < len(child.Cells) && (inBuild || buildTitle.MatchString(child.Cells[0])) {
+		if column := slices.IndexFunc(node.Cells, exitColumns.Is); column >= 0 && (inBuild || buildTitle.MatchString(child.Cells[0])) {
 			b.exit = b.at(strings.Trim(child.Cells[column], "`"), child.Line)
 		}
 	}

@@ -2,7 +2,6 @@ package anneal
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -52,7 +51,8 @@ func readInventory(text string) []listing {
 
 // checkInventory leaves out the absent files that are reported as cited.
 func (r *run) checkInventory(inventory string, captured []string, cited map[string]bool) {
-	entries := readInventory(r.text(inventory))
+	text := r.text(inventory)
+	entries := readInventory(text)
 	if len(entries) > maxCited {
 		r.Refuse(claims.Place{Path: inventory}, fmt.Sprintf("it lists more than the limit of %d files", maxCited))
 		return
@@ -72,10 +72,9 @@ func (r *run) checkInventory(inventory string, captured []string, cited map[stri
 			}
 		}
 	}
-	text := r.text(inventory)
 	unlisted := slices.DeleteFunc(slices.Clone(captured), func(file string) bool { return listed[file] || strings.Contains(text, path.Base(file)) })
-	if first := cmp.Or(unlisted...); first != "" {
-		r.flaw(claims.Unbacked, claims.Place{Path: inventory}, "the inventory leaves out %d of the folder's files, such as %q", len(unlisted), first).Doubtful = true
+	if len(unlisted) > 0 {
+		r.flaw(claims.Unbacked, claims.Place{Path: inventory}, "the inventory leaves out %d of the folder's files, such as %q", len(unlisted), unlisted[0]).Doubtful = true
 	}
 }
 

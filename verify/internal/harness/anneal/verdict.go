@@ -134,9 +134,9 @@ func (v *verdictFile) readResult(said claims.Statement) {
 
 func (v *verdictFile) readTable(table *markdown.Node) {
 	for _, row := range table.Children {
-		v.readLine(v.at(strings.Join(row.Cells, " | "), row.Line), row)
+		v.readLine(v.at(row.Text, row.Line), row)
 		for i, cell := range row.Cells {
-			if i < len(table.Cells) && resultColumns.Is(table.Cells[i]) {
+			if resultColumns.Is(table.Cells[i]) {
 				v.readResult(v.at(cell, row.Line))
 			}
 		}

@@ -30,7 +30,7 @@ func (s seal) digest() string {
 func (f *folder) seals() seals {
 	var written map[string]seal
 	refusals := len(f.Unreadable)
-	source, _ := decode(&f.Files, f.path(sealFile), &written)
+	source := decode(&f.Files, f.path(sealFile), &written)
 	return seals{byPlan: byPlan(written), source: source, readable: len(f.Unreadable) == refusals}
 }
 

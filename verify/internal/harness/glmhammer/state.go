@@ -43,16 +43,18 @@ func (f jsonFile) placeOf(key string) claims.Place {
 	return claims.Place{Path: f.path, Line: strings.Count(before, "\n") + 1}
 }
 
-// decode reads a JSON object and says whether it could. An agent writes these by hand, so a field of an unexpected
-// type is left empty.
-func decode[T any](files *reader.Files, path string, into *T) (jsonFile, bool) {
+// decode reads a JSON object. An agent writes these by hand, so a field of an unexpected type is left empty.
+func decode[T any](files *reader.Files, path string, into *T) jsonFile {
 	data, ok := files.Merged(path)
 	if len(data) > maxJSON {
 		files.Refuse(claims.Place{Path: path}, fmt.Sprintf("it is larger than the limit of %d MiB", maxJSON>>20))
-		return jsonFile{path: path}, false
+		return jsonFile{path: path}
 	}
 	file := jsonFile{path, markdown.Text(data)}
-	return file, ok && file.decode(files, into)
+	if ok {
+		file.decode(files, into)
+	}
+	return file
 }
 
 func (f jsonFile) decode(files *reader.Files, into any) bool {
@@ -71,7 +73,7 @@ func (f jsonFile) decode(files *reader.Files, into any) bool {
 
 func (f *folder) state() runState {
 	var state runState
-	state.source, _ = decode(&f.Files, f.path(stateFile), &state)
+	state.source = decode(&f.Files, f.path(stateFile), &state)
 	return state
 }
 

@@ -31,7 +31,10 @@ const shortHash = 7
 var tag = regexp.MustCompile(`[\[(]([^\])]+)[\])]`)
 
 func newHistory(c *change.Change, isEvidence func(string) bool) *history {
-	h := &history{c, isEvidence, map[string]bool{}, map[string]string{}, map[string]bool{}, map[string][]string{}, map[string][]int{}, map[string][]int{}}
+	h := &history{
+		Change: c, isEvidence: isEvidence, touched: map[string]bool{}, movedFrom: map[string]string{},
+		folders: map[string]bool{}, byBase: map[string][]string{}, byTag: map[string][]int{}, byName: map[string][]int{},
+	}
 	for _, file := range c.Files {
 		h.touched[file.Path], h.movedFrom[file.Path] = true, file.OldPath
 		h.byBase[path.Base(file.Path)] = append(h.byBase[path.Base(file.Path)], file.Path)
@@ -129,9 +132,11 @@ func (p *phase) readCommits() {
 	byShortID := p.commitsByShortID()
 	for _, task := range p.run.Plan.Tasks {
 		id := key(task.ID)
-		if r := p.summary.reports[id]; !r.finished() {
+		r := p.summary.reports[id]
+		if !r.finished() {
 			continue
-		} else if commits[id] = p.commitsOf(id, r, byShortID); len(commits[id]) == 0 {
+		}
+		if commits[id] = p.commitsOf(id, r, byShortID); len(commits[id]) == 0 {
 			uncommitted = append(uncommitted, task.ID)
 			continue
 		}

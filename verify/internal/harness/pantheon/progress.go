@@ -35,7 +35,7 @@ func briefReports(root *markdown.Node, p phasePlan) []report {
 
 func rowReport(columns []string, row *markdown.Node) report {
 	cell := func(names ...string) field {
-		if i := slices.IndexFunc(columns, markdown.Vocabulary(names).Is); i >= 0 && i < len(row.Cells) {
+		if i := slices.IndexFunc(columns, markdown.Vocabulary(names).Is); i >= 0 {
 			return field{row.Cells[i], row.Line}
 		}
 		return field{}
