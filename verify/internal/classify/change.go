@@ -64,10 +64,3 @@ func chosenClass(p policy.Policy, file string) (policy.Class, bool) {
 	}
 	return "", false
 }
-
-// NeedEvidence reports whether the change holds any source or test that is not exempt.
-func (files Files) NeedEvidence() bool {
-	return slices.ContainsFunc(files, func(file File) bool {
-		return !file.Exempt && (file.Class == policy.Source || file.Class == policy.Test)
-	})
-}

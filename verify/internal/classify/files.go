@@ -2,6 +2,8 @@
 package classify
 
 import (
+	"slices"
+
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
@@ -26,4 +28,11 @@ func (files Files) Of(class policy.Class) Files {
 		}
 	}
 	return found
+}
+
+// NeedEvidence reports whether the change holds any source or test that is not exempt.
+func (files Files) NeedEvidence() bool {
+	return slices.ContainsFunc(files, func(file File) bool {
+		return !file.Exempt && (file.Class == policy.Source || file.Class == policy.Test)
+	})
 }

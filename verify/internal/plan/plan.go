@@ -4,7 +4,6 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -122,39 +121,4 @@ func Prose(parent *markdown.Node) string {
 // withDetails is a node's text and all that belongs to it, on one line.
 func withDetails(node *markdown.Node) string {
 	return strings.TrimSpace(node.Text + " " + strings.ReplaceAll(Prose(node), "\n", " "))
-}
-
-var (
-	emptyLog = markdown.Vocabulary{
-		"none", "n a", "empty", "tbd", "nothing", "no amendments", "no amendment", "no changes", "no entries", "not amended",
-		"없음", "아직", "无", "暂无",
-	}
-	// instructions open a sentence on how the log will be kept.
-	instructions = markdown.Vocabulary{"to be", "reserved", "append", "appended", "record", "entries", "amendments", "any", "populated", "filled"}
-	template     = regexp.MustCompile(`(?i)^<.*>$|^\[[^\]]*\]$|^\(.*\)\.?$|YYYY`)
-	dated        = regexp.MustCompile(`\d{4}-\d\d-\d\d|(?i:task) \d`)
-)
-
-func amendments(path string, document *markdown.Node) []claims.Statement {
-	var entries []claims.Statement
-	add := func(text string, node *markdown.Node) {
-		placeholder := emptyLog.Starts(text) || template.MatchString(text) || node.Kind != markdown.Item && instructions.Starts(text)
-		if len(markdown.Words(text)) > 0 && (!placeholder || dated.MatchString(text)) {
-			entries = append(entries, claims.Statement{Text: text, Place: claims.Place{Path: path, Line: node.Line}})
-		}
-	}
-	document.Walk(func(log *markdown.Node) bool {
-		if topicOf(log) != amendmentLog {
-			return true
-		}
-		add(log.Value, log)
-		log.Walk(func(entry *markdown.Node) bool {
-			if entry.Kind != markdown.Table && entry.Kind != markdown.Code {
-				add(withDetails(entry), entry)
-			}
-			return entry.Kind == markdown.Table
-		})
-		return false
-	})
-	return entries
 }

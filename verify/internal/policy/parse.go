@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/proofmark/proofmark/verify/internal/yamltree"
@@ -136,13 +135,6 @@ func (p *Policy) ruleLevels(ruleIDs []string) reader {
 		p.Rules[id] = level
 		return err
 	})
-}
-
-func checkGlob(glob string) error {
-	if !doublestar.ValidatePattern(glob) {
-		return fmt.Errorf("%q is not a valid glob", glob)
-	}
-	return nil
 }
 
 var variable = regexp.MustCompile(`^[A-Za-z_]\w*(=|$)`)

@@ -191,21 +191,6 @@ func (r *reader) takeSentence(l line) {
 	}
 }
 
-func (r *reader) row(l line) {
-	if r.section != findings {
-		if check := readRow(l.node.Cells, l.columns); check.answer != claims.Unanswered && r.section == checks || check.labelled {
-			r.add(check, l)
-		}
-	}
-	isTag := func(cell string) bool {
-		rest, tagged := isBlocking(cell)
-		return tagged && (rest == "" || isOpen(rest))
-	}
-	if r.section != checks && slices.ContainsFunc(l.node.Cells, isTag) && !slices.ContainsFunc(l.node.Cells, settled.Starts) {
-		r.open = append(r.open, claims.Remark{Text: l.text, Line: l.number})
-	}
-}
-
 func (r *reader) takeCheck(l line) {
 	text := l.text
 	isNumbered := l.kind == markdown.Heading && numbered.MatchString(text)

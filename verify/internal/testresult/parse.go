@@ -2,7 +2,6 @@ package testresult
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -39,61 +38,6 @@ func split(output string) []line {
 		lines = append(lines, line{len(raw) - len(text), strings.TrimSpace(text)})
 	}
 	return lines
-}
-
-// Merge joins reports, with one result for each test. A failure outranks a pass, and a pass a skip. Details lose
-// their colours and, when long, their middle.
-func Merge(reports ...Report) Report {
-	type key struct {
-		runner      Runner
-		suite, name string
-	}
-	var merged Report
-	tests, broken := map[key]int{}, map[key]bool{}
-	rank := map[Status]int{Skipped: 0, Passed: 1, Failed: 2}
-	for _, report := range reports {
-		for _, runner := range report.Runners {
-			merged.saw(runner)
-		}
-		for _, test := range report.Tests {
-			merged.saw(test.Runner)
-			if test.Status != Failed {
-				test.Detail = ""
-			}
-			test.Detail = tidy(test.Detail)
-			id := key{test.Runner, test.Suite, test.Name}
-			if at, seen := tests[id]; !seen {
-				tests[id] = len(merged.Tests)
-				merged.Tests = append(merged.Tests, test)
-			} else if old := merged.Tests[at]; rank[test.Status] > rank[old.Status] || old.Detail == "" && test.Detail != "" {
-				merged.Tests[at] = test
-			}
-		}
-		for _, suite := range report.Broken {
-			merged.saw(suite.Runner)
-			if id := (key{suite.Runner, suite.Suite, ""}); !broken[id] {
-				broken[id] = true
-				suite.Detail = tidy(suite.Detail)
-				merged.Broken = append(merged.Broken, suite)
-			}
-		}
-	}
-	return merged
-}
-
-func (r *Report) saw(runner Runner) {
-	if !slices.Contains(r.Runners, runner) {
-		r.Runners = append(r.Runners, runner)
-	}
-}
-
-func tidy(detail string) string {
-	detail = strings.TrimSpace(escapes.ReplaceAllString(detail, ""))
-	if len(detail) <= detailBytes {
-		return detail
-	}
-	const half = detailBytes/2 - 8
-	return strings.ToValidUTF8(detail[:half]+"\n…\n"+detail[len(detail)-half:], "")
 }
 
 // until joins the lines before the first that ends the passage.

@@ -144,3 +144,11 @@ func fromYAML(node *yaml.Node, after claims.Place) *element {
 	}
 	return e
 }
+
+func valuesOf(elements []*element) []claims.Statement {
+	var values []claims.Statement
+	for _, e := range elements {
+		values = append(values, e.values()...)
+	}
+	return values
+}

@@ -1,10 +1,8 @@
 package anneal
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"image/png"
 	"path"
 	"regexp"
 	"slices"
@@ -16,12 +14,8 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
-const (
-	// maxPixels bounds the screenshots that are decoded.
-	maxPixels = 16 << 20
-	// maxCited bounds the files that one run cites, and the lines of its excerpts that are looked up.
-	maxCited = 1000
-)
+// maxCited bounds the files that one run cites, and the lines of its excerpts that are looked up.
+const maxCited = 1000
 
 // checkFolder holds what the reports and the inventory say against the committed files.
 func (r *run) checkFolder(reports []report, passed bool) {
@@ -185,27 +179,4 @@ func (r *run) checkCaptures(captured []string, citesAny bool) {
 			}
 		}
 	}
-}
-
-func screenshotFault(data []byte) string {
-	size, err := png.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return "is not a PNG image"
-	}
-	if int64(size.Width)*int64(size.Height) > maxPixels {
-		return ""
-	}
-	picture, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return "is a damaged PNG image"
-	}
-	first := picture.At(0, 0)
-	for y := range size.Height {
-		for x := range size.Width {
-			if picture.At(x, y) != first {
-				return ""
-			}
-		}
-	}
-	return "is blank: it has one colour"
 }

@@ -80,16 +80,6 @@ func phase(id, title string, section *markdown.Node) claims.Task {
 	return task
 }
 
-func (r *run) document(file string) *markdown.Node {
-	data, _ := r.Merged(file)
-	document, err := markdown.Parse(data)
-	if err != nil {
-		r.Refuse(claims.Place{Path: file}, err.Error())
-		return &markdown.Node{}
-	}
-	return document
-}
-
 // plan joins the phase files into one plan, which goes by the path of their index.
 func (r *run) plan() claims.Plan {
 	index := r.dir + "/plan/plan.md"

@@ -86,11 +86,6 @@ func (r *run) folderReports() []report {
 	return reports
 }
 
-func (r *run) text(file string) string {
-	data, _ := r.Merged(file)
-	return withoutTerminalCodes(markdown.Text(data))
-}
-
 func (r *run) yaml(after claims.Place, text string) *element {
 	root, err := parseYAML(after, text)
 	if err != nil {
@@ -198,12 +193,4 @@ func readReply(file, text string, reply *element) report {
 		}
 	}
 	return read
-}
-
-func valuesOf(elements []*element) []claims.Statement {
-	var values []claims.Statement
-	for _, e := range elements {
-		values = append(values, e.values()...)
-	}
-	return values
 }

@@ -2,7 +2,6 @@ package glmhammer
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -57,13 +56,6 @@ func Current(c *change.Change, local reader.Local) (reader.Current, error) {
 	return current, cmp.Or(h.err, now.Err, before.Err)
 }
 
-func joinLines(lines []logLine) (data []byte) {
-	for _, line := range lines {
-		data = append(data, line.text+"\n"...)
-	}
-	return data
-}
-
 func journalOfRun(now, before *folder, state runState) []logLine {
 	own := map[claims.Place]bool{}
 	for _, e := range eventsOfRun(readJournal(now, before), state) {
@@ -71,16 +63,4 @@ func journalOfRun(now, before *folder, state runState) []logLine {
 	}
 	lines, _ := newLines(now, before, journalFile)
 	return slices.DeleteFunc(lines, func(line logLine) bool { return !own[line.place] })
-}
-
-// sealOf is the seal file with one plan's entry alone.
-func (f *folder) sealOf(plan string) []byte {
-	var written map[string]json.RawMessage
-	decode(&f.Files, f.path(sealFile), &written)
-	entry, sealed := byPlan(written)[sealKey(plan)]
-	if !sealed {
-		return nil
-	}
-	data, _ := json.MarshalIndent(map[string]json.RawMessage{sealKey(plan): entry}, "", "  ")
-	return append(data, '\n')
 }

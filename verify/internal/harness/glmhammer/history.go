@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/harness/reader"
 )
 
@@ -112,36 +111,4 @@ func (h *history) earlierRuns(added []string, current string) []runEnd {
 	}
 	slices.SortFunc(ends, func(a, b runEnd) int { return a.commit - b.commit })
 	return ends
-}
-
-// lastRound is the run's last round of plan critics, or 0 if it had none. The log tells it by order, because an
-// earlier run's higher rounds linger; a round that the log does not know is told by its number.
-func (h *history) lastRound(s span, now, before *folder, log dispatchLog) int {
-	last, lastLine := 0, claims.Place{}
-	logged := map[int]bool{}
-	for _, d := range log.dispatches {
-		// One prompt can point at the round before its own.
-		if round := roundOf(d.receipt); round > 0 && (d.place != lastLine || round > last) {
-			logged[round] = true
-			last, lastLine = round, d.place
-		}
-	}
-	consider := func(name string, entry change.Entry) {
-		if round := roundOf(name); !logged[round] && entry.Kind != change.Absent && entry.ID != before.entries[name].ID {
-			last = max(last, round)
-		}
-	}
-	for name, entry := range now.entries {
-		consider(name, entry)
-	}
-	for _, commit := range s.commits {
-		for _, file := range commit.Paths {
-			if name, below := h.root.nameOf(file); below && roundOf(name) > 0 {
-				entry, err := commit.Tree.Entry(file)
-				h.err = cmp.Or(h.err, err)
-				consider(name, entry)
-			}
-		}
-	}
-	return last
 }

@@ -1,7 +1,6 @@
 package glmhammer
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,30 +47,6 @@ func (f *folder) receipt(j judge, duty claims.Duty, name string, log dispatchLog
 		r.Dispatch = log.backing(name, content)
 	}
 	return r
-}
-
-// planCritics reads one round; round 0 is a blueprint run, which has none.
-func (f *folder) planCritics(round int, log dispatchLog) []claims.Receipt {
-	if round == 0 {
-		return nil
-	}
-	var receipts []claims.Receipt
-	for _, j := range planJudges {
-		name := fmt.Sprintf("%s%d/%s", roundFolder, round, j.file)
-		receipts = append(receipts, f.receipt(j, claims.JudgesPlan, name, log, strconv.Itoa(round)))
-	}
-	return receipts
-}
-
-// roundOf is the round that a plan critic's receipt belongs to, or 0 for any other name.
-func roundOf(name string) int {
-	below, isRound := strings.CutPrefix(name, roundFolder)
-	number, file, _ := strings.Cut(below, "/")
-	if !isRound || !slices.ContainsFunc(planJudges, func(j judge) bool { return j.file == file }) {
-		return 0
-	}
-	round, _ := strconv.Atoi(number)
-	return max(round, 0)
 }
 
 // isJudged says whether a name is a judge's receipt on a plan or its work, and not on a design or a deck.

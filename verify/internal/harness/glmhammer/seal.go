@@ -2,6 +2,7 @@ package glmhammer
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -73,4 +74,16 @@ func (s seals) strayRuns(before seals, plan string) int {
 		}
 	}
 	return count
+}
+
+// sealOf is the seal file with one plan's entry alone.
+func (f *folder) sealOf(plan string) []byte {
+	var written map[string]json.RawMessage
+	decode(&f.Files, f.path(sealFile), &written)
+	entry, sealed := byPlan(written)[sealKey(plan)]
+	if !sealed {
+		return nil
+	}
+	data, _ := json.MarshalIndent(map[string]json.RawMessage{sealKey(plan): entry}, "", "  ")
+	return append(data, '\n')
 }

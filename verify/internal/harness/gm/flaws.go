@@ -85,15 +85,3 @@ func (h *history) unfounded(s sighting) []claims.Flaw {
 	}
 	return nil
 }
-
-// unwitnessed is one flaw for the rows that only a commit message calls resolved, as all do where git ignores the file.
-func unwitnessed(ids []string) claims.Flaw {
-	text := fmt.Sprintf("only a commit message says that row %.80q is resolved, so its witness is unchecked", ids[0])
-	if len(ids) > 1 {
-		text += fmt.Sprintf(" (one of %d)", len(ids))
-	}
-	return claims.Flaw{
-		Kind: claims.Absent, Doubtful: true, Statement: claims.Statement{Text: text, Place: claims.Place{Path: prd.path}},
-		Remedy: "Have git track " + prd.path + ", and commit each row closed before gm deletes it.",
-	}
-}

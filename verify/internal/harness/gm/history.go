@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -158,24 +157,4 @@ func (h *history) at(tree *change.Tree) *version {
 	}
 	h.err = cmp.Or(h.err, files.Err)
 	return h.parsed[entry]
-}
-
-// resolvedIn reads the list of closed rows that gm appends to a commit's message.
-func resolvedIn(message string) []row {
-	var rows []row
-	listing := false
-	for line := range strings.Lines(message) {
-		item, isItem := strings.CutPrefix(line, "- ")
-		switch text := strings.TrimSpace(line); {
-		case strings.EqualFold(text, "Resolved PRD rows:"):
-			listing = true
-		case listing && isItem:
-			if id, comment, ok := strings.Cut(strings.TrimSpace(item), ": "); ok {
-				rows = append(rows, row{id: id, title: comment})
-			}
-		case text == "" && len(rows) > 0, text != "" && len(rows) == 0:
-			listing = false
-		}
-	}
-	return rows
 }

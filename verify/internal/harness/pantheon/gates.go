@@ -1,10 +1,7 @@
 package pantheon
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
@@ -65,40 +62,4 @@ func (p *phase) addReceipt(r claims.Receipt, verdict field, word string, good bo
 	r.Body.Verdict = claims.Verdict{Word: word, Good: good, Line: verdict.line}
 	r.Body.Checks = []claims.Check{check}
 	p.run.Receipts = append(p.run.Receipts, r)
-}
-
-// sensors are the commands that the head enables, and those that only the base does: a run cannot switch off its own.
-func (p *phase) sensors() []claims.Command {
-	enabled, _ := parseSensors(p.bytesAt(p.MergeBase, configPath)) // The change may be what mends the file.
-	data, _ := p.head.Merged(configPath)
-	now, err := parseSensors(data)
-	if err != nil {
-		p.head.Refuse(claims.Place{Path: configPath}, err.Error())
-	}
-	maps.Copy(enabled, now)
-	var commands []claims.Command
-	for _, sensor := range slices.Sorted(maps.Keys(enabled)) {
-		commands = append(commands, claims.Command{Script: portable(enabled[sensor]), Place: claims.Place{Path: configPath}})
-	}
-	return commands
-}
-
-func parseSensors(data []byte) (map[string]string, error) {
-	enabled := map[string]string{}
-	if len(data) == 0 {
-		return enabled, nil
-	}
-	var config struct {
-		Sensors map[string]struct {
-			Command string `json:"command"`
-			Enabled bool   `json:"enabled"`
-		} `json:"sensors"`
-	}
-	err := json.Unmarshal([]byte(markdown.Text(data)), &config)
-	for sensor, setting := range config.Sensors {
-		if setting.Enabled && strings.TrimSpace(setting.Command) != "" {
-			enabled[sensor] = setting.Command
-		}
-	}
-	return enabled, err
 }

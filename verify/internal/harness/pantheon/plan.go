@@ -3,7 +3,6 @@ package pantheon
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
@@ -101,103 +100,6 @@ func (p *phasePlan) add(s section) {
 			p.Commands = append(p.Commands, claims.Command{Script: text, Place: place, Task: s.id})
 		}
 	}
-}
-
-// dependencies is the text of a task's "Dependencies", less its remarks.
-func dependencies(s section) string {
-	node := s.Field(markdown.Vocabulary{"dependencies", "depends on"})
-	if node == nil || nothing.Starts(strings.ReplaceAll(node.Value, "`", "")) {
-		return ""
-	}
-	text := node.Value
-	for _, child := range node.Children {
-		if child.Kind == markdown.Item && !child.Bold {
-			text += ", " + child.Text
-		}
-	}
-	return markdown.Outside(text)
-}
-
-var rollback = markdown.Vocabulary{"rollback", "roll back"}
-
-// scripts reads a field's first code span or, if it has none, the blocks and bullets below it.
-func scripts(node *markdown.Node) []field {
-	if node.Kind == markdown.Code {
-		return []field{{node.Text, node.Line}}
-	}
-	if rollback.In(node.Label) || nothing.Starts(node.Value) {
-		return nil
-	}
-	for _, span := range markdown.Spans(node.Value) {
-		switch {
-		case span.Code && nothing.Is(span.Text), !span.Code && rollback.In(span.Text):
-			return nil
-		case span.Code:
-			return []field{{span.Text, node.Line}}
-		}
-	}
-	if node.Value != "" && len(node.Children) == 0 && (markdown.Vocabulary{"verification command"}).Is(node.Label) {
-		return []field{{node.Value, node.Line}}
-	}
-	var found []field
-	for _, child := range node.Children {
-		if child.Bold || child.Kind != markdown.Code && rollback.In(child.Text) {
-			break
-		}
-		found = append(found, scripts(child)...)
-	}
-	return found
-}
-
-var (
-	powershell = regexp.MustCompile(`(?im)(^|[;&|("]\s*)powershell(?:\.exe)?(\s+-)`)
-	quotedCall = regexp.MustCompile(`(?i)^(pwsh\s[^"]*-c(?:ommand)?\s+)"([^"]*)"$`)
-)
-
-// portable calls PowerShell by the name that it has on every system, and keeps bash from expanding its variables.
-func portable(script string) string {
-	script = powershell.ReplaceAllString(strings.TrimSpace(script), "${1}pwsh$2")
-	if m := quotedCall.FindStringSubmatch(script); m != nil && strings.Contains(m[2], "$") && !strings.Contains(m[2], `\$`) {
-		return m[1] + `"` + strings.ReplaceAll(m[2], "$", `\$`) + `"`
-	}
-	return script
-}
-
-// tangles are the places where the tasks cannot be put in one order.
-func (p phasePlan) tangles() []claims.Flaw {
-	var flaws []claims.Flaw
-	add := func(task claims.Task, format string, args ...any) {
-		flaw := newFlaw(claims.Unapproved, claims.Place{Path: p.Path, Line: task.Line}, task.ID, format, args...)
-		flaw.Remedy = "Give each task an id of its own and dependencies that come before it, then have the plan audited again."
-		flaws = append(flaws, flaw)
-	}
-	seen, open, closed := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	var circles func(id string) bool
-	circles = func(id string) bool {
-		if open[id] || closed[id] {
-			return open[id]
-		}
-		open[id] = true
-		found := slices.ContainsFunc(p.needs[id], circles)
-		open[id], closed[id] = false, true
-		return found
-	}
-	for _, task := range p.Tasks {
-		id := key(task.ID)
-		if seen[id] {
-			add(task, "two tasks have the id %q", task.ID)
-		}
-		seen[id] = true
-		for _, need := range p.needs[id] {
-			if !p.has(need) && p.isIDLike(need) {
-				add(task, "task %s depends on %q, which is no task of the plan", task.ID, need)
-			}
-		}
-		if circles(id) {
-			add(task, "the dependencies of task %q form a cycle", task.ID)
-		}
-	}
-	return flaws
 }
 
 // isFast says that the plan took the fast track, which has no audit and no fixed layout.
