@@ -1,6 +1,7 @@
 package glmhammer
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -61,23 +62,13 @@ func FuzzState(f *testing.F) {
 		_, _ = fuzztest.File(t, text, func(text string) ([]claims.Statement, error) {
 			var now folder
 			state := runState{source: jsonFile{stateFile, markdown.Text([]byte(text))}}
-			if ok := state.source.decode(&now.Files, &state); ok == (len(now.Unreadable) > 0) {
-				t.Errorf("read: %t, with the faults %v", ok, now.Unreadable)
+			state.source.decode(&now.Files, &state)
+			if len(now.Unreadable) == 0 && !json.Valid([]byte(state.source.text)) {
+				t.Error("what is not JSON was not refused")
 			}
 			return append(state.unfinished(), append(now.Unreadable, claims.Statement{Text: planPath(state.Plan)})...), nil
 		})
 	})
-}
-
-func TestTheHarnessOwnSealKeyWins(t *testing.T) {
-	t.Parallel()
-	const plan = plansFolder + "/a.md"
-	written := map[string]string{"/r/" + plan: "absolute", plansFolder + "/A.md": "capital", plan: "own", "r/" + plan: "above"}
-	for range 20 {
-		if got := byPlan(written)[plan]; got != "own" {
-			t.Fatalf("the %s key won", got)
-		}
-	}
 }
 
 func FuzzSeal(f *testing.F) {
@@ -89,8 +80,8 @@ func FuzzSeal(f *testing.F) {
 			var now folder
 			var written map[string]seal
 			source := jsonFile{sealFile, markdown.Text([]byte(text))}
-			readable := source.decode(&now.Files, &written)
-			return seals{byPlan(written), source, readable}.of(plan, []byte(planText)), nil
+			source.decode(&now.Files, &written)
+			return seals{byPlan(written), source, len(now.Unreadable) == 0}.of(plan, []byte(planText)), nil
 		})
 	})
 }

@@ -131,3 +131,14 @@ func TestReviewedHeadOfUncommittedWork(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHarnessOwnSealKeyWins(t *testing.T) {
+	t.Parallel()
+	const plan = plansFolder + "/a.md"
+	written := map[string]string{"/r/" + plan: "absolute", plansFolder + "/A.md": "capital", plan: "own", "r/" + plan: "above"}
+	for range 20 {
+		if got := byPlan(written)[plan]; got != "own" {
+			t.Fatalf("the %s key won", got)
+		}
+	}
+}

@@ -42,16 +42,12 @@ func decode[T any](files *reader.Files, path string, into *T) jsonFile {
 	return file
 }
 
-func (f jsonFile) decode(files *reader.Files, into any) bool {
+func (f jsonFile) decode(files *reader.Files, into any) {
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal([]byte(f.text), into); errors.As(err, &syntax) {
 		line := strings.Count(f.text[:syntax.Offset], "\n") + 1
 		files.Refuse(claims.Place{Path: f.path, Line: line}, "it is not JSON: "+pack.NameLimit(syntax).Error())
-		return false
-	}
-	if !strings.HasPrefix(strings.TrimSpace(f.text), "{") {
+	} else if !strings.HasPrefix(strings.TrimSpace(f.text), "{") {
 		files.Refuse(claims.Place{Path: f.path}, "it is not a JSON object")
-		return false
 	}
-	return true
 }
