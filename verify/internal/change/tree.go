@@ -61,6 +61,15 @@ func (t *Tree) Read(path string) ([]byte, error) {
 	return t.repo.Blob(entry)
 }
 
+// ReadIfFile returns nothing, and no error, where the tree has no file that can be read.
+func (t *Tree) ReadIfFile(path string) ([]byte, error) {
+	data, err := t.Read(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotFile) || errors.Is(err, ErrTooLarge) {
+		return nil, nil
+	}
+	return data, err
+}
+
 // Blob returns the bytes of a file, or the target of a link, from any tree.
 func (r *Repo) Blob(entry Entry) ([]byte, error) {
 	data, err := r.objects.blob(entry.ID)

@@ -2,8 +2,6 @@ package classify
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -151,11 +149,7 @@ func (m generatedMarks) rulesIn(dir string) ([]attributeRule, error) {
 	return rules, err
 }
 
-// read takes what is no readable file for an empty one.
 func (m generatedMarks) read(file string) ([]byte, error) {
-	content, err := m.base.Read(file)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, change.ErrNotFile) || errors.Is(err, change.ErrTooLarge) {
-		return nil, nil
-	}
+	content, err := m.base.ReadIfFile(file)
 	return bytes.TrimPrefix(content, []byte("\ufeff")), err
 }

@@ -76,6 +76,6 @@ func isGate(tree *change.Tree, file string) (bool, error) {
 	if !isYAML || !strings.HasPrefix(file, ".github/workflows/") && !strings.HasPrefix(file, ".github/actions/") {
 		return file == policy.Path, nil
 	}
-	text, err := readIfFile(tree, file)
+	text, err := tree.ReadIfFile(file)
 	return runsProofmark.Match(text), err
 }

@@ -41,7 +41,7 @@ func publicInGo(_ *change.Tree, file, text string) (func(string) bool, error) {
 
 // publicInPython takes a module for public unless its name, its __all__ or its package's choice of names says otherwise.
 func publicInPython(head *change.Tree, file, text string) (func(string) bool, error) {
-	data, err := readIfFile(head, path.Join(path.Dir(file), "__init__.py"))
+	data, err := head.ReadIfFile(path.Join(path.Dir(file), "__init__.py"))
 	init := string(data)
 	module := strings.TrimSuffix(path.Base(file), ".py")
 	private := strings.Contains("/"+strings.TrimSuffix(file, "__init__.py"), "/_") || strings.Contains(text, "__all__") ||
@@ -63,7 +63,7 @@ func publicInScript(head *change.Tree, file, _ string) (func(string) bool, error
 	for folder := stem; folder != "." && !public; {
 		folder = path.Dir(folder)
 		for _, entry := range []string{"package.json", "index.js", "index.mjs", "index.ts", "index.tsx"} {
-			text, err := readIfFile(head, path.Join(folder, entry))
+			text, err := head.ReadIfFile(path.Join(folder, entry))
 			if err != nil {
 				return nil, err
 			}

@@ -113,7 +113,7 @@ func newFunctions(c *change.Change, files classify.Files) (uncalled, error) {
 		if !known || file.Exempt || len(file.Added) == 0 || forTests.MatchString(file.Path) {
 			continue
 		}
-		data, err := readIfFile(c.Head, file.Path)
+		data, err := c.Head.ReadIfFile(file.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -150,7 +150,7 @@ func formerFunctions(base *change.Tree, files classify.Files) (map[string]bool, 
 		if _, known := wiringOf[path.Ext(file.OldPath)]; !known {
 			continue
 		}
-		data, err := readIfFile(base, file.OldPath)
+		data, err := base.ReadIfFile(file.OldPath)
 		if err != nil {
 			return nil, err
 		}

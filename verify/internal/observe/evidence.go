@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/cited"
@@ -45,13 +44,4 @@ func ReadEvidence(ctx context.Context, c *change.Change, files classify.Files, r
 		evidence.Runs[run.Plan.Path] = RunEvidence{plan, reused, dangling}
 	}
 	return evidence, nil
-}
-
-// readIfFile returns nothing, and no error, where a tree has no file that can be read.
-func readIfFile(tree *change.Tree, path string) ([]byte, error) {
-	data, err := tree.Read(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, change.ErrNotFile) || errors.Is(err, change.ErrTooLarge) {
-		return nil, nil
-	}
-	return data, err
 }

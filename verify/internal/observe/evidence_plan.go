@@ -116,7 +116,7 @@ func planEdits(c *change.Change, name string) ([]planEdit, error) {
 				continue
 			}
 		}
-		text, err := readIfFile(tree, name)
+		text, err := tree.ReadIfFile(name)
 		if err != nil {
 			return nil, err
 		}
@@ -138,7 +138,7 @@ func formerName(commit change.Commit, before *change.Tree, name string) (string,
 	if entry, err := before.Entry(name); err != nil || entry.Kind != change.Absent {
 		return name, err
 	}
-	text, err := readIfFile(commit.Tree, name)
+	text, err := commit.Tree.ReadIfFile(name)
 	if err != nil {
 		return name, err
 	}
@@ -147,7 +147,7 @@ func formerName(commit change.Commit, before *change.Tree, name string) (string,
 			continue
 		}
 		left, leftErr := commit.Tree.Entry(other)
-		old, oldErr := readIfFile(before, other)
+		old, oldErr := before.ReadIfFile(other)
 		if err := errors.Join(leftErr, oldErr); err != nil {
 			return name, err
 		}

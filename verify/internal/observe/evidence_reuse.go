@@ -85,7 +85,7 @@ func (e earlierReceipts) add(tree *change.Tree, folders []string, onBase bool) e
 			continue
 		}
 		e.read[entry] = true
-		data, err := readIfFile(tree, entry.Path)
+		data, err := tree.ReadIfFile(entry.Path)
 		if err != nil {
 			return err
 		}

@@ -85,7 +85,7 @@ func splitInlineTests(head *change.Tree, file classify.File) (product, tests []c
 	if path.Ext(file.Path) != ".rs" {
 		return file.Added, nil, nil
 	}
-	src, err := readIfFile(head, file.Path)
+	src, err := head.ReadIfFile(file.Path)
 	spans := code.Tests(file.Path, src)
 	for _, line := range file.Added {
 		for len(spans) > 0 && spans[0].End < line.Number {

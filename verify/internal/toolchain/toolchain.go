@@ -3,8 +3,6 @@ package toolchain
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"regexp"
 	"strings"
 
@@ -66,10 +64,8 @@ func (p *project) has(paths ...string) bool {
 // first returns the text of the first of the files that has any.
 func (p *project) first(paths ...string) string {
 	for _, path := range paths {
-		data, err := p.tree.Read(path)
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, change.ErrNotFile) && !errors.Is(err, change.ErrTooLarge) {
-			p.err = cmp.Or(p.err, err)
-		}
+		data, err := p.tree.ReadIfFile(path)
+		p.err = cmp.Or(p.err, err)
 		if len(data) > 0 {
 			return markdown.Text(data)
 		}
