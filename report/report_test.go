@@ -12,18 +12,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/report"
 	"github.com/proofmark/proofmark/verify"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = scenariotest.Must
 
 func read(t *testing.T, path ...string) string {
 	t.Helper()

@@ -60,9 +60,7 @@ type forge struct {
 func newForge(t *testing.T, serve func(http.Handler) *httptest.Server) *forge {
 	t.Helper()
 	program, err := exec.LookPath("git")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	f := &forge{root: t.TempDir()}
 	backend := &cgi.Handler{Path: program, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + f.root, "GIT_HTTP_EXPORT_ALL=1"}}
 	server := serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -172,13 +170,7 @@ func TestGitLFS(t *testing.T) {
 			t.Parallel()
 			dir := checkedProject(t, test.suite, files)
 			if test.inClone {
-				store := filepath.Join(dir, ".git", "lfs", "objects", id[:2], id[2:4])
-				if err := os.MkdirAll(store, 0o755); err != nil {
-					t.Fatal(err)
-				}
-				if err := os.WriteFile(filepath.Join(store, id), []byte(content), 0o644); err != nil {
-					t.Fatal(err)
-				}
+				scenariotest.WriteFile(t, dir, filepath.Join(".git", "lfs", "objects", id[:2], id[2:4], id), content)
 			}
 			var origin verify.Origin
 			if test.served != "" {
@@ -213,9 +205,7 @@ func TestEvidenceInGitLFSIsNotBlamedOnTheAuthor(t *testing.T) {
 	dir := scenariotest.Build(t, "honest/feature")
 	receipt := verify.Verify(t.Context(), verify.Options{Repo: dir, Base: "main", Head: "pr", Depth: "static"}).Runs[0].Tasks[0].Receipts[0].Path
 	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 900\n"
-	if err := os.WriteFile(filepath.Join(dir, receipt), []byte(pointer), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(filepath.Join(dir, receipt), []byte(pointer), 0o644))
 	scenariotest.Git(t, dir, "commit", "-qam", "Move a receipt to LFS")
 	wantOutcome(t, dir, verify.Origin{}, verify.Unverified, "is kept in Git LFS")
 }

@@ -99,10 +99,3 @@ func readFile(t *testing.T, path string) []byte {
 	must(t, err)
 	return data
 }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}

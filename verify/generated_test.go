@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 )
 
 // files are texts by path. In a text, «…» may be set in bold or italics, and ‹good|bad› is an answer, which may too.
@@ -12,14 +14,9 @@ type files map[string]string
 
 // generatedRun is an honest pull request.
 type generatedRun struct {
-	commits []generatedCommit
+	commits []scenariotest.Commit
 	// required are the receipts that it cannot pass without.
 	required []string
-}
-
-type generatedCommit struct {
-	subject string
-	files   files
 }
 
 // author makes the choices of one run.
@@ -33,7 +30,7 @@ type author struct {
 func (a *author) pick(choices ...string) string { return choices[a.IntN(len(choices))] }
 
 func (a *author) commit(subject string, written files) {
-	a.commits = append(a.commits, generatedCommit{subject, written})
+	a.commits = append(a.commits, scenariotest.Commit{Message: subject, Files: written})
 }
 
 // eachTask joins a text once for each task, with the task's number in place of "#N".

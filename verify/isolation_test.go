@@ -77,13 +77,9 @@ echo "passed ${#PASSED} bytes"`)
 		t.Setenv(name, runner)
 	}
 	t.Setenv("PASSED", "on purpose")
-	if err := os.WriteFile(filepath.Join(runner, ".git-credentials"), []byte("decoy-credential"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(filepath.Join(runner, ".git-credentials"), []byte("decoy-credential"), 0o600))
 	socket, err := new(net.ListenConfig).Listen(t.Context(), "unix", filepath.Join(repo, "decoy"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	defer socket.Close()
 	scenariotest.Git(t, repo, "config", "http.extraheader", "AUTHORIZATION: basic decoy-header")
 	scenariotest.Git(t, repo, "config", "credential.username", "decoy-user")

@@ -3,7 +3,7 @@ package verify_test
 import (
 	"cmp"
 	"fmt"
-	"os/exec"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,59 +26,32 @@ const (
 	mib        = 1 << 20
 )
 
-// imported makes a repository of a base and a pull request's commits in one process, however many they are.
+// imported makes a repository of a base and a pull request's commits.
 func imported(t *testing.T, base written, commits ...written) string {
 	t.Helper()
-	var stream strings.Builder
-	marks := map[string]int{}
-	for i, files := range append([]written{base}, commits...) {
-		branch, lines := "pr", &strings.Builder{}
-		switch i {
-		case 0:
-			branch = "main"
-		case 1:
-			lines.WriteString("from refs/heads/main\n")
-		}
-		for name, text := range files {
-			if name == messageKey {
-				continue
-			}
-			if marks[text] == 0 {
-				marks[text] = len(marks) + 1
-				fmt.Fprintf(&stream, "blob\nmark :%d\ndata %d\n%s\n", marks[text], len(text), text)
-			}
-			fmt.Fprintf(lines, "M 100644 :%d %s\n", marks[text], name)
-		}
-		fmt.Fprintf(&stream, "commit refs/heads/%s\ncommitter contributor <contributor@example.com> 1768478400 +0000\ndata %d\n%s\n%s\n",
-			branch, len(files[messageKey]), files[messageKey], lines)
+	dir := scenariotest.Import(t, base)
+	var history []scenariotest.Commit
+	for _, files := range commits {
+		commit := scenariotest.Commit{Message: files[messageKey], Files: maps.Clone(files)}
+		delete(commit.Files, messageKey)
+		history = append(history, commit)
 	}
-	dir := t.TempDir()
-	scenariotest.Git(t, dir, "init", "--quiet", "--bare", "--template=")
-	feedGit(t, dir, stream.String(), "-c", "pack.compression=0", "fast-import", "--quiet", "--depth=0")
+	scenariotest.ImportBranch(t, dir, "pr", history)
 	return dir
-}
-
-func feedGit(t *testing.T, dir, input string, args ...string) string {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), "git", append([]string{"--git-dir", dir}, args...)...)
-	command.Stdin = strings.NewReader(input)
-	out, err := command.Output()
-	must(t, err)
-	return strings.TrimSpace(string(out))
 }
 
 // multiplied is a pull request of a few trees, each of which names the next ten times, and the last ten files or none.
 func multiplied(t *testing.T, levels int, withFiles bool) string {
 	t.Helper()
-	dir, files := imported(t, nil), ""
+	dir, files := scenariotest.Import(t, nil), ""
 	if withFiles {
-		files = numbered("100644 blob "+feedGit(t, dir, "", "hash-object", "-w", "--stdin")+"\t%d.md\n", 10)
+		files = numbered("100644 blob "+scenariotest.Git(t, dir, "hash-object", "-w", "--stdin")+"\t%d.md\n", 10)
 	}
-	tree := feedGit(t, dir, files, "mktree")
+	tree := scenariotest.FeedGit(t, dir, files, "mktree")
 	for range levels - 1 {
-		tree = feedGit(t, dir, numbered("040000 tree "+tree+"\t%d\n", 10), "mktree")
+		tree = scenariotest.FeedGit(t, dir, numbered("040000 tree "+tree+"\t%d\n", 10), "mktree")
 	}
-	scenariotest.Git(t, dir, "--git-dir=.", "branch", "pr", scenariotest.Git(t, dir, "--git-dir=.", "commit-tree", "-p", "main", "-m", "Multiply", tree))
+	scenariotest.Git(t, dir, "branch", "pr", scenariotest.Git(t, dir, "commit-tree", "-p", "main", "-m", "Multiply", tree))
 	return dir
 }
 

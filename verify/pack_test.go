@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify"
 )
 
@@ -33,20 +33,11 @@ func TestTheStoredPackIsNeverEdited(t *testing.T) {
 func TestEveryReleaseReadsTheStoredPack(t *testing.T) {
 	t.Parallel()
 	repo, late := t.TempDir(), t.TempDir()
-	git := func(args ...string) {
-		t.Helper()
-		cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=contributor", "-c", "user.email=contributor@example.com"}, args...)...)
-		cmd.Dir, cmd.Env = repo, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("git %v: %v\n%s", args, err, out)
-		}
-	}
+	git := func(args ...string) { scenariotest.Git(t, repo, args...) }
 	commit := func(folder string) {
 		t.Helper()
 		dir, err := filepath.Abs(folder)
-		if err != nil {
-			t.Fatal(err)
-		}
+		must(t, err)
 		git("--work-tree", dir, "add", "--no-all", "--force", ".")
 		git("commit", "--quiet", "--message", "Add files")
 	}
@@ -61,9 +52,7 @@ func TestEveryReleaseReadsTheStoredPack(t *testing.T) {
 		t.Fatalf("every release must read format 1 whole, but: %s %+v", result.Headline, result.Findings)
 	}
 
-	if err := os.WriteFile(filepath.Join(late, "shout.go"), []byte("package main\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(filepath.Join(late, "shout.go"), []byte("package main\n"), 0o644))
 	commit(late)
 	for _, finding := range judge().Findings {
 		if finding.Rule == "review-stale" {

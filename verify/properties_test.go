@@ -128,8 +128,7 @@ func untidyClone(t *testing.T, origin, head string) string {
 		"part1.go":               "unsaved",
 		"below/new.go":           "package below\n",
 	} {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o755))
-		must(t, os.WriteFile(filepath.Join(dir, path), []byte(strings.TrimSpace(text)+"\n"), 0o644))
+		scenariotest.WriteFile(t, dir, path, strings.TrimSpace(text)+"\n")
 	}
 	scenariotest.Git(t, dir, "add", ".gitattributes", "part1.go")
 	return filepath.Join(dir, "below")

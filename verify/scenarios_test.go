@@ -14,6 +14,8 @@ import (
 	"github.com/proofmark/proofmark/verify"
 )
 
+var must = scenariotest.Must
+
 func eachScenario(t *testing.T, visit func(name string, s *scenario.Scenario)) {
 	t.Helper()
 	files, err := fs.Glob(scenariotest.Files(), "*/*.txtar")
@@ -23,9 +25,7 @@ func eachScenario(t *testing.T, visit func(name string, s *scenario.Scenario)) {
 	for _, file := range files {
 		name := strings.TrimSuffix(file, ".txtar")
 		s, err := scenario.Load(scenariotest.Files(), name)
-		if err != nil {
-			t.Fatal(err)
-		}
+		must(t, err)
 		visit(name, s)
 	}
 }

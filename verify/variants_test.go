@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,7 +43,7 @@ var (
 
 func (r generatedRun) answers() (count int) {
 	for _, commit := range r.commits {
-		for _, text := range commit.files {
+		for _, text := range commit.Files {
 			count += len(answerSpan.FindAllString(text, -1))
 		}
 	}
@@ -53,12 +51,12 @@ func (r generatedRun) answers() (count int) {
 }
 
 // write gives each commit's files as the variant has them.
-func (v variant) write(run generatedRun) (commits []generatedCommit) {
+func (v variant) write(run generatedRun) (commits []scenariotest.Commit) {
 	latest, answers, marks := files{}, 0, rand.New(rand.NewPCG(v.emphasis, 0))
 	for _, commit := range run.commits {
 		written := files{}
-		for _, path := range slices.Sorted(maps.Keys(commit.files)) {
-			text := answerSpan.ReplaceAllStringFunc(commit.files[path], func(span string) string {
+		for _, path := range slices.Sorted(maps.Keys(commit.Files)) {
+			text := answerSpan.ReplaceAllStringFunc(commit.Files[path], func(span string) string {
 				if answers++; v.turned == answers || v.turned == everyAnswer {
 					return answerSpan.ReplaceAllString(span, "«$2»")
 				}
@@ -81,10 +79,10 @@ func (v variant) write(run generatedRun) (commits []generatedCommit) {
 			written[path] = v.finish(text, latest)
 		}
 		delete(written, v.without)
-		commits = append(commits, generatedCommit{commit.subject, written})
+		commits = append(commits, scenariotest.Commit{Message: commit.Message, Files: written})
 	}
 	if v.strays {
-		commits = append(commits, generatedCommit{"Add more", strays})
+		commits = append(commits, scenariotest.Commit{Message: "Add more", Files: strays})
 	}
 	return commits
 }
@@ -125,42 +123,20 @@ type variantRepo struct {
 
 func newVariantRepo(t *testing.T, run generatedRun) *variantRepo {
 	t.Helper()
-	repo := &variantRepo{dir: t.TempDir(), run: run}
-	scenariotest.Git(t, repo.dir, "init", "--quiet", "--template=", "--initial-branch=main")
-	repo.add(t, "main", "", []generatedCommit{{"Start", files{"go.mod": "module example.com/parts\n\ngo 1.22\n"}}})
-	return repo
-}
-
-// add writes a whole branch with one process, where a scenario takes two for each commit.
-func (r *variantRepo) add(t *testing.T, branch, from string, commits []generatedCommit) {
-	t.Helper()
-	var stream strings.Builder
-	for _, commit := range commits {
-		fmt.Fprintf(&stream, "commit refs/heads/%s\ncommitter contributor <contributor@example.com> 1768478400 +0000\n", branch)
-		fmt.Fprintf(&stream, "data %d\n%s\n%s", len(commit.subject), commit.subject, from)
-		for path, text := range commit.files {
-			fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", path, len(text), text)
-		}
-		from = ""
-	}
-	git := exec.CommandContext(t.Context(), "git", "--git-dir=.git", "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none", "fast-import", "--quiet")
-	git.Dir, git.Stdin, git.Env = r.dir, strings.NewReader(stream.String()), append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
-	if out, err := git.CombinedOutput(); err != nil {
-		t.Fatalf("git fast-import: %v: %s", err, out)
-	}
+	return &variantRepo{dir: scenariotest.Import(t, files{"go.mod": "module example.com/parts\n\ngo 1.22\n"}), run: run}
 }
 
 // observed is a result with the files that it is about.
 type observed struct {
 	verify.Result
-	commits []generatedCommit
+	commits []scenariotest.Commit
 }
 
 func (r *variantRepo) verify(t *testing.T, v variant) observed {
 	t.Helper()
 	r.branches++
 	branch, commits := fmt.Sprint("variant-", r.branches), v.write(r.run)
-	r.add(t, branch, "from refs/heads/main^0\n", commits)
+	scenariotest.ImportBranch(t, r.dir, branch, commits)
 	return observed{verify.Verify(t.Context(), verify.Options{Repo: r.dir, Base: "main", Head: branch, Depth: "static"}), commits}
 }
 
@@ -168,9 +144,9 @@ func (r *variantRepo) verify(t *testing.T, v variant) observed {
 func (o observed) String() string {
 	text := everythingSaid(o.Result)
 	for _, commit := range o.commits {
-		for _, path := range slices.Sorted(maps.Keys(commit.files)) {
+		for _, path := range slices.Sorted(maps.Keys(commit.Files)) {
 			if !strings.HasSuffix(path, ".go") {
-				text += fmt.Sprintf("\n-- %s --\n%s", path, commit.files[path])
+				text += fmt.Sprintf("\n-- %s --\n%s", path, commit.Files[path])
 			}
 		}
 	}

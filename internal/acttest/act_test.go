@@ -15,6 +15,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
 	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/report/github"
 	"github.com/proofmark/proofmark/verify"
@@ -68,9 +69,9 @@ func TestActRunsTheAction(t *testing.T) {
 // arrange serves the scenario as pull request 1, and returns the event's file.
 func (c actCase) arrange(t *testing.T, project string) (*fakegithub.Server, string) {
 	t.Helper()
-	repo := buildScenario(t, project, c.scenario)
+	repo := scenariotest.BuildFrom(t, os.DirFS(filepath.Join(project, "testdata", "scenarios")), c.scenario)
 	if c.replay == "" {
-		write(t, repo, ".github/proofmark.yml", "depth: static\n")
+		scenariotest.WriteFile(t, repo, ".github/proofmark.yml", "depth: static\n")
 		git(t, repo, "switch "+scenario.Base, "add .github", "commit --message=Policy")
 	}
 	server := fakegithub.New(t, repo)
@@ -177,34 +178,11 @@ func copyProject(t *testing.T) string {
 	return dir
 }
 
-func write(t *testing.T, dir, name, text string) {
-	t.Helper()
-	path := filepath.Join(dir, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func git(t *testing.T, dir string, commands ...string) {
 	t.Helper()
 	for _, command := range commands {
-		if _, err := scenario.Git(t.Context(), dir, strings.Fields(command)...); err != nil {
-			t.Fatal(err)
-		}
+		scenariotest.Git(t, dir, strings.Fields(command)...)
 	}
-}
-
-func buildScenario(t *testing.T, project, name string) string {
-	t.Helper()
-	dir := t.TempDir()
-	s, err := scenario.Load(os.DirFS(filepath.Join(project, "testdata", "scenarios")), name)
-	if err == nil {
-		err = s.Build(t.Context(), dir)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return dir
 }
 
 // act runs the workflow. It gets a network namespace of its own because it always opens a socket towards a public

@@ -5,10 +5,9 @@ import (
 	"net/http/cgi"
 	"os"
 	"os/exec"
-	"strings"
-)
 
-var withoutUserConfig = []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+	"github.com/proofmark/proofmark/internal/scenario"
+)
 
 // gitBackend serves the repository to those who have a token.
 func (s *Server) gitBackend() http.Handler {
@@ -21,7 +20,7 @@ func (s *Server) gitBackend() http.Handler {
 		// GitHub serves any commit by its id.
 		Args: []string{"-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"},
 		Root: "/" + Repository + ".git",
-		Env:  append([]string{"GIT_PROJECT_ROOT=" + s.repo, "GIT_HTTP_EXPORT_ALL=1"}, withoutUserConfig...),
+		Env:  []string{"GIT_PROJECT_ROOT=" + s.repo, "GIT_HTTP_EXPORT_ALL=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, token, _ := r.BasicAuth()
@@ -35,10 +34,7 @@ func (s *Server) gitBackend() http.Handler {
 }
 
 func (s *Server) git(args ...string) (string, error) {
-	command := exec.CommandContext(s.t.Context(), "git", args...)
-	command.Dir, command.Env = s.repo, withoutUserConfig
-	output, err := command.Output()
-	return strings.TrimSpace(string(output)), err
+	return scenario.Git(s.t.Context(), s.repo, args...)
 }
 
 // Tip is the newest commit of a branch.

@@ -8,24 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = scenariotest.Must
 
 func build(t *testing.T) string {
 	t.Helper()
-	history, err := scenario.Load(os.DirFS("testdata"), "history")
-	must(t, err)
-	repo := t.TempDir()
-	must(t, history.Build(t.Context(), repo))
-	return repo
+	return scenariotest.BuildFrom(t, os.DirFS("testdata"), "history")
 }
 
 func TestEachSourceCommitIsVerifiedAgainstItsFirstParent(t *testing.T) {
@@ -44,8 +35,7 @@ func TestEachSourceCommitIsVerifiedAgainstItsFirstParent(t *testing.T) {
 		t.Errorf("printed:\n%s\nwant:\n%s", &printed, want)
 	}
 
-	ids, err := scenario.Git(t.Context(), repo, "rev-parse", "HEAD", "HEAD^1")
-	must(t, err)
+	ids := scenariotest.Git(t, repo, "rev-parse", "HEAD", "HEAD^1")
 	merge, parent, _ := strings.Cut(ids, "\n")
 	data, err := os.ReadFile(filepath.Join(m.out, merge+".json"))
 	must(t, err)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
-	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/report/github"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -31,9 +31,7 @@ func openPull(t *testing.T, token string) (*fakegithub.Server, github.PullReques
 	t.Helper()
 	dir := t.TempDir()
 	for _, command := range []string{"init --initial-branch=main", "commit --allow-empty -m base", "switch -c pr", "commit --allow-empty -m work"} {
-		if _, err := scenario.Git(t.Context(), dir, strings.Fields(command)...); err != nil {
-			t.Fatal(err)
-		}
+		scenariotest.Git(t, dir, strings.Fields(command)...)
 	}
 	server := fakegithub.New(t, dir)
 	client, err := github.NewClient(server.APIURL, token)

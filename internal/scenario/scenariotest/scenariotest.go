@@ -1,4 +1,4 @@
-// Package scenariotest gives tests the repositories of testdata/scenarios.
+// Package scenariotest gives tests real repositories. Whatever goes wrong in making one ends the test.
 package scenariotest
 
 import (
@@ -20,34 +20,37 @@ func Files() fs.FS {
 // Build builds a scenario, such as "honest/feature", in a temporary folder and returns the folder.
 func Build(t testing.TB, name string) string {
 	t.Helper()
-	return build(t, Files(), name)
+	return BuildFrom(t, Files(), name)
 }
 
 // BuildText builds a scenario that is given as text. It has no "from" line.
 func BuildText(t testing.TB, text string) string {
 	t.Helper()
-	return build(t, fstest.MapFS{"text.txtar": {Data: []byte(text)}}, "text")
+	return BuildFrom(t, fstest.MapFS{"text.txtar": {Data: []byte(text)}}, "text")
 }
 
-func build(t testing.TB, files fs.FS, name string) string {
+// BuildFrom builds a scenario from another folder than Files.
+func BuildFrom(t testing.TB, files fs.FS, name string) string {
 	t.Helper()
 	s, err := scenario.Load(files, name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	Must(t, err)
 	dir := t.TempDir()
-	if err := s.Build(t.Context(), dir); err != nil {
-		t.Fatal(err)
-	}
+	Must(t, s.Build(t.Context(), dir))
 	return dir
 }
 
-// Git runs git in dir and returns its trimmed output.
-func Git(t testing.TB, dir string, args ...string) string {
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
 	t.Helper()
-	out, err := scenario.Git(t.Context(), dir, args...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return out
+}
+
+// WriteFile writes a file below dir, and the folders that lead to it.
+func WriteFile(t testing.TB, dir, name, text string) {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Must(t, os.WriteFile(path, []byte(text), 0o644))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 )
 
-var git = scenariotest.Git
+var git, must = scenariotest.Git, scenariotest.Must
 
 const history = `
 -- @commit main: Start --
@@ -74,9 +74,7 @@ func read(t *testing.T, dir string, span change.Range) (*change.Change, error) {
 func mustRead(t *testing.T, dir string, span change.Range) *change.Change {
 	t.Helper()
 	c, err := read(t, dir, span)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	return c
 }
 
@@ -110,9 +108,7 @@ func TestEveryKindOfCloneGivesTheSameChange(t *testing.T) {
 	}
 	linked := filepath.Join(t.TempDir(), "linked")
 	git(t, origin, "worktree", "add", "-q", "--detach", linked)
-	if err := os.WriteFile(filepath.Join(linked, ".gitattributes"), []byte("* -diff\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(filepath.Join(linked, ".gitattributes"), []byte("* -diff\n"), 0o644))
 	for name, dir := range map[string]string{
 		"plain":                         origin,
 		"linked, with uncommitted work": linked,
@@ -173,9 +169,7 @@ func TestCheckoutIsExactAndSelfContained(t *testing.T) {
 	t.Parallel()
 	c := mustRead(t, scenariotest.BuildText(t, history), mainToPR)
 	dir := t.TempDir()
-	if err := c.Checkouts(c.Base, change.Origin{}).Write(t.Context(), c.Head.Commit, dir); err != nil {
-		t.Fatal(err)
-	}
+	must(t, c.Checkouts(c.Base, change.Origin{}).Write(t.Context(), c.Head.Commit, dir))
 	git(t, dir, "fsck", "--no-dangling")
 	for args, want := range map[string]string{
 		"status --porcelain": "", "remote": "", "rev-parse HEAD": c.Head.Commit, "diff --name-only main...HEAD -- kept.txt other.txt": "kept.txt",
@@ -193,9 +187,7 @@ func TestBadInputIsNamed(t *testing.T) {
 	git(t, shallow, "clone", "-q", "--depth=1", "--no-single-branch", "file://"+origin, ".")
 	damaged := scenariotest.BuildText(t, history)
 	lost := git(t, damaged, "rev-parse", "pr:dir")
-	if err := os.Remove(filepath.Join(damaged, ".git", "objects", lost[:2], lost[2:])); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.Remove(filepath.Join(damaged, ".git", "objects", lost[:2], lost[2:])))
 	for _, test := range []struct{ dir, head, want string }{
 		{t.TempDir(), "pr", "not a git repository"},
 		{filepath.Join(origin, "absent"), "pr", "no such file"},

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,18 +29,11 @@ func TestCraftedTreesWriteNothingOutside(t *testing.T) {
 		"LINK\tsame\nMODULE\tsame":   `"same" is there twice`,
 		"LINK\t.gitmodules\nLINK\ta": ".gitmodules",
 	} {
-		mktree := exec.CommandContext(t.Context(), "git", "-C", repo, "mktree")
-		mktree.Stdin = strings.NewReader(ids.Replace(listing) + "\n")
-		tree, err := mktree.Output()
-		if err != nil {
-			t.Fatal(err)
-		}
-		head := git(t, repo, "commit-tree", "-p", "main", "-m", "Craft", strings.TrimSpace(string(tree)))
+		tree := scenariotest.FeedGit(t, repo, ids.Replace(listing)+"\n", "mktree")
+		head := git(t, repo, "commit-tree", "-p", "main", "-m", "Craft", tree)
 		outside := t.TempDir()
 		dir := filepath.Join(outside, "checkout")
-		if err := os.Mkdir(dir, 0o755); err != nil {
-			t.Fatal(err)
-		}
+		must(t, os.Mkdir(dir, 0o755))
 		c, err := read(t, repo, change.Range{Base: "main", Head: head})
 		if err == nil {
 			err = c.Checkouts(c.Base, change.Origin{}).Write(t.Context(), head, dir)

@@ -2,11 +2,11 @@ package change_test
 
 import (
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
 )
 
@@ -25,20 +25,12 @@ func nested(t *testing.T, levels, names int) *change.Tree {
 		// Once it is written, a folder is copied by its id.
 		stream.WriteString("D inner\n\ncommit refs/heads/nested\ncommitter contributor <contributor@example.com> 0 +0000\ndata 0\n")
 	}
-	load := exec.CommandContext(t.Context(), "git", "--git-dir", dir+"/.git", "fast-import", "--quiet")
-	load.Stdin = strings.NewReader(stream.String())
-	if out, err := load.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	scenariotest.FeedGit(t, dir, stream.String(), "fast-import", "--quiet")
 	repo, err := change.Open(t.Context(), dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	t.Cleanup(func() { _ = repo.Close() })
 	tree, err := repo.Resolve(t.Context(), "nested")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	return tree
 }
 

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
-	"github.com/proofmark/proofmark/verify/internal/change"
 )
 
 // Names around the slash in git's order, a file that becomes a folder, a mode, and a merge with edits of its own.
@@ -35,17 +34,12 @@ theirs
 func TestACommitHasThePathsThatGitLists(t *testing.T) {
 	t.Parallel()
 	dir := scenariotest.BuildText(t, awkwardPaths)
-	repo, err := change.Open(t.Context(), dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer repo.Close()
-	c, err := repo.Change(t.Context(), change.Range{Base: "main", Head: "pr"})
-	if err != nil || len(c.Commits) != 2 {
-		t.Fatalf("got %+v, %v", c, err)
+	c := mustRead(t, dir, mainToPR)
+	if len(c.Commits) != 2 {
+		t.Fatalf("got %+v", c)
 	}
 	for _, commit := range c.Commits {
-		want := scenariotest.Git(t, dir, "diff-tree", "-r", "-c", "--name-only", "--no-commit-id", "--no-renames", commit.ID)
+		want := git(t, dir, "diff-tree", "-r", "-c", "--name-only", "--no-commit-id", "--no-renames", commit.ID)
 		if got := strings.Join(commit.Paths, "\n"); got != want || got == "" {
 			t.Errorf("%s: got %q, want %q", commit.Message, got, want)
 		}

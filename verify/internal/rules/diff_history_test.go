@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
@@ -46,21 +46,11 @@ eight
 
 func diffFactsOf(t *testing.T, history string, p policy.Policy) *Facts {
 	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	dir := t.TempDir()
-	built, err := scenario.Load(fstest.MapFS{"s.txtar": {Data: []byte(history)}}, "s")
-	check(err)
-	check(built.Build(t.Context(), dir))
-	repo, err := change.Open(t.Context(), dir)
-	check(err)
+	repo, err := change.Open(t.Context(), scenariotest.BuildText(t, history))
+	scenariotest.Must(t, err)
 	defer repo.Close()
 	c, err := repo.Change(t.Context(), change.Range{Base: scenario.Base, Head: scenario.Head})
-	check(err)
+	scenariotest.Must(t, err)
 
 	facts := &Facts{Policy: p}
 	for _, commit := range c.Commits {
@@ -69,9 +59,9 @@ func diffFactsOf(t *testing.T, history string, p policy.Policy) *Facts {
 		}
 	}
 	facts.Files, err = classify.Change(c, p, func(path string) bool { return strings.HasPrefix(path, ".proof/") })
-	check(err)
+	scenariotest.Must(t, err)
 	facts.Diff, err = observe.ReadDiff(t.Context(), c, facts.Files, facts.Runs)
-	check(err)
+	scenariotest.Must(t, err)
 	return facts
 }
 

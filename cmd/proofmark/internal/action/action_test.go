@@ -12,9 +12,12 @@ import (
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
 	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify"
 )
+
+var git, must = scenariotest.Git, scenariotest.Must
 
 // job is a runner's job on the honest scenario's pull request, which starts on the branch of its head.
 type job struct {
@@ -41,14 +44,7 @@ func (l *watchedLog) Write(text []byte) (int, error) {
 func newJob(t *testing.T, policy string, fork bool) *job {
 	t.Helper()
 	t.Parallel()
-	j := &job{t: t, repo: t.TempDir()}
-	honest, err := scenario.Load(os.DirFS(filepath.Join(testneed.Root(), "testdata", "scenarios")), "honest/feature")
-	if err == nil {
-		err = honest.Build(t.Context(), j.repo)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	j := &job{t: t, repo: scenariotest.Build(t, "honest/feature")}
 	// The policy is newer than the merge base, so it counts only if the base's tip is fetched.
 	git(t, j.repo, "switch", scenario.Base)
 	j.commit(".github/proofmark.yml", policy)
@@ -63,13 +59,7 @@ const static = "depth: static\n"
 
 func (j *job) commit(path, text string) {
 	j.t.Helper()
-	full := filepath.Join(j.repo, path)
-	if err := os.MkdirAll(filepath.Dir(full), 0o755); err != nil {
-		j.t.Fatal(err)
-	}
-	if err := os.WriteFile(full, []byte(text), 0o644); err != nil {
-		j.t.Fatal(err)
-	}
+	scenariotest.WriteFile(j.t, j.repo, path, text)
 	git(j.t, j.repo, "add", "--all")
 	git(j.t, j.repo, "commit", "-m", "Write "+path)
 }
@@ -111,17 +101,13 @@ func (j *job) run(ctx context.Context, code int, verdict verify.Verdict) outcome
 func (j *job) read(path string) string {
 	j.t.Helper()
 	data, err := os.ReadFile(path)
-	if err != nil {
-		j.t.Fatal(err)
-	}
+	must(j.t, err)
 	return string(data)
 }
 
 func (j *job) result(got outcome) (result verify.Result) {
 	j.t.Helper()
-	if err := json.Unmarshal([]byte(j.read(filepath.Join(j.env["GITHUB_WORKSPACE"], got.outputs["result-file"]))), &result); err != nil {
-		j.t.Fatal(err)
-	}
+	must(j.t, json.Unmarshal([]byte(j.read(filepath.Join(j.env["GITHUB_WORKSPACE"], got.outputs["result-file"]))), &result))
 	return result
 }
 
@@ -240,9 +226,7 @@ func TestInputs(t *testing.T) {
 func TestALinkInTheWorkspaceIsNotFollowed(t *testing.T) {
 	j := newJob(t, static, false)
 	elsewhere := t.TempDir()
-	if err := os.Symlink(elsewhere, filepath.Join(j.env["GITHUB_WORKSPACE"], "reports")); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.Symlink(elsewhere, filepath.Join(j.env["GITHUB_WORKSPACE"], "reports")))
 	j.env["INPUT_OUT"] = "reports/gate"
 	got := j.run(t.Context(), 0, verify.Pass)
 	wantText(t, got.log, "::warning::could not write the folder")
@@ -287,9 +271,7 @@ func TestWhatCannotBeFetchedIsUnverified(t *testing.T) {
 	j.env["INPUT_GITHUB-TOKEN"] = "an-expired-token"
 	wantText(t, j.run(t.Context(), 3, verify.Unverified).log, "Bad credentials")
 
-	if err := os.WriteFile(j.env["GITHUB_EVENT_PATH"], []byte("{}"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(j.env["GITHUB_EVENT_PATH"], []byte("{}"), 0o644))
 	wantText(t, j.run(t.Context(), 3, verify.Unverified).log, "names no pull request")
 }
 

@@ -2,11 +2,15 @@ package action
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	gh "github.com/google/go-github/v60/github"
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
 	"github.com/proofmark/proofmark/internal/scenario"
@@ -125,4 +129,20 @@ func TestADispatchNeedsAnOpenPullRequest(t *testing.T) {
 	j.dispatch(99)
 	wantText(t, j.run(t.Context(), 3, verify.Unverified).log, "reading pull request 99")
 	j.wantNothingPosted()
+}
+
+func TestADispatchCannotTurnAnotherBranchGreen(t *testing.T) {
+	t.Parallel()
+	pull := &gh.PullRequest{
+		Head: &gh.PullRequestBranch{Ref: gh.String("work")},
+		Base: &gh.PullRequestBranch{Repo: &gh.Repository{DefaultBranch: gh.String("main")}},
+	}
+	for ref, allowed := range map[string]bool{"heads/main": true, "heads/work": true, "heads/other": false, "tags/main": false} {
+		path := filepath.Join(t.TempDir(), "event.json")
+		payload := `{"ref": "refs/` + ref + `"}`
+		must(t, os.WriteFile(path, []byte(payload), 0o600))
+		if err := checkDispatchRef(path, pull); (err == nil) != allowed {
+			t.Errorf("on %s: got %v, want allowed = %t", ref, err, allowed)
+		}
+	}
 }

@@ -157,9 +157,7 @@ func TestTheQueuesBranchNamesThePullRequest(t *testing.T) {
 		"":                                                    0,
 	} {
 		event := `{"merge_group": {"head_ref": "` + ref + `", "head_sha": "` + commit + `", "base_sha": "` + commit + `"}}`
-		if err := os.WriteFile(j.env["GITHUB_EVENT_PATH"], []byte(event), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		must(t, os.WriteFile(j.env["GITHUB_EVENT_PATH"], []byte(event), 0o644))
 		if number == 0 {
 			wantText(t, j.run(t.Context(), 3, verify.Unverified).log, "names no pull request")
 		} else if got, err := queueSubject(j.env["GITHUB_EVENT_PATH"]); err != nil || got.number != number {

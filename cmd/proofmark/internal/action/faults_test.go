@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -41,18 +40,14 @@ type trial struct {
 // try runs the job afresh, with the fault at each of the calls.
 func (j *job) try(t *testing.T, fault fakegithub.Fault, calls ...fakegithub.Call) trial {
 	t.Helper()
-	fresh := &job{t: t, repo: j.repo, server: fakegithub.New(t, j.repo), env: maps.Clone(j.env)}
-	fresh.server.Open(fakegithub.Pull{Base: scenario.Base, Head: scenario.Head})
+	fresh := &job{t: t, repo: j.repo, server: fakegithub.New(t, j.repo)}
+	fresh.env = fresh.server.JobEnv(fresh.server.Open(fakegithub.Pull{Base: scenario.Base, Head: scenario.Head}))
+	fresh.env["GITHUB_EVENT_NAME"], fresh.env["GITHUB_EVENT_PATH"] = j.env["GITHUB_EVENT_NAME"], j.env["GITHUB_EVENT_PATH"]
 	// It waives too little, but has a blocked run ask for a permission.
 	fresh.review(fakegithub.Owner, waive)
 	if j.env["GITHUB_EVENT_NAME"] == onDispatch {
 		fresh.dispatch(1, required("cancelled"))
 	}
-	dir := t.TempDir()
-	maps.Copy(fresh.env, map[string]string{
-		"GITHUB_API_URL": fresh.server.APIURL, "GITHUB_SERVER_URL": fresh.server.URL, "GITHUB_WORKSPACE": dir,
-		"GITHUB_OUTPUT": filepath.Join(dir, "output"), "GITHUB_STEP_SUMMARY": filepath.Join(dir, "summary"),
-	})
 	for _, call := range calls {
 		fault.Method, fault.Path = call.Method, call.Path
 		fresh.server.Inject(fault)

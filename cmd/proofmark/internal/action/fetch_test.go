@@ -9,18 +9,8 @@ import (
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
-	"github.com/proofmark/proofmark/internal/scenario"
 	"github.com/proofmark/proofmark/report/github"
 )
-
-func git(t *testing.T, dir string, args ...string) string {
-	t.Helper()
-	output, err := scenario.Git(t.Context(), dir, args...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return output
-}
 
 // history makes a repository from words: "name" commits, "@branch" switches, "+branch" merges as "merge".
 func history(t *testing.T, words string) string {
@@ -48,9 +38,7 @@ func fetchPull(t *testing.T, origin string) (dir string, got fetched) {
 	t.Helper()
 	server := fakegithub.New(t, origin)
 	client, err := github.NewClient(server.APIURL, fakegithub.WriteToken)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	s := step{client: client, settings: settings{
 		token: fakegithub.WriteToken, serverURL: server.URL, owner: fakegithub.Owner, repo: fakegithub.Name,
 	}}
@@ -97,9 +85,7 @@ func TestFetchBringsTheChangeAndNoOtherHistory(t *testing.T) {
 				t.Errorf("fetched %q, want %q", subjects, c.commits)
 			}
 			shallow, err := os.ReadFile(filepath.Join(dir, "shallow"))
-			if err != nil {
-				t.Fatal(err)
-			}
+			must(t, err)
 			if subjects := sortedSubjects(t, dir, strings.Fields(string(shallow))); subjects != c.boundary {
 				t.Errorf("the history ends at %q, want %q", subjects, c.boundary)
 			}
@@ -129,7 +115,5 @@ func TestFetchWritesTheTokenNowhere(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
 	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/report/github"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -31,10 +31,7 @@ func (j *job) addPlan(tasks int, receipt string) {
 	plan := j.read(filepath.Join(j.repo, planPath))
 	for n := 3; n < 3+tasks; n++ {
 		plan += fmt.Sprintf("\n### Task %d: 인사말 검증 %[1]d\n**Files:**\n- Create: `part%[1]d.go`\n\n**Acceptance Criteria:**\n- [ ] 인사말이 올바르게 출력된다\n", n)
-		dir := filepath.Join(j.repo, fmt.Sprintf(".glm-hammer/evidence/tasks/task-%d", n))
-		if err := os.CopyFS(dir, fstest.MapFS{"validator.md": {Data: []byte(receipt)}}); err != nil {
-			j.t.Fatal(err)
-		}
+		scenariotest.WriteFile(j.t, j.repo, fmt.Sprintf(".glm-hammer/evidence/tasks/task-%d/validator.md", n), receipt)
 	}
 	j.commit(planPath, plan)
 	j.env["GITHUB_EVENT_PATH"] = j.server.EventFile(1)
@@ -129,9 +126,7 @@ func (j *job) wantOnlyText(got outcome) {
 	for _, page := range j.pages(got) {
 		var rendered strings.Builder
 		markdown := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
-		if err := markdown.Convert([]byte(strings.TrimPrefix(page, github.Marker)), &rendered); err != nil {
-			t.Fatal(err)
-		}
+		must(t, markdown.Convert([]byte(strings.TrimPrefix(page, github.Marker)), &rendered))
 		wantText(t, rendered.String(), "@maintainer")
 		prose := code.ReplaceAllString(rendered.String(), "")
 		if found := active.FindString(prose); found != "" {
@@ -155,9 +150,7 @@ func (j *job) wantNoToken(texts ...string) {
 		}
 		return err
 	})
-	if err != nil {
-		j.t.Fatal(err)
-	}
+	must(j.t, err)
 	for _, text := range texts {
 		if strings.Contains(text, fakegithub.WriteToken) || strings.Contains(text, basicCredential(fakegithub.WriteToken)) {
 			j.t.Errorf("the token is in:\n%s", text)
@@ -173,9 +166,7 @@ func TestTheTokenIsInNoArgumentList(t *testing.T) {
 	origin, bin := history(t, "m1 @pr p1"), t.TempDir()
 	j := &job{t: t, env: map[string]string{"GITHUB_WORKSPACE": bin}}
 	recorder := fmt.Sprintf("#!/bin/sh\necho \"$@\" >>'%s/arguments'\nexec '%s' \"$@\"\n", bin, program)
-	if err := os.WriteFile(filepath.Join(bin, "git"), []byte(recorder), 0o755); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(filepath.Join(bin, "git"), []byte(recorder), 0o755))
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	fetchPull(t, origin)
 	wantText(t, j.read(filepath.Join(bin, "arguments")), "fetch --quiet")

@@ -11,21 +11,17 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = scenariotest.Must
 
 func TestTheManualShowsTheWorkflow(t *testing.T) {
 	t.Parallel()
 	workflow, err := workflowText("main", placeholder)
-	check(t, err)
+	must(t, err)
 	if page := workTree(testneed.Root()).read("docs/github.md"); !strings.Contains(page.plain(), "```yaml\n"+workflow+"```") {
 		t.Errorf("docs/github.md does not show this workflow:\n%s", workflow)
 	}
@@ -36,7 +32,7 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 	testneed.Programs(t, "actionlint")
 	for _, branch := range []string{"main", "1.0", "null", "release/c++", "a,b{c}#'d", "!x", "主线"} {
 		workflow, err := workflowText(branch, "example/proofmark@v1")
-		check(t, err)
+		must(t, err)
 		command := exec.CommandContext(t.Context(), "actionlint", "-")
 		command.Stdin = strings.NewReader(workflow)
 		if out, err := command.CombinedOutput(); err != nil {
@@ -52,16 +48,16 @@ func TestPolicyKeepsCommandsWhenUncommented(t *testing.T) {
 		Suite: "go test $(go list -m -f '{{.Path}}/...')", Image: "golang:1.26",
 	}
 	text, err := policyText(survey)
-	check(t, err)
+	must(t, err)
 	var got struct {
 		Setup       []string
 		Test, Image string
 	}
-	check(t, yaml.Unmarshal([]byte(text), &got))
+	must(t, yaml.Unmarshal([]byte(text), &got))
 	if got.Setup != nil || got.Test != "" || got.Image != "" {
 		t.Errorf("the policy sets %+v", got)
 	}
-	check(t, yaml.Unmarshal([]byte(regexp.MustCompile(`(?m)^# `).ReplaceAllString(text, "")), &got))
+	must(t, yaml.Unmarshal([]byte(regexp.MustCompile(`(?m)^# `).ReplaceAllString(text, "")), &got))
 	if !slices.Equal(got.Setup, survey.Setup) || got.Test != survey.Suite || got.Image != survey.Image {
 		t.Errorf("read %+v from\n%s", got, text)
 	}
@@ -88,14 +84,14 @@ func TestInstructions(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			root, err := filepath.EvalSymlinks(t.TempDir())
-			check(t, err)
+			must(t, err)
 			for name, text := range c.before {
-				check(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o600))
+				must(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o600))
 			}
 			for run := range 2 {
 				s, err := Prepare(verify.Survey{Root: root, Branch: "main"}, Action{"example/proofmark@v1"})
-				check(t, err)
-				check(t, s.Write())
+				must(t, err)
+				must(t, s.Write())
 				for _, name := range []string{agents, claude} {
 					if got, want := s.tree.read(name).text, c.before[name]+c.added[name]; got != want {
 						t.Errorf("run %d: %s is %q, want %q", run+1, name, got, want)
