@@ -162,7 +162,3 @@ func taskFails(t verify.Task) bool {
 func receiptFails(r verify.Receipt) bool {
 	return receiptStatus(r).look != saidLook
 }
-
-func stepFails(s verify.Step) bool {
-	return stepStatus(s).look == failedLook
-}

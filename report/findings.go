@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/proofmark/proofmark/verify"
+)
+
+// findings are a result's findings by level.
+type findings struct {
+	blocks, warnings, notes []verify.Finding
+}
+
+func byLevel(all []verify.Finding) findings {
+	var split findings
+	for _, f := range all {
+		switch f.Level {
+		case verify.Block:
+			split.blocks = append(split.blocks, f)
+		case verify.Warn:
+			split.warnings = append(split.warnings, f)
+		default:
+			split.notes = append(split.notes, f)
+		}
+	}
+	return split
+}
+
+func hasExcerpts(list []verify.Finding) bool {
+	return slices.ContainsFunc(list, func(f verify.Finding) bool { return len(f.Excerpts) > 0 })
+}
+
+func place(f verify.Finding) string {
+	if f.Path != "" && f.Line > 0 {
+		return fmt.Sprintf("%s:%d", f.Path, f.Line)
+	}
+	return f.Path
+}
+
+func waivedBy(w *verify.Waiver) string {
+	return "by " + w.By + ": " + w.Reason
+}
+
+const differenceLabel = "before (-) and after (+)"
+
+// takeDifference makes one diff of the excerpts "before" and "after", and returns the others as they are.
+func takeDifference(all []verify.Excerpt) (difference string, rest []verify.Excerpt) {
+	at := slices.IndexFunc(all, func(e verify.Excerpt) bool { return e.Label == "before" })
+	if at < 0 || at+1 == len(all) || all[at+1].Label != "after" {
+		return "", all
+	}
+	lines := func(e verify.Excerpt) []byte { return []byte(strings.Trim(Plain(e.Text), "\n") + "\n") }
+	var out []string
+	// The names and line numbers of a unified diff would be the excerpts', not the file's.
+	for _, hunk := range strings.Split(string(diff.Diff("", lines(all[at]), "", lines(all[at+1]))), "\n@@")[1:] {
+		_, body, _ := strings.Cut(hunk, "\n")
+		out = append(out, strings.TrimSuffix(body, "\n"))
+	}
+	if len(out) == 0 {
+		return "", all
+	}
+	return strings.Join(out, "\n …\n"), slices.Concat(all[:at], all[at+2:])
+}

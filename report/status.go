@@ -1,0 +1,122 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/proofmark/proofmark/report/internal/columns"
+	"github.com/proofmark/proofmark/verify"
+)
+
+// look is how one state shows: on a page, and in a terminal with an SGR colour.
+type look struct {
+	emoji, symbol, color string
+}
+
+var (
+	seenLook      = look{"✅", "✓", "32"}
+	saidLook      = look{"💬", "~", "36"}
+	uncheckedLook = look{"❔", "?", "2"}
+	failedLook    = look{"❌", "✗", "31"}
+	warningLook   = look{"⚠️", "!", "33"}
+	noteLook      = look{"ℹ️", "i", "2"}
+)
+
+// status is a few words and their look.
+type status struct {
+	look
+	words string
+}
+
+// legend explains the standings in the order of their strength.
+var legend = []status{
+	{seenLook, "observed: Proofmark ran it"},
+	{saidLook, "attested: a judge says so"},
+	{uncheckedLook, "unchecked"},
+	{failedLook, "refuted or failed"},
+}
+
+func verdictStatus(v verify.Verdict) status {
+	switch v {
+	case verify.Pass:
+		return status{seenLook, "Proofmark: pass"}
+	case verify.Blocked:
+		return status{failedLook, "Proofmark: blocked"}
+	default:
+		return status{warningLook, "Proofmark: unverified"}
+	}
+}
+
+func standingStatus(s verify.Standing) status {
+	switch s {
+	case verify.Observed:
+		return status{seenLook, string(s)}
+	case verify.Attested:
+		return status{saidLook, string(s)}
+	case verify.Refuted:
+		return status{failedLook, string(s)}
+	default:
+		return status{uncheckedLook, string(verify.Unchecked)}
+	}
+}
+
+// receiptStatus never has the look of an observation, whatever the receipt says.
+func receiptStatus(r verify.Receipt) status {
+	says := "says " + columns.Clip(Plain(r.Verdict), 24)
+	standing, refuted := status{saidLook, says}, status{failedLook, says + " (rejected)"}
+	switch r.Verdict {
+	case "missing":
+		standing, refuted.words = status{uncheckedLook, r.Verdict}, r.Verdict
+	case "":
+		standing.words, refuted.words = "on record", "rejected"
+	}
+	if r.Standing == verify.Refuted {
+		return refuted
+	}
+	return standing
+}
+
+// proofStatus never has the look of a failure: whether a missing proof blocks is a finding's to say.
+func proofStatus(p verify.Proof) status {
+	switch p {
+	case "":
+		return status{words: "–"}
+	case verify.Proven:
+		return status{seenLook, string(p)}
+	case verify.Weak, verify.Unproven:
+		return status{warningLook, string(p)}
+	default:
+		return status{uncheckedLook, string(p)}
+	}
+}
+
+func stepStatus(s verify.Step) status {
+	if s.Kind == controlKind {
+		return controlStatus(s.Outcome)
+	}
+	switch s.Outcome {
+	case verify.StepNoResult:
+		return controlStatus(s.Outcome)
+	case verify.StepPassed:
+		return status{seenLook, "passed"}
+	case verify.StepTimedOut:
+		return status{failedLook, "timed out"}
+	default:
+		return status{failedLook, fmt.Sprintf("failed, exit %d", s.ExitCode)}
+	}
+}
+
+// controlStatus never has the look of a failure either, since a control is often meant to fail.
+func controlStatus(outcome verify.StepOutcome) status {
+	switch outcome {
+	case verify.StepNoticed, verify.StepPassed:
+		return status{seenLook, string(outcome)}
+	case verify.StepUnnoticed:
+		return status{noteLook, "not noticed"}
+	case verify.StepFailed:
+		return status{noteLook, "did not pass"}
+	case verify.StepTimedOut:
+		return status{uncheckedLook, "timed out"}
+	default:
+		return status{uncheckedLook, "no result"}
+	}
+}
