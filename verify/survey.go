@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/toolchain"
 )
 
@@ -25,15 +26,8 @@ type Survey struct {
 	Setup        []string
 	Suite, Image string
 	// Harnesses are those that have left files in the work tree.
-	Harnesses []Harness
-	// PacksIgnored says that git ignores packed runs.
-	PacksIgnored bool
-}
-
-// Harness is a coding agent's harness that a repository uses.
-type Harness struct {
-	Name string
-	// Ignored are the places of its evidence that must be committed and that git ignores.
+	Harnesses []string
+	// Ignored has a file for each place of evidence that must be committed and that git ignores.
 	Ignored []string
 }
 
@@ -79,13 +73,13 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 		}
 		s.Toolchain, s.Setup, s.Suite, s.Image = tools.Name, tools.Setup, tools.Suite, tools.Image
 	}
+	evidence := []string{pack.Root + "/run/manifest"}
 	for _, sign := range harnessSigns {
 		if slices.ContainsFunc(sign.globs, s.has) {
-			ignored := slices.DeleteFunc(slices.Clone(sign.evidence), func(file string) bool { return !s.ignores(ctx, file) })
-			s.Harnesses = append(s.Harnesses, Harness{Name: sign.name, Ignored: ignored})
+			s.Harnesses, evidence = append(s.Harnesses, sign.name), append(evidence, sign.evidence...)
 		}
 	}
-	s.PacksIgnored = s.ignores(ctx, ".proofmark/runs/run/manifest")
+	s.Ignored = slices.DeleteFunc(evidence, func(file string) bool { return !s.ignores(ctx, file) })
 	return s, ctx.Err()
 }
 

@@ -26,16 +26,12 @@ Left for you, in this order:
 // the lines to be added.
 func (s Setup) Summary(dryRun bool) string {
 	var out strings.Builder
-	var harnesses []string
-	for _, harness := range s.survey.Harnesses {
-		harnesses = append(harnesses, harness.Name)
-	}
 	fmt.Fprintf(&out, "Branch:     %s\nToolchain:  %s\nHarness:    %s\n\n", s.survey.Branch,
-		cmp.Or(s.survey.Toolchain, "none committed on that branch"), cmp.Or(strings.Join(harnesses, ", "), "none yet"))
+		cmp.Or(s.survey.Toolchain, "none committed on that branch"), cmp.Or(strings.Join(s.survey.Harnesses, ", "), "none yet"))
 	for _, e := range s.edits {
 		out.WriteString(e.describe(dryRun))
 	}
-	for _, file := range s.hiddenFiles() {
+	for _, file := range s.survey.Ignored {
 		fmt.Fprintf(&out, "\nWarning: git ignores files such as %s, so that evidence would never reach a pull request.\n"+
 			"Remove the rule that `git check-ignore -v --no-index %[1]s` names.\n", file)
 	}
@@ -44,18 +40,6 @@ func (s Setup) Summary(dryRun bool) string {
 		out.WriteString("\nThis was a dry run: nothing was written.\n")
 	}
 	return out.String()
-}
-
-// hiddenFiles stand for those that must be committed and that git ignores.
-func (s Setup) hiddenFiles() []string {
-	var files []string
-	if s.survey.PacksIgnored {
-		files = append(files, ".proofmark/runs/run/manifest")
-	}
-	for _, harness := range s.survey.Harnesses {
-		files = append(files, harness.Ignored...)
-	}
-	return files
 }
 
 func (e edit) describe(dryRun bool) string {
