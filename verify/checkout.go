@@ -27,10 +27,7 @@ func (v *verification) executeInCheckouts(ctx context.Context) error {
 		if err != nil || len(pointers) == 0 {
 			return err
 		}
-		files := fmt.Sprintf("%q", pointers[0])
-		if len(pointers) > 1 {
-			files += fmt.Sprintf(" and %d more", len(pointers)-1)
-		}
+		files := firstAndMore(pointers)
 		failed := slices.ContainsFunc(v.facts.Replay.Results, func(r replay.Result) bool { return r.Status != replay.Passed })
 		if !failed && !v.blocked() {
 			v.notice("the checks passed without the content of the files in Git LFS (%s)", files)

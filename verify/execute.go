@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -121,8 +120,4 @@ func (v *verification) environment() (env, values []string) {
 		env, values = append(env, name+"="+value), append(values, value)
 	}
 	return env, values
-}
-
-func (v *verification) notice(format string, args ...any) {
-	v.result.Notices = append(v.result.Notices, fmt.Sprintf(format, args...))
 }

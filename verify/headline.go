@@ -144,3 +144,34 @@ func counted(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+func firstAndMore(paths []string) string {
+	if len(paths) == 1 {
+		return fmt.Sprintf("%q", paths[0])
+	}
+	return fmt.Sprintf("%q and %d more", paths[0], len(paths)-1)
+}
+
+// whatWasWaived has a clause for each waiver, such as `maintainer waived diff-mock ("it is the product")`.
+func whatWasWaived(findings []Finding) (clauses []string) {
+	var waivers []Waiver
+	ids := map[Waiver][]string{}
+	for _, f := range findings {
+		if f.Waiver == nil || slices.Contains(ids[*f.Waiver], f.Rule) {
+			continue
+		}
+		if ids[*f.Waiver] == nil {
+			waivers = append(waivers, *f.Waiver)
+		}
+		ids[*f.Waiver] = append(ids[*f.Waiver], f.Rule)
+	}
+	for _, waiver := range waivers {
+		const longest = 100
+		reason := waiver.Reason
+		if letters := []rune(reason); len(letters) > longest {
+			reason = string(letters[:longest]) + "…"
+		}
+		clauses = append(clauses, fmt.Sprintf("%s waived %s (%q)", waiver.By, strings.Join(ids[waiver], ", "), reason))
+	}
+	return clauses
+}

@@ -160,3 +160,7 @@ func (v *verification) reasonNotToExecute() string {
 	}
 	return ""
 }
+
+func (v *verification) notice(format string, args ...any) {
+	v.result.Notices = append(v.result.Notices, fmt.Sprintf(format, args...))
+}

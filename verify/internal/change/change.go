@@ -94,8 +94,7 @@ func (c *Change) Until(ctx context.Context, id string) (*Change, error) {
 	own := map[string]bool{}
 	reached := map[string]bool{id: true}
 	earlier := &Change{Repo: c.Repo, Base: c.Base, BaseName: c.BaseName}
-	for i := len(c.Commits) - 1; i >= 0; i-- {
-		commit := c.Commits[i]
+	for _, commit := range slices.Backward(c.Commits) {
 		own[commit.ID] = true
 		if reached[commit.ID] {
 			for _, parent := range commit.Parents {

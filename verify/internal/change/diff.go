@@ -13,8 +13,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
 
-// MaxFiles is the most files that a change may touch.
-const MaxFiles = 50_000
+// maxFiles is the most files that a change may touch.
+const maxFiles = 50_000
 
 // maxLineDiffSize is the size past which git treats a file as binary.
 const maxLineDiffSize = "4m"
@@ -28,7 +28,7 @@ const (
 	maxPatchLines = 2_000_000
 )
 
-var errFiles = fmt.Errorf("the change touches more than the limit of %d files", MaxFiles)
+var errFiles = fmt.Errorf("the change touches more than the limit of %d files", maxFiles)
 
 // DiffNames compares two trees by name alone, and finds renames.
 func (r *Repo) DiffNames(ctx context.Context, from, to *Tree) ([]File, error) {
@@ -46,7 +46,7 @@ func (r *Repo) compare(ctx context.Context, from, to *Tree, options ...string) (
 	if err = cmp.Or(out.refused, err); err != nil {
 		return nil, "", err
 	}
-	if files, patch = readRaw(out.text.String()); len(files) > MaxFiles {
+	if files, patch = readRaw(out.text.String()); len(files) > maxFiles {
 		return nil, "", errFiles
 	}
 	return files, patch, nil
@@ -63,7 +63,7 @@ func (r *Repo) weigh(ctx context.Context, from, to *Tree) error {
 			before = append(before, ids[1])
 		}
 		// Renames can pair a path that goes with one that comes, so this is the least number of files.
-		if max(len(before), len(after)) > MaxFiles {
+		if max(len(before), len(after)) > maxFiles {
 			return errFiles
 		}
 		return nil

@@ -50,3 +50,8 @@ type Entry struct {
 	Kind Kind
 	ID   string
 }
+
+// IsFile says whether the entry is a regular or executable file.
+func (e Entry) IsFile() bool {
+	return e.Kind == Regular || e.Kind == Executable
+}

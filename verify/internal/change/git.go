@@ -78,6 +78,6 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 
 // foundNothing tells git's exit code 1, which its queries use for "no result", from a failure.
 func foundNothing(err error) bool {
-	var exit *exec.ExitError
-	return errors.As(err, &exit) && exit.ExitCode() == 1
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	return exited && exit.ExitCode() == 1
 }

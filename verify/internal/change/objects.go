@@ -1,10 +1,10 @@
 package change
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"sync"
 
@@ -69,10 +69,11 @@ func (o *objects) commit(id string) (*object.Commit, error) {
 	return object.DecodeCommit(o.storage, encoded)
 }
 
-func (o *objects) blob(id string) ([]byte, error) {
+// read returns an object's bytes as git stores them.
+func (o *objects) read(kind plumbing.ObjectType, id string) ([]byte, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	encoded, err := o.load(plumbing.BlobObject, id)
+	encoded, err := o.load(kind, id)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,9 @@ func (o *objects) blob(id string) ([]byte, error) {
 		return nil, err
 	}
 	defer reader.Close()
-	return io.ReadAll(reader)
+	data := bytes.NewBuffer(make([]byte, 0, encoded.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(reader)
+	return data.Bytes(), err
 }
 
 func (o *objects) folder(id string) (folder, error) {
@@ -128,4 +131,12 @@ func kindOf(mode filemode.FileMode) Kind {
 	default:
 		return Regular
 	}
+}
+
+// size is 0 for an object that is not there.
+func (o *objects) size(id plumbing.Hash) int64 {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	size, _ := o.storage.EncodedObjectSize(id)
+	return size
 }

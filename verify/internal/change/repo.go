@@ -1,5 +1,5 @@
-// Package change reads a pull request from git objects. It never looks at the work tree, and writes nothing to the
-// repository. go-git reads objects; the git binary walks history and compares, where go-git is slow or wrong.
+// Package change reads a pull request from git objects. Only WorkTree looks at uncommitted files, and nothing writes to
+// the repository. go-git reads objects; the git binary walks history and compares, where go-git is slow or wrong.
 package change
 
 import (

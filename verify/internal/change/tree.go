@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // ErrNotFile marks a link, folder or submodule where a file was expected.
@@ -21,11 +23,6 @@ type Tree struct {
 	listed   sync.Once
 	paths    []string
 	pathsErr error
-}
-
-// IsFile says whether the entry is a regular or executable file.
-func (e Entry) IsFile() bool {
-	return e.Kind == Regular || e.Kind == Executable
 }
 
 // Entry looks up a path without following links. Its Kind is Absent if nothing is there.
@@ -72,7 +69,7 @@ func (t *Tree) ReadIfFile(path string) ([]byte, error) {
 
 // Blob returns the bytes of a file, or the target of a link, from any tree.
 func (r *Repo) Blob(entry Entry) ([]byte, error) {
-	data, err := r.objects.blob(entry.ID)
+	data, err := r.objects.read(plumbing.BlobObject, entry.ID)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", entry.Path, err)
 	}

@@ -2,9 +2,7 @@ package change
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -126,74 +124,4 @@ func unixTime(seconds string) time.Time {
 func (w WorkTree) Branches(ctx context.Context) ([]string, error) {
 	out, err := w.git.run(ctx, "for-each-ref", "--format=%(objectname)", "refs/heads")
 	return strings.Fields(out), err
-}
-
-// Snapshot commits the work tree on top of HEAD as `git add --all` would, and the forced folder even if it is ignored.
-// The commit exists only in the returned repository, which lives in the empty folder temp and borrows from source.
-func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp, forced string) (repo *Repo, commit string, err error) {
-	if _, err := (git{dir: temp, isolated: true}).run(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
-		return nil, "", err
-	}
-	if err := source.lendTo(ctx, temp); err != nil {
-		return nil, "", err
-	}
-	staged := w.git
-	staged.options = []string{"-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "-c", "user.name=proofmark", "-c", "user.email=proofmark@localhost"}
-	staged.env = []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index"), "GIT_OBJECT_DIRECTORY=" + filepath.Join(temp, "objects")}
-	var tree string
-	for _, args := range [][]string{{"add", "--all", "--sparse"}, {"add", "--force", "--sparse", "--", forced}, {"write-tree"}} {
-		if tree, err = staged.run(ctx, args...); err != nil {
-			return nil, "", err
-		}
-	}
-	if commit, err = staged.run(ctx, "commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "The work tree", tree); err != nil {
-		return nil, "", err
-	}
-	// git goes on working in the source, which alone knows where a partial clone gets what it lacks.
-	repo = new(*source)
-	repo.git.env = append(slices.Clone(source.git.env), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+storeName(filepath.Join(temp, "objects")))
-	repo.objects = openObjects(temp, repo.git)
-	return repo, commit, nil
-}
-
-// storeName spells a folder of objects for a list of them. go-git reads no quotes, so they are there only if needed.
-func storeName(dir string) string {
-	if !strings.ContainsAny(dir, "\n"+string(os.PathListSeparator)) {
-		return dir
-	}
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(dir) + `"`
-}
-
-// lendTo gives an empty repository this one's objects and index.
-func (r *Repo) lendTo(ctx context.Context, gitDir string) error {
-	out, err := r.git.run(ctx, "-c", "core.quotePath=false", "count-objects", "-v")
-	if err != nil {
-		return err
-	}
-	stores := []string{storeName(filepath.Join(r.commonDir, "objects"))}
-	for line := range strings.Lines(out) {
-		if store, borrowed := strings.CutPrefix(strings.TrimSpace(line), "alternate: "); borrowed {
-			stores = append(stores, store)
-		}
-	}
-	if err := os.WriteFile(filepath.Join(gitDir, "objects", "info", "alternates"), []byte(strings.Join(stores, "\n")+"\n"), 0o644); err != nil {
-		return err
-	}
-	if err := copyWithDate(filepath.Join(r.git.dir, "index"), filepath.Join(gitDir, "index")); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-// copyWithDate keeps the date, by which git knows the index entries that it must not trust.
-func copyWithDate(from, to string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }

@@ -3,14 +3,10 @@ package observe
 import (
 	"context"
 	"fmt"
-	"path"
-	"regexp"
-	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
-	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
 // Diff is what the trees and history say about the changed files.
@@ -48,34 +44,4 @@ func ReadDiff(ctx context.Context, c *change.Change, files classify.Files, runs 
 		return Diff{}, fmt.Errorf("read the changed workflows: %w", err)
 	}
 	return diff, nil
-}
-
-// runsProofmark finds the name outside a comment, since a workflow may use the action, its image or the command.
-var runsProofmark = regexp.MustCompile(`(?im)^[^#\n]*proofmark`)
-
-func readGates(c *change.Change, files classify.Files) ([]classify.File, error) {
-	var gates []classify.File
-	for _, file := range files {
-		before, err := isGate(c.MergeBase, file.OldPath)
-		if err != nil {
-			return nil, err
-		}
-		after, err := isGate(c.Head, file.Path)
-		if err != nil {
-			return nil, err
-		}
-		if before || after {
-			gates = append(gates, file)
-		}
-	}
-	return gates, nil
-}
-
-func isGate(tree *change.Tree, file string) (bool, error) {
-	isYAML := path.Ext(file) == ".yml" || path.Ext(file) == ".yaml"
-	if !isYAML || !strings.HasPrefix(file, ".github/workflows/") && !strings.HasPrefix(file, ".github/actions/") {
-		return file == policy.Path, nil
-	}
-	text, err := tree.ReadIfFile(file)
-	return runsProofmark.Match(text), err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/cited"
@@ -44,4 +45,9 @@ func ReadEvidence(ctx context.Context, c *change.Change, files classify.Files, r
 		evidence.Runs[run.Plan.Path] = RunEvidence{plan, reused, dangling}
 	}
 	return evidence, nil
+}
+
+// indexOf is a commit's place among the change's own, or -1.
+func indexOf(c *change.Change, id string) int {
+	return slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == id })
 }

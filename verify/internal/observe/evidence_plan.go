@@ -179,7 +179,7 @@ func workBegan(c *change.Change, files classify.Files, run claims.Run, planned i
 			}
 		}
 	}
-	start := slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == run.Follows }) + 1
+	start := indexOf(c, run.Follows) + 1
 	began := len(c.Commits)
 	for i := start; i < len(c.Commits); i++ {
 		if !slices.ContainsFunc(c.Commits[i].Paths, func(file string) bool { return isWork[file] }) {

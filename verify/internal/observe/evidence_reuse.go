@@ -114,7 +114,7 @@ func treesBefore(c *change.Change, run claims.Run) ([]*change.Tree, error) {
 	if plan.Kind == change.Absent && c.Base.Commit != c.MergeBase.Commit {
 		trees = append(trees, c.Base)
 	}
-	if i := slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == run.Follows }); i >= 0 {
+	if i := indexOf(c, run.Follows); i >= 0 {
 		trees = append(trees, c.Commits[i].Tree)
 	}
 	return trees, err

@@ -35,7 +35,7 @@ type StaleFile struct {
 
 func readFreshness(ctx context.Context, c *change.Change, files classify.Files, run claims.Run) (Freshness, error) {
 	reviewedAt := run.ReviewedAt
-	at := slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == reviewedAt })
+	at := indexOf(c, reviewedAt)
 	if run.Binding != nil {
 		stale, err := staleSincePacked(c, files, run.Binding)
 		return Freshness{Position: at + 1, Stale: stale}, err
@@ -170,11 +170,11 @@ func (p editPair) same(repo *change.Repo) (bool, error) {
 	if movedSince || movedBack {
 		return false, nil
 	}
-	then, err := Fingerprint(repo, p.then)
+	then, err := fingerprint(repo, p.then)
 	if err != nil {
 		return false, err
 	}
-	now, err := Fingerprint(repo, p.now)
+	now, err := fingerprint(repo, p.now)
 	if err != nil {
 		return false, err
 	}

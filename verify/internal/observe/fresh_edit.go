@@ -11,8 +11,8 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 )
 
-// Fingerprint sums up the edit of one file.
-func Fingerprint(repo *change.Repo, file change.File) (claims.Edit, error) {
+// fingerprint sums up the edit of one file.
+func fingerprint(repo *change.Repo, file change.File) (claims.Edit, error) {
 	before, err := digestVersion(repo, file.Old)
 	if err != nil {
 		return claims.Edit{}, err

@@ -20,7 +20,7 @@ func Bind(repo *change.Repo, files classify.Files) (map[string]claims.BoundEdit,
 		if file.Class == policy.Evidence {
 			continue
 		}
-		edit, err := Fingerprint(repo, file.File)
+		edit, err := fingerprint(repo, file.File)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func staleSincePacked(c *change.Change, files classify.Files, binding *claims.Bi
 	}
 	var stale []StaleFile
 	compare := func(file change.File) error {
-		now, err := Fingerprint(c.Repo, file)
+		now, err := fingerprint(c.Repo, file)
 		if err != nil {
 			return err
 		}

@@ -100,7 +100,7 @@ func describeStale(file observe.StaleFile, run claims.Run) string {
 // laterReviewedWork tells the files that a later run answers for. If they changed after that run's reviews too, it is
 // that run which is stale.
 func laterReviewedWork(facts *Facts, index int) func(file string) bool {
-	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
+	planned := newPlannedPaths()
 	for other, freshness := range facts.Diff.Freshness {
 		_, reviewed := firstFinalReview(facts.Runs[other])
 		mayBeLater := other != index && (freshness.Position == 0 || freshness.Position > facts.Diff.Freshness[index].Position)
@@ -121,7 +121,7 @@ func laterReviewedWork(facts *Facts, index int) func(file string) bool {
 // branches that were merged, neither run is the later one.
 func reviewedBeside(facts *Facts, index int) map[string]bool {
 	listedBy := func(run int) map[string]bool {
-		planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}}
+		planned := newPlannedPaths()
 		planned.add(facts.Diff.Scope.Plans[run])
 		return planned.listed
 	}

@@ -37,9 +37,13 @@ type plannedPaths struct {
 	partial bool
 }
 
+func newPlannedPaths() plannedPaths {
+	return plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}, admitted: map[string]bool{}}
+}
+
 func checkUnplanned(facts *Facts) []Finding {
 	var findings []Finding
-	planned := plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}, admitted: map[string]bool{}}
+	planned := newPlannedPaths()
 	for i, plan := range facts.Diff.Scope.Plans {
 		for _, file := range facts.Runs[i].Plan.Deviations {
 			planned.admitted[file] = true

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -84,8 +83,10 @@ func (w *walk) open(folders []plumbing.Hash) ([][]byte, error) {
 	longest := minListing
 	for i, id := range folders {
 		if !id.IsZero() && w.kept[id] == nil {
-			listing, err := w.objects.listing(id)
-			if err != nil {
+			listing, err := w.objects.read(plumbing.TreeObject, id.String())
+			if errors.Is(err, ErrTooLarge) {
+				return nil, fmt.Errorf("the folder listing %s is %w", id, err)
+			} else if err != nil {
 				return nil, err
 			}
 			if w.keptBytes += len(listing); w.kept == nil || w.keptBytes > keptListings {
@@ -102,28 +103,7 @@ func (w *walk) open(folders []plumbing.Hash) ([][]byte, error) {
 	return listings, nil
 }
 
-// listing is a tree object as git stores it: for each entry its mode, a space, its name, a NUL and its id.
-func (o *objects) listing(id plumbing.Hash) ([]byte, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	encoded, err := o.load(plumbing.TreeObject, id.String())
-	if err != nil {
-		return nil, err
-	}
-	if encoded.Size() > MaxFileSize {
-		return nil, fmt.Errorf("the folder listing %s is %w", id, ErrTooLarge)
-	}
-	reader, err := encoded.Reader()
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	listing := make([]byte, encoded.Size())
-	_, err = io.ReadFull(reader, listing)
-	return listing, err
-}
-
-// listed is an entry of a listing, or none if it has no name.
+// listed is an entry of a listing, or none if it has no name. Git stores its mode, a space, its name, a NUL and its id.
 type listed struct{ mode, name, id []byte }
 
 // isFolder goes by the type bits, as git does: 04 in octal, before four digits of permissions.
@@ -180,12 +160,4 @@ func takeFirst(listings [][]byte, entries []listed) (first listed, err error) {
 		}
 	}
 	return first, nil
-}
-
-// size is 0 for an object that is not there.
-func (o *objects) size(id plumbing.Hash) int64 {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	size, _ := o.storage.EncodedObjectSize(id)
-	return size
 }

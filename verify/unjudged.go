@@ -28,11 +28,7 @@ func Unjudged(ctx context.Context, dir string, result Result) []string {
 	}
 	var notices []string
 	if paths, _, _ := work.Uncommitted(ctx); len(paths) > 0 {
-		which := fmt.Sprintf("%q", paths[0])
-		if len(paths) > 1 {
-			which += fmt.Sprintf(" and %d more", len(paths)-1)
-		}
-		notices = append(notices, "uncommitted work was not judged: "+which+"; commit it and verify again")
+		notices = append(notices, "uncommitted work was not judged: "+firstAndMore(paths)+"; commit it and verify again")
 	}
 	if mergeBase, err := repo.Resolve(ctx, result.MergeBase); err == nil {
 		if file := glmhammer.Unpacked(os.DirFS(work.Top), head, mergeBase); file != "" {
