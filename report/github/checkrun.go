@@ -63,7 +63,7 @@ func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*g
 
 // createCheckRun knows its own run from those of other jobs by the external id.
 func (p PullRequest) createCheckRun(ctx context.Context, options gh.CreateCheckRunOptions) (run *gh.CheckRun, err error) {
-	err = Once(ctx, func() (err error) {
+	err = writeOnce(ctx, func() (err error) {
 		run, _, err = p.Client.Checks.CreateCheckRun(ctx, p.Owner, p.Repo, options)
 		return err
 	}, func() (bool, error) {
@@ -89,7 +89,7 @@ func (p PullRequest) createCheckRun(ctx context.Context, options gh.CreateCheckR
 
 // addAnnotations appends those of output, which bring the run's count to total.
 func (p PullRequest) addAnnotations(ctx context.Context, id int64, output *gh.CheckRunOutput, total int) error {
-	return Once(ctx, func() error {
+	return writeOnce(ctx, func() error {
 		_, _, err := p.Client.Checks.UpdateCheckRun(ctx, p.Owner, p.Repo, id, gh.UpdateCheckRunOptions{Name: CheckName, Output: output})
 		return err
 	}, func() (bool, error) {

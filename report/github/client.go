@@ -22,7 +22,7 @@ const remainingHeader = "X-RateLimit-Remaining"
 var errNoAnswer = errors.New("no answer")
 
 // NewClient returns a client for the REST API at apiURL. It waits out short rate limits and repeats a read that
-// fails. A write that fails may have taken effect, so repeating it is left to Once.
+// fails. A write that fails may have taken effect, so repeating it is left to writeOnce.
 func NewClient(apiURL, token string) (*gh.Client, error) {
 	base, err := url.Parse(strings.TrimRight(apiURL, "/") + "/")
 	if err != nil || base.Host == "" {

@@ -34,7 +34,7 @@ func (p PullRequest) postComment(ctx context.Context, result verify.Result, bot 
 	if done, err := upToDate(); done || err != nil {
 		return err
 	}
-	return Once(ctx, func() error { return p.writeComment(ctx, existing, body) }, upToDate)
+	return writeOnce(ctx, func() error { return p.writeComment(ctx, existing, body) }, upToDate)
 }
 
 // writeComment edits the existing comment or, without one, adds it.

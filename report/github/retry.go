@@ -51,9 +51,9 @@ func Retry(ctx context.Context, try func() (again bool, err error)) error {
 	return err
 }
 
-// Once makes a write that must not take effect twice. When the answer is lost, only GitHub knows whether it did, so
+// writeOnce makes a write that must not take effect twice. When the answer is lost, only GitHub knows whether it did, so
 // applied asks before the write is sent again.
-func Once(ctx context.Context, write func() error, applied func() (bool, error)) error {
+func writeOnce(ctx context.Context, write func() error, applied func() (bool, error)) error {
 	sent := false
 	return Retry(ctx, func() (bool, error) {
 		if sent {

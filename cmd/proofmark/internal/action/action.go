@@ -150,19 +150,6 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 	return verify.Verify(ctx, options), nil
 }
 
-// fetchQueued adds the queue's commit to the repository in dir, with its history down to the queue's base.
-func (s step) fetchQueued(ctx context.Context, dir string, subject subject) error {
-	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
-	err := repo.fetchCommits(ctx, []string{subject.queueBase}, "--depth=1")
-	if err == nil {
-		err = repo.fetchCommits(ctx, []string{subject.head})
-	}
-	if err != nil {
-		return fmt.Errorf("fetching the queue's commit %.12s: %w", subject.head, err)
-	}
-	return nil
-}
-
 // mayExecuteFork keeps a stranger's code away from the token, the job's secrets and the Docker engine.
 func (s step) mayExecuteFork(sandbox string) error {
 	switch {
@@ -215,9 +202,6 @@ func unverified(cause error) verify.Result {
 		Verdict:     verify.Unverified,
 		Headline:    cause.Error(),
 		Causes:      []string{cause.Error()},
-		Findings:    []verify.Finding{},
-		Runs:        []verify.Run{},
-		Steps:       []verify.Step{},
 		NotExecuted: "the pull request was not read",
 	}
 }

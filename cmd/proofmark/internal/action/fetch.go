@@ -89,3 +89,16 @@ func boundary(mergeBase string, own []*gh.RepositoryCommit) []string {
 func (s step) cloneURL() string {
 	return fmt.Sprintf("%s/%s/%s.git", s.serverURL, s.owner, s.repo)
 }
+
+// fetchQueued adds the queue's commit to the repository in dir, with its history down to the queue's base.
+func (s step) fetchQueued(ctx context.Context, dir string, subject subject) error {
+	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
+	err := repo.fetchCommits(ctx, []string{subject.queueBase}, "--depth=1")
+	if err == nil {
+		err = repo.fetchCommits(ctx, []string{subject.head})
+	}
+	if err != nil {
+		return fmt.Errorf("fetching the queue's commit %.12s: %w", subject.head, err)
+	}
+	return nil
+}
