@@ -12,12 +12,21 @@ import (
 
 // JSON writes the whole result, with every string as it is. An empty list is never null.
 func JSON(w io.Writer, r verify.Result) error {
+	return writeJSON(w, withLists(r))
+}
+
+// PlanJSON writes what was read from a plan.
+func PlanJSON(w io.Writer, plan verify.Plan) error {
+	return writeJSON(w, plan)
+}
+
+func writeJSON[T verify.Result | verify.Plan](w io.Writer, value T) error {
 	var document strings.Builder
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(withLists(r)); err != nil {
-		return fmt.Errorf("encode the result: %w", err)
+	if err := encoder.Encode(value); err != nil {
+		return fmt.Errorf("encode as JSON: %w", err)
 	}
 	_, err := io.WriteString(w, inert.JSON(document.String()))
 	return err

@@ -72,7 +72,7 @@ func (p *packing) refuse(ctx context.Context, earlier *claims.Binding) (err erro
 		}
 	}
 	folder := pack.Folder(p.current.Run.Plan.Path)
-	rule, err := p.work.IgnoredBy(ctx, folder)
+	rule, err := p.work.IgnoredBy(ctx, folder+"/")
 	if err != nil {
 		return err
 	}

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"slices"
-	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/pack"
@@ -50,19 +48,16 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 		return Survey{}, err
 	}
 	defer repo.Close()
-	var s Survey
-	if s.Root, err = askGit(ctx, dir, "rev-parse", "--show-toplevel"); err != nil {
-		return s, fmt.Errorf("%q is not in a work tree: %w", dir, err)
+	work, err := change.OpenWorkTree(ctx, dir)
+	if err != nil {
+		return Survey{}, err
 	}
+	s := Survey{Root: work.Top}
 	base, err := repo.DefaultBranch(ctx)
 	if err != nil {
 		base = "HEAD"
-		s.Branch, err = askGit(ctx, s.Root, "symbolic-ref", "--short", base)
-	} else {
-		s.Branch, err = askGit(ctx, s.Root, "rev-parse", "--symbolic-full-name", base)
-		s.Branch = strings.TrimPrefix(strings.TrimPrefix(s.Branch, "refs/heads/"), "refs/remotes/origin/")
 	}
-	if err != nil || s.Branch == "" {
+	if s.Branch = work.Branch(ctx, base); s.Branch == "" {
 		return s, fmt.Errorf("cannot tell the default branch of %q; switch to it, or run `git remote set-head origin --auto`", s.Root)
 	}
 	// Before the first commit there is no tree, and so no toolchain.
@@ -79,24 +74,14 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 			s.Harnesses, evidence = append(s.Harnesses, sign.name), append(evidence, sign.evidence...)
 		}
 	}
-	s.Ignored = slices.DeleteFunc(evidence, func(file string) bool { return !s.ignores(ctx, file) })
+	s.Ignored = slices.DeleteFunc(evidence, func(file string) bool {
+		rule, _ := work.IgnoredBy(ctx, file) // git refuses to answer for a path behind a link.
+		return rule == ""
+	})
 	return s, ctx.Err()
 }
 
 func (s Survey) has(glob string) bool {
 	matches, _ := fs.Glob(os.DirFS(s.Root), glob)
 	return len(matches) > 0
-}
-
-// ignores says whether git would ignore a file, which need not exist.
-func (s Survey) ignores(ctx context.Context, file string) bool {
-	_, err := askGit(ctx, s.Root, "check-ignore", "--quiet", "--no-index", file)
-	return err == nil
-}
-
-func askGit(ctx context.Context, dir string, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir = dir
-	out, err := command.Output()
-	return strings.TrimSuffix(string(out), "\n"), err
 }

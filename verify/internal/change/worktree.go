@@ -40,9 +40,22 @@ func (w WorkTree) Uncommitted(ctx context.Context) (paths []string, untracked ma
 	return paths, untracked, err
 }
 
-// IgnoredBy names the file and line of the rule by which git ignores a folder, or nothing.
-func (w WorkTree) IgnoredBy(ctx context.Context, folder string) (string, error) {
-	out, err := w.git.feed(ctx, folder+"/\x00", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+// Branch is the branch that a revision names, without the remote, or nothing. HEAD's need not have a commit.
+func (w WorkTree) Branch(ctx context.Context, revision string) string {
+	args := []string{"rev-parse", "--symbolic-full-name", revision}
+	if revision == "HEAD" {
+		args = []string{"symbolic-ref", revision}
+	}
+	ref, err := w.git.run(ctx, args...)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(ref, "refs/heads/"), "refs/remotes/origin/")
+}
+
+// IgnoredBy names the file and line of the rule by which git ignores a path, or nothing. A folder's ends in a slash.
+func (w WorkTree) IgnoredBy(ctx context.Context, path string) (string, error) {
+	out, err := w.git.feed(ctx, path+"\x00", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
 	if foundNothing(err) {
 		return "", nil
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -30,10 +29,7 @@ func (a App) planCommand() *cobra.Command {
 				return exit{exitRefused, err}
 			}
 			if format == "json" {
-				encoder := json.NewEncoder(a.Stdout)
-				encoder.SetIndent("", "  ")
-				encoder.SetEscapeHTML(false)
-				return failure(encoder.Encode(plan))
+				return failure(report.PlanJSON(a.Stdout, plan))
 			}
 			_, err = io.WriteString(a.Stdout, report.Plain(planText(plan)))
 			return failure(err)

@@ -105,7 +105,7 @@ func (b *statedBuild) readFence(fence *markdown.Node) {
 		} else if match := exitLine.FindStringSubmatch(line); match != nil && ofBuild {
 			b.exit = b.at(match[1], fence.TextLine()+i)
 		} else if echoed && ofBuild && line != "" && strings.Trim(line, "0123456789") == "" {
-			b.exit = b.at(line, fence.Line+i+1)
+			b.exit = b.at(line, fence.TextLine()+i)
 		} else if !hasPrompts && (i == 0 || slices.Contains(shells, fence.Language)) {
 			command, _, _ = strings.Cut(line, " #")
 		}

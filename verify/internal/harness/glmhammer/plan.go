@@ -14,7 +14,7 @@ import (
 
 // Plan reads a plan that is in one of the harness's folders.
 func Plan(file string, data []byte) (read claims.Plan, recognised bool, err error) {
-	if !strings.Contains(file, name+"/") {
+	if !strings.Contains(file, docsFolder) && !strings.Contains(file, LiveFolder+"/") {
 		return claims.Plan{}, false, nil
 	}
 	read, err = plan.Parse(file, data)
