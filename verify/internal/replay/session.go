@@ -169,6 +169,9 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 	if len(logs) > 0 && step.Kind != Setup {
 		step.Exits = script.Exits(string(logs[0].Data))
 	}
+	if step.Failed() && step.Excuse != nil {
+		return step.Excuse
+	}
 	if step.Failed() && !step.TimedOut && len(step.FailedTests()) == 0 {
 		step.Missing, err = t.missingTool(ctx, step)
 	}

@@ -7,7 +7,7 @@ import (
 	"regexp"
 )
 
-// ErrDiskFull is Run's error for a command whose outcome, good or bad, may be the disk's doing.
+// ErrDiskFull is Run's error for a command whose results may not have been written down, and else an Outcome's Excuse.
 var ErrDiskFull = errors.New("the disk is full")
 
 const (
@@ -23,12 +23,16 @@ var noSpace = regexp.MustCompile(`[Nn]o space left on device|ENOSPC|[Dd]isk quot
 
 // CheckRoom judges a command that has ended by the bytes that are free for the workspace, and for the caches outside
 // it. Its words alone are not enough, since a test may be about a full disk.
-func CheckRoom(outcome Outcome, workspace, caches uint64) error {
+func CheckRoom(outcome Outcome, workspace, caches uint64) (Outcome, error) {
 	free := min(workspace, caches)
-	if workspace < noRoom || free < littleRoom && noSpace.MatchString(outcome.Output) {
-		return fmt.Errorf("%w, with %d MiB free after the command; make room and verify again", ErrDiskFull, free>>20)
+	full := fmt.Errorf("%w, with %d MiB free after the command; make room and verify again", ErrDiskFull, free>>20)
+	if workspace < noRoom {
+		return outcome, full
 	}
-	return nil
+	if free < littleRoom && noSpace.MatchString(outcome.Output) {
+		outcome.Excuse = full
+	}
+	return outcome, nil
 }
 
 // Volume is a file system as statfs(2) describes it.

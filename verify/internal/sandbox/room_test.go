@@ -13,18 +13,20 @@ func TestCheckRoom(t *testing.T) {
 	for name, c := range map[string]struct {
 		output            string
 		workspace, caches uint64
-		full              bool
+		excused, full     bool
 	}{
-		"a test about a full disk":     {said, plenty, plenty, false},
-		"a small disk that is enough":  {"FAIL", little, little, false},
-		"a cache that nothing needs":   {"ok", plenty, 0, false},
-		"a full cache":                 {said, plenty, 0, true},
-		"no file can be made":          {"", sandbox.Volume{BlockSize: 4096, Blocks: plenty, FreeBlocks: plenty, Inodes: 9}.Room(true), plenty, true},
-		"only root's reserve is left":  {"", sandbox.Volume{BlockSize: 4096, Blocks: plenty, FreeBlocks: little}.Room(false), plenty, true},
-		"a disk that tells of nothing": {said, sandbox.Volume{}.Room(true), plenty, false},
+		"a test about a full disk":     {said, plenty, plenty, false, false},
+		"the same on a small disk":     {said, little, little, true, false},
+		"a small disk that is enough":  {"FAIL", little, little, false, false},
+		"a cache that nothing needs":   {"ok", plenty, 0, false, false},
+		"a full cache":                 {said, plenty, 0, true, false},
+		"no file can be made":          {"", sandbox.Volume{BlockSize: 4096, Blocks: plenty, FreeBlocks: plenty, Inodes: 9}.Room(true), plenty, false, true},
+		"only root's reserve is left":  {"", sandbox.Volume{BlockSize: 4096, Blocks: plenty, FreeBlocks: little}.Room(false), plenty, false, true},
+		"a disk that tells of nothing": {said, sandbox.Volume{}.Room(true), plenty, false, false},
 	} {
-		if err := sandbox.CheckRoom(sandbox.Outcome{Output: c.output}, c.workspace, c.caches); errors.Is(err, sandbox.ErrDiskFull) != c.full {
-			t.Errorf("%s: got %v", name, err)
+		outcome, err := sandbox.CheckRoom(sandbox.Outcome{Output: c.output}, c.workspace, c.caches)
+		if errors.Is(outcome.Excuse, sandbox.ErrDiskFull) != c.excused || errors.Is(err, sandbox.ErrDiskFull) != c.full {
+			t.Errorf("%s: got the excuse %v and the error %v", name, outcome.Excuse, err)
 		}
 	}
 }

@@ -51,8 +51,7 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 	if strain.killed {
 		fmt.Fprintf(capture.Stderr, "\n[a process was killed at the memory limit of %d MiB]\n", w.box.memory>>20)
 	}
-	outcome = capture.Finish(outcome)
-	return outcome, sandbox.CheckRoom(outcome, strain.room, strain.roomOutside)
+	return sandbox.CheckRoom(capture.Finish(outcome), strain.room, strain.roomOutside)
 }
 
 // strain is what a command has done to the container's memory and disks, as far as the kernel tells.

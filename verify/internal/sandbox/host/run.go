@@ -52,9 +52,8 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 		return sandbox.Outcome{}, err
 	}
 	outcome.ExitCode = exitCode(cmd.ProcessState)
-	outcome = capture.Finish(outcome)
 	caches, _ := os.UserCacheDir() // Without one, there is nothing to measure.
-	return outcome, sandbox.CheckRoom(outcome, room(w.top), room(caches))
+	return sandbox.CheckRoom(capture.Finish(outcome), room(w.top), room(caches))
 }
 
 // step is a started shell and all that descends from it.
