@@ -53,11 +53,11 @@ func (l *lab) touchedAtHead(files testFiles, whole bool) selection {
 // without the commands that came before it there.
 func (l *lab) ownCriteria(ctx context.Context, w work) ([]check, error) {
 	var quick []check
-	for i, c := range w.criteria {
+	for _, c := range w.criteria {
 		if !l.isQuick(c) {
 			continue
 		}
-		if len(c.atHead.Report.Tests) == 0 || len(quick) < i {
+		if !c.criterion.Unaided {
 			var err error
 			if c.atHead, err = l.runAlone(ctx, c); err != nil {
 				return nil, err

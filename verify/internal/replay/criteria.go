@@ -34,6 +34,8 @@ type CriterionResult struct {
 	Status Status
 	// Step is the run at the head. It is nil if the command was not started.
 	Step *Step
+	// Unaided says that the step ran tests, and found no file that another command had left.
+	Unaided bool
 	// HeldAt is the earlier commit at which an Outdated criterion held, if any.
 	HeldAt string
 }
@@ -119,7 +121,7 @@ func workingFolder(plan claims.Plan) string {
 
 // judge gives a trial the status that a run at the head shows.
 func (t *trial) judge(step *Step) {
-	t.Step, t.final = step, step.TimedOut
+	t.Step, t.final, t.Unaided = step, step.TimedOut, false
 	switch holds := t.Unmet(step) == ""; {
 	case lacksProgram(step):
 		// Another command may yet build it.

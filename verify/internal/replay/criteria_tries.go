@@ -70,33 +70,48 @@ func (e *examiner) replayed() map[string]*Step {
 
 func (e *examiner) firstTry(ctx context.Context, head *Tree, files *change.Tree) error {
 	replayed := e.replayed()
-	// A criterion must not pass on what the suite left behind, so its first command finds a clean checkout.
-	clean := false
+	var setUp leftovers
+	started := false
 	for _, t := range e.trials {
-		step := replayed[t.Check.Script.Key]
-		if step == nil && t.Check.WantsOnlySuccess() {
-			step = cmp.Or(e.session.alreadyPassed(t.Check.Script), e.session.packagePassed(t.Check.Script, files))
-		}
-		if step != nil {
-			t.judge(step)
-			// The replay has tried a failing command twice.
-			t.final = step.Failed() && t.Check.WantsSuccess()
+		if e.reuse(t, replayed, files) {
 			continue
 		}
+		unaided := false
 		if head.name != headTree || head.done[t.Check.Script.Key] == nil {
-			if !clean || !head.succeeds(ctx, "git diff --quiet HEAD") {
+			// A criterion must not pass on what the suite left behind, so its first command finds a clean checkout.
+			if !started || !head.succeeds(ctx, "git diff --quiet HEAD") {
 				if err := head.Reset(ctx, headTree); err != nil {
 					return err
 				}
 			}
-			clean = true
+			if !started {
+				setUp, started = head.leftovers(ctx), true
+			}
+			unaided = t.Check.Script.Has(shell.Test) && (!head.used || len(head.leftovers(ctx).since(setUp)) == 0)
 		}
 		t.Status = Failed
 		if err := t.run(ctx, head, t.Check.Script, (*trial).judge); err != nil {
 			return err
 		}
+		t.Unaided = unaided
 	}
 	return nil
+}
+
+// reuse judges a trial by a step of the replay, if one stands for it.
+func (e *examiner) reuse(t *trial, replayed map[string]*Step, files *change.Tree) bool {
+	var clean *Step
+	if t.Check.WantsOnlySuccess() {
+		clean = cmp.Or(e.session.alreadyPassed(t.Check.Script), e.session.packagePassed(t.Check.Script, files))
+	}
+	step := cmp.Or(replayed[t.Check.Script.Key], clean)
+	if step == nil {
+		return false
+	}
+	t.judge(step)
+	// The replay has tried a failing command twice.
+	t.final, t.Unaided = step.Failed() && t.Check.WantsSuccess(), clean != nil
+	return true
 }
 
 // run hands a run of the script to seen. It does not start a program that is no common tool and that the checkout did

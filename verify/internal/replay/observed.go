@@ -32,7 +32,7 @@ type Check struct {
 	// Place is where a plan gives the command, Plan is that plan's path, and Task the task that it verifies, if only one.
 	Place      claims.Place
 	Plan, Task string
-	// IsSuite is also true of a plan's command that is the same as the suite.
+	// IsSuite is also true of a plan's command that is the same as the suite, and runs on the committed tests.
 	IsSuite bool
 	// Guessed says that neither a plan nor the project asked for the command.
 	Guessed bool

@@ -64,11 +64,8 @@ func (r *replayer) replay(ctx context.Context) error {
 	if err := r.runGroup(ctx, planned); err != nil {
 		return err
 	}
-	// A plan's commands may build on each other, but the suite sees nothing that they did to the checkout.
 	for _, check := range suite {
-		if result, passed := r.suitePassed(check); passed {
-			r.observed.Results = append(r.observed.Results, result)
-		} else if err := r.runGroup(ctx, suite); err != nil {
+		if err := r.runSuite(ctx, check); err != nil {
 			return err
 		}
 	}
@@ -76,7 +73,20 @@ func (r *replayer) replay(ctx context.Context) error {
 	return nil
 }
 
-// checks lists each distinct command once. The suite is left out when a plan has the same command.
+// runSuite runs the suite in a clean checkout, unless a plan's command stands for it.
+func (r *replayer) runSuite(ctx context.Context, suite Check) error {
+	if slices.ContainsFunc(r.observed.Results, func(result Result) bool { return result.IsSuite }) {
+		return nil
+	}
+	if result, passed := r.suitePassed(suite); passed {
+		r.observed.Results = append(r.observed.Results, result)
+		return nil
+	}
+	delete(r.head.done, suite.script.Key)
+	return r.runGroup(ctx, []Check{suite})
+}
+
+// checks lists each distinct command once. A plan's command that is the same as the suite is marked so.
 func (r *replayer) checks() (planned, suite []Check) {
 	seen := map[string]bool{}
 	for _, run := range r.job.Runs {
@@ -93,7 +103,6 @@ func (r *replayer) checks() (planned, suite []Check) {
 	}
 	if i := slices.IndexFunc(planned, func(check Check) bool { return check.script.Key == script.Key }); i >= 0 {
 		planned[i].IsSuite = true
-		return planned, nil
 	}
 	return planned, []Check{{Kind: Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, script: script}}
 }
@@ -163,18 +172,10 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 	if err := r.head.Reset(ctx, headTree); err != nil {
 		return err
 	}
-	results := make([]Result, len(checks))
-	for i, check := range checks {
-		step, err := r.head.Run(ctx, check.Kind, check.script)
-		if err != nil {
-			return err
-		}
-		results[i] = Result{Check: check, Status: Passed, Step: step}
-		if step.Failed() {
-			results[i].Status = Failed
-		}
+	results, err := r.runInOrder(ctx, checks)
+	if err != nil {
+		return err
 	}
-	r.noteClean(results)
 	if err := r.retry(ctx, results); err != nil {
 		return err
 	}
@@ -189,6 +190,36 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 	}
 	r.observed.Results = append(r.observed.Results, results...)
 	return nil
+}
+
+// runInOrder gives each check its first run, and remembers the tests that pass while the checkout is still as set-up
+// left it. A plan's copy of the suite may use what earlier commands built, but is not the suite once they edit it.
+func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, error) {
+	var setUp leftovers
+	if slices.ContainsFunc(checks[1:], func(check Check) bool { return check.IsSuite }) {
+		setUp = r.head.leftovers(ctx)
+	}
+	results, clean := make([]Result, len(checks)), true
+	for i, check := range checks {
+		if check.IsSuite && !clean && r.head.leftovers(ctx).since(setUp).editTheSuite() {
+			check.IsSuite = false
+		}
+		opening := check.script.Opening()
+		clean = clean && (!opening.Builds || r.head.succeeds(ctx, buildLeavesNothing))
+		step, err := r.head.Run(ctx, check.Kind, check.script)
+		if err != nil {
+			return nil, err
+		}
+		results[i] = Result{Check: check, Status: Passed, Step: step}
+		if step.Failed() {
+			results[i].Status, clean = Failed, false
+		}
+		if clean && opening.Tests != "" {
+			r.passedClean[opening.Tests] = step
+		}
+		clean = clean && opening.Inert
+	}
+	return results, nil
 }
 
 // dropOutdated drops a task's command that only looks at files, and that held until later tasks changed them. One that

@@ -14,18 +14,8 @@ import (
 // GoSuite runs each package's tests in a process of their own, with no option that a run of one package would lack.
 const GoSuite = "go test ./..."
 
-// noteClean remembers the tests that a group ran while its checkout was still as set-up left it, if they passed at once.
-func (s *Session) noteClean(group []Result) {
-	for _, result := range group {
-		opening := result.script.Opening()
-		if result.Status == Passed && opening.Tests != "" {
-			s.passedClean[opening.Tests] = result.Step
-		}
-		if result.Status != Passed || !opening.Inert {
-			return
-		}
-	}
-}
+// buildLeavesNothing fails where "go build ./..." writes a program into the checkout.
+const buildLeavesNothing = `test "$(go list -f '{{.Name}}' ./...)" != main`
 
 // alreadyPassed returns the step that has shown all that a run of the script in a clean checkout would, but for its
 // output. It is nil if there is none.

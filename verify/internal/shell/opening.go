@@ -17,10 +17,12 @@ type Opening struct {
 	Alone bool
 	// Inert says that the script runs none of the project's code, and leaves the checkout's files as they are.
 	Inert bool
+	// Builds says that "go build ./..." is taken to be inert, which it is unless the module is one main package.
+	Builds bool
 }
 
 var (
-	inert     = regexp.MustCompile(`^(go (vet|build)( \.[\w./-]*)*|gofmt -l( [\w.][\w./-]*)+|node --check [\w.][\w./-]*|set -[eux]+( -o pipefail|o pipefail)?|echo( .*)?)$`)
+	inert     = regexp.MustCompile(`^(go vet( \.[\w./-]*)*|go build \./\.\.\.|gofmt -l( [\w.][\w./-]*)+|node --check [\w.][\w./-]*|set -[eux]+( -o pipefail|o pipefail)?|echo( .*)?)$`)
 	exitsSoon = regexp.MustCompile(`^set -[ux]*e`)
 	// plainWord has no expansion, pattern or escape.
 	plainWord = regexp.MustCompile(`^[^$*?[{~\\]*$`)
@@ -40,12 +42,12 @@ func (s Script) Opening() Opening {
 	if err != nil {
 		return Opening{}
 	}
-	exits := false
+	exits, builds := false, false
 	for i, stmt := range file.Stmts {
 		links := chain(stmt)
 		for j, link := range links {
 			if text := strings.Join(plainCall(link), " "); inert.MatchString(text) {
-				exits = exits || exitsSoon.MatchString(text)
+				exits, builds = exits || exitsSoon.MatchString(text), builds || strings.HasPrefix(text, "go build")
 				continue
 			}
 			last := i+1 == len(file.Stmts)
@@ -56,10 +58,10 @@ func (s Script) Opening() Opening {
 				link = beforeTail(link)
 			}
 			tests := testsOf(plainCall(link))
-			return Opening{Tests: tests, Alone: tests != "" && len(s.Calls) == 1}
+			return Opening{Tests: tests, Alone: tests != "" && len(s.Calls) == 1, Builds: builds}
 		}
 	}
-	return Opening{Inert: true}
+	return Opening{Inert: true, Builds: builds}
 }
 
 // testsOnce leaves doctest out, which reports no test by name.

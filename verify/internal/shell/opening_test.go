@@ -15,7 +15,7 @@ func TestOpening(t *testing.T) {
 		"npm test -- -s":                 {Tests: "npm test -- -s", Alone: true},
 		"go test -short ./...":           {Tests: "go test -short ./...", Alone: true},
 		"env SKIP=1 go test ./...":       {Tests: "env SKIP=1 go test ./...", Alone: true},
-		"go build ./... && go vet ./...": {Inert: true},
+		"go build ./... && go vet ./...": {Inert: true, Builds: true},
 
 		"rm a_test.go && go test ./...":                   {},
 		"go run . x && go test ./...":                     {},
@@ -25,6 +25,7 @@ func TestOpening(t *testing.T) {
 		"echo > a_test.go && go test ./...":               {},
 		"echo $(rm a_test.go) && go test ./...":           {},
 		"go build -o a_test.go . && go test ./...":        {},
+		"go build ./cmd/app && go test ./...":             {},
 		"go() { :; }; go test ./...":                      {},
 		"go test ./...; ./forge-results":                  {},
 		"go test ./... || true":                           {},

@@ -1,0 +1,34 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/sandbox"
+)
+
+// leftovers are how a checkout differs from its commit, as lines of "git status".
+type leftovers []string
+
+// leftovers leaves out the caches that any run of Python writes. A sandbox without git shows none.
+func (t *Tree) leftovers(ctx context.Context) leftovers {
+	const script = "git -c core.quotePath=false status --porcelain --ignored | grep -v -e __pycache__ -e .pytest_cache"
+	outcome, _ := t.workspace.Run(ctx, sandbox.Command{Script: script, Timeout: t.session.Timeout}) // A sandbox that has failed shows at the next step.
+	return slices.Collect(strings.Lines(outcome.Stdout))
+}
+
+func (l leftovers) since(earlier leftovers) leftovers {
+	return slices.DeleteFunc(l, func(line string) bool { return slices.Contains(earlier, line) })
+}
+
+// editTheSuite says whether a committed file has changed, or test code has appeared.
+func (l leftovers) editTheSuite() bool {
+	return slices.ContainsFunc(l, func(line string) bool {
+		status, file, _ := strings.Cut(strings.TrimSpace(line), " ")
+		file = strings.Trim(file, `"`)
+		return status != "??" && status != "!!" || classify.Path(file) == policy.Test && classify.IsCode(file)
+	})
+}
