@@ -23,7 +23,10 @@ const concernedTree = "the base's changed tests on the new source"
 // tryConcerned runs only the old tests that the change can bear on, when nothing can have changed for the others. It
 // says whether that leaves nothing for the whole suite to show.
 func (l *lab) tryConcerned(ctx context.Context, edits []sandbox.File) (bool, error) {
-	chosen, wanted, mustRun := selection{}, map[string]bool{}, map[string]bool{}
+	if !l.suiteIsPlain() {
+		return false, nil
+	}
+	chosen, wanted := selection{}, map[string]bool{}
 	for _, f := range l.tests {
 		if !l.mayHideFailure(f) {
 			continue
@@ -38,7 +41,7 @@ func (l *lab) tryConcerned(ctx context.Context, edits []sandbox.File) (bool, err
 			chosen[cmp.Or(f.OldPath, f.Path)] = picked{tests.names, tests.whole || !byName}
 		}
 		for _, name := range tests.names {
-			wanted[name], mustRun[name] = true, mustRun[name] || tests.whole && l.checks.names[name] == testresult.Passed
+			wanted[name] = true
 		}
 	}
 	script, worthwhile := l.narrowed(chosen)
@@ -50,7 +53,7 @@ func (l *lab) tryConcerned(ctx context.Context, edits []sandbox.File) (bool, err
 		return false, err
 	}
 	for _, test := range step.Report.Tests {
-		if name := replay.DeclaredName(test); test.Status != testresult.Skipped || !mustRun[name] {
+		if name := replay.DeclaredName(test); test.Status != testresult.Skipped || l.checks.names[name] != testresult.Passed {
 			delete(wanted, name)
 		}
 	}
@@ -95,27 +98,38 @@ func (l *lab) onlyRewritten(ctx context.Context, edits []sandbox.File, chosen se
 
 // concernedBy picks the old tests that a file's change can bear on. It is false if those may be anywhere.
 func (l *lab) concernedBy(ctx context.Context, f *testFile) (tests picked, contained bool, err error) {
-	switch reaches := f.Status != change.Deleted && (f.shared || f.meddles()); {
+	switch reaches := f.Status != change.Deleted && (f.shared || f.meddles); {
 	case !reaches:
 		contained = len(f.before) > 0
 	case f.Status == change.Renamed:
 	case strings.HasSuffix(f.Path, "_test.go"):
-		contained, tests.whole = l.runsGoPlainly(), true
+		contained, tests.whole = true, true
 	case f.Status == change.Modified && len(f.before) > 0:
 		contained, err = l.gainsOwnHelpers(ctx, f)
 		tests.whole = true
 	}
 	for _, old := range f.before {
-		if tests.whole || f.touched[old.Name] || l.checks.names[old.Name] != testresult.Passed {
+		if tests.whole || f.Status == change.Renamed || l.mayBeBent(f, old.Name) {
 			tests.names = append(tests.names, old.Name)
 		}
 	}
 	return tests, contained, err
 }
 
-// runsGoPlainly says whether a package's tests run in the suite as they do by themselves.
-func (l *lab) runsGoPlainly() bool {
-	return !slices.ContainsFunc(l.checks.suite, func(suite check) bool { return suite.script.Opening().Tests != replay.GoSuite })
+// plainRunner is a runner that is told at most where the tests are.
+var plainRunner = regexp.MustCompile(`^(go test|cargo test|(python3? -m )?pytest|python3? -m unittest( discover( -[st] \S+)*)?|` +
+	`node --test|jest|vitest( run)?)( [\w."'][\w./*"'-]*)*$`)
+
+// suiteIsPlain says whether a test runs in the suite as it does by itself. A variable, an option or a script around
+// the runner may make it check more.
+func (l *lab) suiteIsPlain() bool {
+	return !slices.ContainsFunc(l.checks.suite, func(suite check) bool {
+		command := suite.script.Opening().Tests
+		if command == "npm test" {
+			command = onlyTestScript(l.Change.Head)
+		}
+		return !plainRunner.MatchString(command)
+	})
 }
 
 // hooks are what a runner calls unasked.
@@ -125,7 +139,7 @@ var hooks = regexp.MustCompile(`(?i)set_?up|tear_?down|fixture|(before|after)(ea
 func (l *lab) gainsOwnHelpers(ctx context.Context, f *testFile) (bool, error) {
 	functions, _ := code.Functions(f.Path, f.new)
 	added := slices.DeleteFunc(functions, func(span code.Span) bool { return len(within(f.Added, span)) <= span.End-span.Start })
-	if saysMore(f.Removed, f.before) || saysMore(f.Added, slices.Concat(f.after, added)) || f.meddles() || hooks.MatchString(joined(f.Added)) {
+	if saysMore(f.Removed, f.before) || saysMore(f.Added, slices.Concat(f.after, added)) || f.meddles || hooks.MatchString(joined(f.Added)) {
 		return false, nil
 	}
 	mentions, err := l.Change.Head.Grep(ctx, []string{strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))})

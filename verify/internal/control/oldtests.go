@@ -3,7 +3,6 @@ package control
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -66,28 +65,21 @@ func (l *lab) oldTestEdits(configs []*testFile) []sandbox.File {
 	return edits
 }
 
-var (
-	// meddling is how one test can keep others from running, or change what they see.
-	meddling = regexp.MustCompile(`(?i)exit|\bonly\b|skip|xfail|TestMain|func init|load_tests|pytest_|setattr|sys\.modules|prototype|global`)
-	// observing is how a test speaks of what the program under test does.
-	observing = regexp.MustCompile(`(?i)(exits|skips)(\b|_)|(?-i:(Exits|Skips)[A-Z])|ExitError|ExitCode\(\)|exit_code|exit (code|status)|raises\(SystemExit\)`)
-)
-
-func (f *testFile) meddles() bool {
-	return meddling.MatchString(observing.ReplaceAllString(joined(f.Added), " "))
-}
-
 // mayHideFailure is false of a file that only gained whole tests, which leaves the old ones as they were.
 func (l *lab) mayHideFailure(f *testFile) bool {
-	for _, old := range f.before {
-		if _, stays := f.is[old.Name]; f.touched[old.Name] || !stays || l.checks.names[old.Name] != testresult.Passed {
-			return true
-		}
+	if slices.ContainsFunc(f.before, func(old code.Span) bool { return l.mayBeBent(f, old.Name) }) {
+		return true
 	}
 	if f.inline {
 		return false
 	}
-	return f.Status == change.Renamed || f.Status == change.Deleted || (f.shared && (f.Status != change.Added || len(f.after) == 0)) || f.meddles()
+	return f.Status == change.Renamed || f.Status == change.Deleted || (f.shared && (f.Status != change.Added || len(f.after) == 0)) || f.meddles
+}
+
+// mayBeBent says whether one of a file's old tests was edited or removed, or does not pass at the head.
+func (l *lab) mayBeBent(f *testFile, name string) bool {
+	_, stays := f.is[name]
+	return f.touched[name] || !stays || l.checks.names[name] != testresult.Passed
 }
 
 // cutShort says whether a test ended its runner at the head.

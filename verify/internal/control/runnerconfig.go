@@ -64,3 +64,13 @@ func withOldRunner(oldText, newText []byte) ([]byte, bool) {
 	data, err := json.Marshal(merged)
 	return data, differs && err == nil
 }
+
+// onlyTestScript is what "npm test" runs, if that is one script.
+func onlyTestScript(files *change.Tree) string {
+	var manifest struct{ Scripts map[string]string }
+	text, err := files.Read("package.json")
+	if err != nil || json.Unmarshal([]byte(markdown.Text(text)), &manifest) != nil || manifest.Scripts["pretest"] != "" {
+		return ""
+	}
+	return manifest.Scripts["test"]
+}

@@ -26,6 +26,8 @@ type testFile struct {
 	touched map[string]bool
 	// shared says that something changed outside its tests, which any test may depend on.
 	shared bool
+	// meddles says that what it gained may keep other tests from running, or change what they see.
+	meddles bool
 }
 
 // declared is a test as its file spells it out.
@@ -74,6 +76,7 @@ func newTestFile(v versions, inline bool) *testFile {
 	}
 	f.was, f.is = declarations(v.old, f.before), declarations(v.new, f.after)
 	f.shared = !inline && (v.Binary || saysMore(v.Added, f.after) || saysMore(v.Removed, f.before))
+	f.meddles = f.speaksOfMeddling() || f.assignsOutsideTest() || f.swapsImport()
 	shortened := map[string]bool{}
 	for _, span := range f.before {
 		shortened[span.Name] = shortened[span.Name] || len(within(v.Removed, span)) > 0
