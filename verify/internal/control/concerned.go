@@ -3,7 +3,6 @@ package control
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -82,17 +81,12 @@ func (l *lab) onlyRewritten(ctx context.Context, edits []sandbox.File, chosen se
 	if onBase == nil || onBase.Failed() {
 		return false, err
 	}
-	failedAgain, passedOnBase := idsOf(second.FailedTests()), idsOf(onBase.Passed())
-	if slices.ContainsFunc(failures, func(test testresult.Test) bool { return !failedAgain[test.ID()] || !passedOnBase[test.ID()] }) {
+	if len(confirmed(failures, second, onBase)) < len(failures) {
 		return false, nil
 	}
-	losses := &losses{lab: l, files: l.tests, seen: map[string]bool{}}
-	for _, test := range failures {
-		losses.add(test, passedOnBase)
-	}
-	if l.observed.Old.Losses = losses.found; len(losses.found) > 0 {
-		l.observed.Old.Noticed = fmt.Sprintf("%q", losses.found[len(losses.found)-1].Test)
-	}
+	losses := l.newLosses(nil)
+	losses.addAll(failures, onBase)
+	l.observed.Old.Losses = losses.found
 	return true, nil
 }
 

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -46,6 +47,21 @@ type losses struct {
 	files testFiles
 	seen  map[string]bool
 	found []Loss
+}
+
+func (l *lab) newLosses(configs []*testFile) *losses {
+	return &losses{lab: l, files: slices.Concat(l.tests, configs), seen: map[string]bool{}}
+}
+
+// addAll adds tests that fail on the new source, and names the last loss as what noticed the change.
+func (s *losses) addAll(failures []testresult.Test, onBase *replay.Step) {
+	passedOnBase := replay.IDs(onBase.Passed())
+	for _, test := range failures {
+		s.add(test, passedOnBase)
+	}
+	if len(s.found) > 0 {
+		s.observed.Old.Noticed = fmt.Sprintf("%q", s.found[len(s.found)-1].Test)
+	}
 }
 
 // add works out the fate of a test that fails. passedOnBase holds test ids.

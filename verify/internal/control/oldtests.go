@@ -61,8 +61,7 @@ func (l *lab) oldTestEdits(configs []*testFile) []sandbox.File {
 			edits = append(edits, written(f.New, f.undoneOutside(source(inlineTests(f.old)), source(inlineTests(f.new)))))
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b sandbox.File) int { return removalRank(a) - removalRank(b) })
-	return edits
+	return removalsFirst(edits)
 }
 
 // mayHideFailure is false of a file that only gained whole tests, which leaves the old ones as they were.
@@ -106,7 +105,7 @@ func (l *lab) compareOld(ctx context.Context, suite check, edits []sandbox.File,
 	if err != nil || !first.Failed() {
 		return err
 	}
-	losses := &losses{lab: l, files: slices.Concat(l.tests, configs), seen: map[string]bool{}}
+	losses := l.newLosses(configs)
 	defer func() { l.observed.Old.Losses = append(l.observed.Old.Losses, losses.found...) }()
 	if broken := first.Report.Broken; len(broken) > len(suite.atHead.Report.Broken) {
 		l.observed.Effects[first] = NoResult
@@ -127,15 +126,7 @@ func (l *lab) compareOld(ctx context.Context, suite check, edits []sandbox.File,
 	if unnamed && !onBase.Failed() {
 		losses.addUnnamed(suite, first)
 	}
-	failedAgain, passedOnBase := idsOf(second.FailedTests()), idsOf(onBase.Passed())
-	for _, test := range failures {
-		if failedAgain[test.ID()] && passedOnBase[test.ID()] {
-			losses.add(test, passedOnBase)
-		}
-	}
-	if len(losses.found) > 0 {
-		l.observed.Old.Noticed = fmt.Sprintf("%q", losses.found[len(losses.found)-1].Test)
-	}
+	losses.addAll(confirmed(failures, second, onBase), onBase)
 	return nil
 }
 
@@ -153,4 +144,10 @@ func (l *lab) tryAgain(ctx context.Context, name string, edits []sandbox.File, c
 	}
 	onBase, err = l.step(ctx, base, c)
 	return second, onBase, err
+}
+
+// confirmed are the failures that came again in a second try, of tests that pass on the base.
+func confirmed(failures []testresult.Test, second, onBase *replay.Step) []testresult.Test {
+	failedAgain, passedOnBase := replay.IDs(second.FailedTests()), replay.IDs(onBase.Passed())
+	return slices.DeleteFunc(slices.Clone(failures), func(test testresult.Test) bool { return !failedAgain[test.ID()] || !passedOnBase[test.ID()] })
 }

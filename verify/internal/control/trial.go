@@ -2,9 +2,7 @@ package control
 
 import (
 	"context"
-	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,16 +10,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/shell"
 	"github.com/proofmark/proofmark/verify/internal/testresult"
-)
-
-// Effect is what a check did with work taken away.
-type Effect string
-
-// NoResult is a check that did not get as far as behaviour: it lacks a name, or does not compile.
-const (
-	Noticed   Effect = "noticed"
-	Unnoticed Effect = "unnoticed"
-	NoResult  Effect = "no-result"
 )
 
 // trial is one edited checkout.
@@ -129,107 +117,4 @@ func (t trial) endedOnLook(step *replay.Step) (shell.Exit, bool) {
 			return matches || argument == "." || strings.HasPrefix(edit.Path, argument+"/")
 		})
 	})
-}
-
-var (
-	// notCompiled is a compiler's or linter's refusal, or a coverage threshold's.
-	notCompiled = regexp.MustCompile(`(?m)\[(build|setup) failed\]|^(vet: )?\S+\.go:\d+:\d+: |error\[E\d+\]|error TS\d+|could not compile|` +
-		`^\s*(SyntaxError|IndentationError)\b|^\S+\.(c|cc|cpp|h|hpp|java):\d+:(\d+:)? (fatal )?error: |undefined reference|COMPILATION ERROR|` +
-		`✖ \d+ problems?|^\S+\.py:\d+:\d+: [A-Z]+\d+ |(?i:coverage\b.*\b(threshold|not reached|does not meet))`)
-	// missingName is a module, name, attribute, parameter or file that is not there.
-	missingName = regexp.MustCompile(`ModuleNotFoundError|ImportError|NameError|No module named|can't open file|` +
-		`AttributeError: (module|type object|<|'[A-MO-Za-z_]|'N[^o]|'No[^n])|unexpected keyword argument|` +
-		`takes (from \d+ to )?\d+ positional arguments?|missing \d+ required|takes no arguments|` +
-		`Cannot find (module|package)|MODULE_NOT_FOUND|does not provide an export|Failed to (resolve import|load url)|ReferenceError|` +
-		`is not a (function|constructor)|NoMethodError|LoadError|No rule to make target|Missing script|` +
-		`no required module provides|no (non-test )?Go files|is not in std|directory not found|` +
-		`(?m:^\S*sh: (line \d+: |\d+: )?\S+: (No such file or directory|(command )?not found)$)`)
-)
-
-// read tells a failure of behaviour from any other, and names the test or command that showed it.
-func (t trial) read(c check, step *replay.Step) (effect Effect, by string) {
-	if !c.runsCode() {
-		return Unnoticed, ""
-	}
-	stuck := t.stuck(step)
-	failures := newFailures(c.atHead, step)
-	for _, test := range failures {
-		if t.counts(test, stuck) || (!stuck && t.ownCutOff(c.atHead, step)) {
-			return Noticed, fmt.Sprintf("%q", test.Name)
-		}
-	}
-	_, looked := t.endedOnLook(step)
-	switch {
-	case step.TimedOut:
-		return Noticed, replay.Brief(c.script.Text) + ", which hangs without it"
-	case !c.fails(step) && len(step.Report.Broken) <= len(c.atHead.Report.Broken):
-		return Unnoticed, ""
-	case stuck:
-		return NoResult, ""
-	case len(failures) > 0 || looked || c.fails(c.atHead):
-		return Unnoticed, ""
-	}
-	return Noticed, replay.Brief(c.script.Text)
-}
-
-// emptyValue is a crash on the nothing that an emptied function returns.
-var emptyValue = regexp.MustCompile(`TypeError|NoneType|runtime error`)
-
-// counts says whether a test's failure shows that the work does something.
-func (t trial) counts(test testresult.Test, stuck bool) bool {
-	switch {
-	case t.lacks(test.Detail) || t.foreign[replay.DeclaredName(test)]:
-		return false
-	case !t.namesGone && emptyValue.MatchString(test.Detail) && t.changed.assertsNothing(test):
-		return false
-	case t.own.supportAny():
-		return true
-	case stuck:
-		// One missing name can fail every test that starts the program.
-		return t.own.touch(test)
-	}
-	return t.namesGone || !t.tested || t.changed.touch(test)
-}
-
-// lacks says whether a message is about compiling, or about a name that the trial removed.
-func (t trial) lacks(message string) bool {
-	return t.namesGone && (missingName.MatchString(message) || notCompiled.MatchString(message))
-}
-
-// stuck says whether some part of a step did not get as far as behaviour.
-func (t trial) stuck(step *replay.Step) bool {
-	if t.lacks(step.Output) || (len(step.FailedTests()) == 0 && notCompiled.MatchString(step.Output)) {
-		return true
-	}
-	return slices.ContainsFunc(step.Report.Tests, func(test testresult.Test) bool { return t.lacks(test.Detail) }) ||
-		slices.ContainsFunc(step.Report.Broken, func(b testresult.Broken) bool { return t.namesGone || notCompiled.MatchString(b.Detail) })
-}
-
-// ownCutOff says whether one of the work's own tests was never reached, as after another test's panic.
-func (t trial) ownCutOff(atHead, step *replay.Step) bool {
-	reached := idsOf(step.Report.Tests)
-	return slices.ContainsFunc(atHead.Report.Tests, func(test testresult.Test) bool { return !reached[test.ID()] && t.own.touch(test) })
-}
-
-// newFailures are the tests that fail in a step and not in an earlier one, less groups that fail only by their members.
-func newFailures(earlier, step *replay.Step) []testresult.Test {
-	failed := step.FailedTests()
-	old := idsOf(earlier.FailedTests())
-	for _, test := range failed {
-		for _, separator := range []string{"/", " > "} {
-			for name := test.Name; strings.Contains(name, separator); {
-				name = name[:strings.LastIndex(name, separator)]
-				old[testresult.Test{Suite: test.Suite, Name: name}.ID()] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(failed, func(test testresult.Test) bool { return old[test.ID()] })
-}
-
-func idsOf(tests []testresult.Test) map[string]bool {
-	ids := map[string]bool{}
-	for _, test := range tests {
-		ids[test.ID()] = true
-	}
-	return ids
 }

@@ -107,7 +107,7 @@ func cannotRun(step *Step) bool {
 // holdAgainst marks the result Inherited if all that is wrong with it is wrong on the base too, and else Failed.
 func (r *Result) holdAgainst(base *Step) {
 	head := r.Step
-	failedOnBase := ids(base.FailedTests())
+	failedOnBase := IDs(base.FailedTests())
 	r.Old = slices.DeleteFunc(head.FailedTests(), func(test testresult.Test) bool { return !failedOnBase[test.ID()] })
 
 	newCall := slices.ContainsFunc(head.FailedCalls(), func(exit shell.Exit) bool { return !slices.Contains(base.Exits, exit) })

@@ -7,7 +7,6 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
 // leftovers are how a checkout differs from its commit, as lines of "git status".
@@ -16,8 +15,8 @@ type leftovers []string
 // leftovers leaves out the caches that any run of Python writes. A sandbox without git shows none.
 func (t *Tree) leftovers(ctx context.Context) leftovers {
 	const script = "git -c core.quotePath=false status --porcelain --ignored | grep -v -e __pycache__ -e .pytest_cache"
-	outcome, _ := t.workspace.Run(ctx, sandbox.Command{Script: script, Timeout: t.session.Timeout}) // A sandbox that has failed shows at the next step.
-	return slices.Collect(strings.Lines(outcome.Stdout))
+	printed, _ := t.chore(ctx, script)
+	return slices.Collect(strings.Lines(printed))
 }
 
 func (l leftovers) since(earlier leftovers) leftovers {

@@ -72,7 +72,7 @@ type Result struct {
 
 // New returns the failed tests that do not fail on the merge base.
 func (r Result) New() []testresult.Test {
-	old := ids(r.Old)
+	old := IDs(r.Old)
 	return slices.DeleteFunc(r.Step.FailedTests(), func(test testresult.Test) bool { return old[test.ID()] })
 }
 
@@ -88,7 +88,8 @@ func (o Observed) RanCode() bool {
 	return o.Ran(shell.Test, shell.Build, shell.Lint, shell.Artifact)
 }
 
-func ids(tests []testresult.Test) map[string]bool {
+// IDs is the set of the tests' ids.
+func IDs(tests []testresult.Test) map[string]bool {
 	found := map[string]bool{}
 	for _, test := range tests {
 		found[test.ID()] = true

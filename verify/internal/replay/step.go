@@ -58,7 +58,7 @@ func (s *Step) FailedTests() []testresult.Test {
 	if s.wantsFailure() {
 		return nil
 	}
-	retried := ids(withStatus(s.Report.Tests, testresult.Passed))
+	retried := IDs(withStatus(s.Report.Tests, testresult.Passed))
 	return slices.DeleteFunc(failed, func(test testresult.Test) bool { return retried[test.ID()] })
 }
 

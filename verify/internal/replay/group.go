@@ -1,0 +1,114 @@
+package replay
+
+import (
+	"context"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+)
+
+// runGroup runs checks one after another in a checkout that starts clean, and looks into those that fail.
+func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
+	if len(checks) == 0 {
+		return nil
+	}
+	if err := r.head.Reset(ctx, headTree); err != nil {
+		return err
+	}
+	results, err := r.runInOrder(ctx, checks)
+	if err != nil {
+		return err
+	}
+	if err := r.retry(ctx, results); err != nil {
+		return err
+	}
+	if err := r.compare(ctx, results); err != nil {
+		return err
+	}
+	for i := range results {
+		r.excuse(&results[i])
+		if err := r.dropOutdated(ctx, &results[i]); err != nil {
+			return err
+		}
+	}
+	r.observed.Results = append(r.observed.Results, results...)
+	return nil
+}
+
+// runInOrder gives each check its first run, and remembers the tests that pass while the checkout is still as set-up
+// left it. A plan's copy of the suite may use what earlier commands built, but is not the suite once they edit it.
+func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, error) {
+	var setUp leftovers
+	if slices.ContainsFunc(checks[1:], func(check Check) bool { return check.IsSuite }) {
+		setUp = r.head.leftovers(ctx)
+	}
+	results, clean := make([]Result, len(checks)), true
+	for i, check := range checks {
+		if check.IsSuite && !clean && r.head.leftovers(ctx).since(setUp).editTheSuite() {
+			check.IsSuite = false
+		}
+		opening := check.script.Opening()
+		clean = clean && (!opening.Builds || r.head.succeeds(ctx, buildLeavesNothing))
+		step, err := r.head.Run(ctx, check.Kind, check.script)
+		if err != nil {
+			return nil, err
+		}
+		results[i] = Result{Check: check, Status: Passed, Step: step}
+		if step.Failed() {
+			results[i].Status, clean = Failed, false
+		}
+		if clean && opening.Tests != "" {
+			r.passedClean[opening.Tests] = step
+		}
+		clean = clean && opening.Inert
+	}
+	return results, nil
+}
+
+// dropOutdated drops a task's command that only looks at files, and that held until later tasks changed them. One that
+// runs the work has found a regression.
+func (r *replayer) dropOutdated(ctx context.Context, result *Result) error {
+	if result.Status != Failed || result.Step.TimedOut || result.script.Has(shell.Test, shell.Build, shell.Lint, shell.Artifact) {
+		return nil
+	}
+	command := r.commandAt(result.Place)
+	if command.HeldAt == "" {
+		return nil
+	}
+	tree, err := r.OpenAt(ctx, "commit of task "+command.Task, command.HeldAt)
+	if err != nil || tree == nil {
+		return err
+	}
+	step, err := tree.Run(ctx, result.Kind, result.script)
+	if err != nil {
+		return err
+	}
+	if !step.Failed() {
+		result.Status = Dropped
+		r.notice("task %s's command %s held at its commit %.7s, and later tasks outdated it", command.Task, Brief(result.Command), command.HeldAt)
+	}
+	return tree.workspace.Close()
+}
+
+func (r *replayer) commandAt(place claims.Place) claims.Command {
+	for _, run := range r.job.Runs {
+		if i := slices.IndexFunc(run.Plan.Commands, func(command claims.Command) bool { return command.Place == place }); i >= 0 {
+			return run.Plan.Commands[i]
+		}
+	}
+	return claims.Command{}
+}
+
+// excuse takes a failure off the author when the sandbox may be at fault.
+func (r *replayer) excuse(result *Result) {
+	switch {
+	case result.Status != Failed:
+	case result.Step.Missing != "":
+		result.Status = Unavailable
+		r.lacks(result.Step)
+	case r.setupDropped && len(result.New()) == 0:
+		result.Status = Unavailable
+		r.notSetUp(result.Command)
+	}
+}
