@@ -17,6 +17,8 @@ type check struct {
 	atHead *replay.Step
 	// criterion is nil for a command that only has to pass.
 	criterion *replay.CriterionResult
+	// after are the plan's earlier commands, tests aside. Without what they leave it might fail whatever the source does.
+	after []check
 }
 
 // runsCode is false of a command that only looks at files or prepares for another.
@@ -48,7 +50,7 @@ type checks struct {
 
 func checksOf(seen replay.Observed) checks {
 	c := checks{results: map[string]testresult.Test{}, names: map[string]testresult.Status{}, alone: map[string]*replay.Step{}}
-	var planned []check
+	var planned, earlier []check
 	for _, result := range seen.Results {
 		if result.Kind == replay.Setup || result.Status == replay.Dropped || result.Status == replay.Unavailable {
 			continue
@@ -56,6 +58,11 @@ func checksOf(seen replay.Observed) checks {
 		c.failed = c.failed || result.Status == replay.Failed
 		c.note(result.Step.Report)
 		next := check{script: result.Script(), atHead: result.Step}
+		if result.Kind == replay.Verification {
+			if next.after = earlier; !next.script.Has(shell.Test) {
+				earlier = append(earlier, check{script: next.script, atHead: next.atHead})
+			}
+		}
 		if result.IsSuite {
 			c.suite = append(c.suite, next)
 		} else {
@@ -96,6 +103,15 @@ func (c checks) ofTask(plan, task string) []check {
 // step runs a check within the budget. Emptied code can loop for ever, so it gets a few times what it took at the head.
 func (l *lab) step(ctx context.Context, tree *replay.Tree, c check, forgiven ...shell.Exit) (*replay.Step, error) {
 	const slack, factor = 30 * time.Second, 4
+	for _, earlier := range c.after {
+		step, err := l.step(ctx, tree, earlier)
+		if err != nil {
+			return nil, err
+		}
+		if step.Failed() && l.observed.Effects[step] == "" {
+			l.observed.Effects[step] = NoResult
+		}
+	}
 	left := time.Until(l.deadline)
 	if left <= 0 {
 		return nil, errBudget
