@@ -69,11 +69,16 @@ func (s *Step) wantsFailure() bool {
 	})
 }
 
-var (
-	trouble = regexp.MustCompile(`(?i)fail|error|panic|not ok|exception|fatal|expected|not found|no such|denied|undefined`)
-	// noise differs between two runs of the same failure: temporary paths, addresses and times.
-	noise = regexp.MustCompile(`\B/\S+|0x[0-9a-f]+|\d+\.\d+|\d+ ?m?s\b|:\d+`)
-)
+// noise differs between two runs of the same failure: temporary paths, addresses and times.
+var noise = regexp.MustCompile(`\B/\S+|0x[0-9a-f]+|\d+\.\d+|\d+ ?m?s\b|:\d+`)
+
+var troubleWords = []string{"fail", "error", "panic", "not ok", "exception", "fatal", "expected", "not found", "no such", "denied", "undefined"}
+
+// tellsOfTrouble uses no pattern, which would take seconds over the megabytes that a step can print.
+func tellsOfTrouble(line string) bool {
+	line = strings.ToLower(line)
+	return slices.ContainsFunc(troubleWords, func(word string) bool { return strings.Contains(line, word) })
+}
 
 // Telling returns the part of the output that best explains a failure.
 func (s *Step) Telling() string {
@@ -82,7 +87,7 @@ func (s *Step) Telling() string {
 	if len(lines) <= most {
 		return strings.Join(lines, "\n")
 	}
-	first := slices.IndexFunc(lines, trouble.MatchString)
+	first := slices.IndexFunc(lines, tellsOfTrouble)
 	if first < 0 || first-before >= len(lines)-most {
 		return strings.Join(lines[len(lines)-most:], "\n")
 	}
@@ -94,7 +99,7 @@ func (s *Step) Telling() string {
 func complaints(text string) map[string]bool {
 	found := map[string]bool{}
 	for line := range strings.Lines(text) {
-		if trouble.MatchString(line) {
+		if tellsOfTrouble(line) {
 			found[noise.ReplaceAllString(strings.TrimSpace(line), "")] = true
 		}
 	}
