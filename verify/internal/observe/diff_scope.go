@@ -1,9 +1,7 @@
 package observe
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -92,15 +90,19 @@ func baseMoves(ctx context.Context, c *change.Change, found Scope) (map[string]s
 			return nil, err
 		}
 		waiting := len(vanished)
-		maps.DeleteFunc(vanished, func(file string, _ bool) bool {
-			entry, lookErr := earlier.Entry(file)
-			err = cmp.Or(err, lookErr)
-			return entry.Kind != change.Absent
-		})
-		var files []change.File
-		if err == nil && len(vanished) < waiting {
-			files, err = c.Repo.DiffNames(ctx, earlier, c.MergeBase)
+		for file := range vanished {
+			entry, err := earlier.Entry(file)
+			if err != nil {
+				return nil, err
+			}
+			if entry.Kind != change.Absent {
+				delete(vanished, file)
+			}
 		}
+		if len(vanished) == waiting {
+			continue
+		}
+		files, err := c.Repo.DiffNames(ctx, earlier, c.MergeBase)
 		if err != nil {
 			return nil, err
 		}
