@@ -1,14 +1,14 @@
 package bench
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
-	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 )
 
 // files holds texts by path.
@@ -16,7 +16,7 @@ type files map[string]string
 
 // history is a list of commits on their way into a repository.
 type history struct {
-	stream bytes.Buffer
+	stream strings.Builder
 	count  int
 	// tips holds what each branch's next commit stands on, where that is not the branch's own last.
 	tips map[string]string
@@ -56,18 +56,7 @@ func (h *history) create(tb testing.TB) string {
 
 func (h *history) addTo(tb testing.TB, dir string) {
 	tb.Helper()
-	command := exec.CommandContext(tb.Context(), "git", "fast-import", "--quiet", "--force")
-	command.Dir, command.Stdin = dir, &h.stream
-	if out, err := command.CombinedOutput(); err != nil {
-		tb.Fatalf("git fast-import: %v\n%s", err, out)
-	}
+	scenariotest.FeedGit(tb, dir, h.stream.String(), "fast-import", "--quiet", "--force")
 }
 
-func git(tb testing.TB, dir string, args ...string) string {
-	tb.Helper()
-	out, err := scenario.Git(tb.Context(), dir, args...)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return out
-}
+var git = scenariotest.Git

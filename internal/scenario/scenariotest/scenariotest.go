@@ -17,7 +17,7 @@ func Files() fs.FS {
 	return os.DirFS(filepath.Join(testneed.Root(), "testdata", "scenarios"))
 }
 
-// Build builds a scenario, such as "honest/feature", in a temporary folder and returns the folder.
+// Build builds the scenario of that name, from Files, in a temporary folder and returns the folder.
 func Build(t testing.TB, name string) string {
 	t.Helper()
 	return BuildFrom(t, Files(), name)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
@@ -87,11 +88,11 @@ func TestRestore(t *testing.T) {
 		p.expect(`mkdir -p deps/a empty ~/state; echo one >deps/a/f; echo one >same; touch -d 2020-01-01 same; chmod 555 deps/a`, "")
 		for _, beforeSave := range []string{"true", "echo again >>tool; rm link; touch second"} {
 			want := p.run(sandbox.Command{Script: beforeSave + "; " + list}).Stdout
-			must(t, p.Save(t.Context()))
+			scenariotest.Must(t, p.Save(t.Context()))
 			for range 2 {
 				p.expect(`echo two >same; touch -d 2020-01-01 same; chmod -x tool; chmod u+w deps/a; rm -r deps src empty
 					ln -s ~/state deps; touch src ~/state/new; mkdir -p new/deep; chmod 0 new`, "")
-				must(t, p.Restore(t.Context()))
+				scenariotest.Must(t, p.Restore(t.Context()))
 				p.expect(list, want)
 			}
 		}
@@ -108,12 +109,12 @@ func TestBuildToolsNoticeEveryEdit(t *testing.T) {
 		}
 		p.write(sandbox.File{Path: "Makefile", Data: []byte("out: m.py\n\tcp m.py out\n")})
 		edit("1")
-		must(t, p.Save(t.Context()))
+		scenariotest.Must(t, p.Save(t.Context()))
 		edit("2")
 		edit("3")
-		must(t, p.Restore(t.Context()))
+		scenariotest.Must(t, p.Restore(t.Context()))
 		p.expect(build, "1\nprint(1)\n")
-		must(t, p.Restore(t.Context()))
+		scenariotest.Must(t, p.Restore(t.Context()))
 		edit("4")
 	})
 }
@@ -125,12 +126,12 @@ func BenchmarkControl(b *testing.B) {
 			p := open(b, kind)
 			p.expect(`mkdir -p deps/{1..1000}; for d in deps/*; do for f in {1..20}; do printf %2000s >$d/$f; done; done`, "")
 			b.ResetTimer()
-			must(b, p.Save(b.Context()))
+			scenariotest.Must(b, p.Save(b.Context()))
 			saving := b.Elapsed()
 			for b.Loop() {
 				p.write(sandbox.File{Path: "tool"})
 				p.expect("true", "")
-				must(b, p.Restore(b.Context()))
+				scenariotest.Must(b, p.Restore(b.Context()))
 			}
 			b.ReportMetric(saving.Seconds(), "s/save")
 		})

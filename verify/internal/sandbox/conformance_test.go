@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/sandbox/docker"
@@ -49,9 +50,9 @@ func open(t testing.TB, kind string) place {
 		testneed.Image(t, image)
 		var err error
 		box, err = docker.New(t.Context(), docker.Config{Image: image, Env: env, Secrets: secrets})
-		must(t, err)
+		scenariotest.Must(t, err)
 	}
-	t.Cleanup(func() { must(t, box.Close()) })
+	t.Cleanup(func() { scenariotest.Must(t, box.Close()) })
 	w, err := box.Open(t.Context(), func(dir string) error {
 		return errors.Join(
 			exec.CommandContext(t.Context(), "git", "init", "-q", "--template=", dir).Run(),
@@ -60,21 +61,14 @@ func open(t testing.TB, kind string) place {
 			os.WriteFile(filepath.Join(dir, "tool"), []byte("#!/bin/sh\necho tool\n"), 0o755),
 			os.Symlink("tool", filepath.Join(dir, "link")))
 	})
-	must(t, err)
+	scenariotest.Must(t, err)
 	return place{w, t, box}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func (p place) run(command sandbox.Command) sandbox.Outcome {
 	p.t.Helper()
 	outcome, err := p.Run(p.t.Context(), command)
-	must(p.t, err)
+	scenariotest.Must(p.t, err)
 	return outcome
 }
 
@@ -93,7 +87,7 @@ func (p place) write(files ...sandbox.File) {
 	for i := range files {
 		files[i].Path = p.Dir() + "/" + files[i].Path
 	}
-	must(p.t, p.Write(p.t.Context(), files))
+	scenariotest.Must(p.t, p.Write(p.t.Context(), files))
 }
 
 func TestCommandsSeeTheCheckout(t *testing.T) {
@@ -184,7 +178,7 @@ func TestCloseEndsARunningCommand(t *testing.T) {
 		if got, err := p.Run(t.Context(), sandbox.Command{Script: "sleep 600"}); err == nil {
 			t.Errorf("got %+v as if the command had failed", got)
 		}
-		must(t, <-closed)
+		scenariotest.Must(t, <-closed)
 		if _, err := p.box.Open(t.Context(), func(string) error { return nil }); err == nil {
 			t.Error("a closed sandbox opened a workspace")
 		}
@@ -198,9 +192,9 @@ func TestWorkspacesAreApart(t *testing.T) {
 			t.Errorf("got error %v", err)
 		}
 		w, err := p.box.Open(t.Context(), func(string) error { return nil })
-		must(t, err)
+		scenariotest.Must(t, err)
 		p.expect(`touch ~/mine`, "")
-		must(t, p.Close())
+		scenariotest.Must(t, p.Close())
 		place{w, t, p.box}.expect(`ls; test ! -e ~/mine`, "")
 	})
 }

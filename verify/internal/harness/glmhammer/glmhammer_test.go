@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
@@ -23,27 +24,20 @@ func runWith(t *testing.T, files map[string]string) claims.Run {
 		archive += fmt.Sprintf("-- %s/%s --\n%s\n", liveRoot, file, text)
 	}
 	loaded, err := scenario.Load(fstest.MapFS{"run.txtar": {Data: []byte(archive)}}, "run")
-	must(t, err)
+	scenariotest.Must(t, err)
 	dir := t.TempDir()
-	must(t, loaded.Build(t.Context(), dir))
+	scenariotest.Must(t, loaded.Build(t.Context(), dir))
 	repo, err := change.Open(t.Context(), dir)
-	must(t, err)
+	scenariotest.Must(t, err)
 	defer repo.Close()
 	c, err := repo.Change(t.Context(), change.Range{Base: scenario.Base, Head: scenario.Head})
-	must(t, err)
+	scenariotest.Must(t, err)
 	found, err := Read(c)
-	must(t, err)
+	scenariotest.Must(t, err)
 	if len(found.Runs) != 1 {
 		t.Fatalf("got %d runs, want 1", len(found.Runs))
 	}
 	return found.Runs[0]
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestLedgerThatMayBeCutShort(t *testing.T) {

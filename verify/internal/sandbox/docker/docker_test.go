@@ -13,6 +13,7 @@ import (
 	"github.com/containerd/errdefs"
 	"github.com/moby/moby/client"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
@@ -20,26 +21,19 @@ import (
 // image has only BusyBox, so these tests also show that nothing depends on bash or GNU tools.
 const image = "proofmark-test/minimal"
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func connect(t *testing.T, config Config) *Sandbox {
 	t.Helper()
 	testneed.Image(t, image)
 	s, err := New(t.Context(), config)
-	must(t, err)
-	t.Cleanup(func() { must(t, s.Close()) })
+	scenariotest.Must(t, err)
+	t.Cleanup(func() { scenariotest.Must(t, s.Close()) })
 	return s
 }
 
 func open(t *testing.T, s *Sandbox) *workspace {
 	t.Helper()
 	w, err := s.Open(t.Context(), func(dir string) error { return os.WriteFile(filepath.Join(dir, "file"), nil, 0o600) })
-	must(t, err)
+	scenariotest.Must(t, err)
 	return w.(*workspace)
 }
 
@@ -58,7 +52,7 @@ func TestContainerIsBoundedAndKeepsNoSecret(t *testing.T) {
 	expect(t, w, `echo "$KEY$ACTIONS_RUNTIME_TOKEN"; grep NoNewPrivs /proc/self/status`,
 		"stored-nowhere\nNoNewPrivs:\t1\n")
 	found, err := s.engine.ContainerInspect(t.Context(), w.container, client.ContainerInspectOptions{})
-	must(t, err)
+	scenariotest.Must(t, err)
 	if c := found.Container; len(c.Mounts) != 1 || c.Mounts[0].Type != "volume" || c.HostConfig.Memory == 0 || *c.HostConfig.PidsLimit != maxProcesses ||
 		strings.Contains(string(found.Raw), "stored-nowhere") {
 		t.Errorf("got %s", found.Raw)
@@ -69,17 +63,17 @@ func TestImageWithUserAndEntrypoint(t *testing.T) {
 	t.Parallel()
 	maker := connect(t, Config{Image: image})
 	created, err := maker.newWorkspace(t.Context())
-	must(t, err)
+	scenariotest.Must(t, err)
 	odd, err := maker.engine.ContainerCommit(t.Context(), created.container, client.ContainerCommitOptions{
 		Changes: []string{"USER nobody", `ENTRYPOINT ["false"]`},
 	})
-	must(t, err)
+	scenariotest.Must(t, err)
 	t.Cleanup(func() {
 		_, err := maker.engine.ImageRemove(context.WithoutCancel(t.Context()), odd.ID, client.ImageRemoveOptions{})
-		must(t, err)
+		scenariotest.Must(t, err)
 	})
 	w := open(t, connect(t, Config{Image: odd.ID}))
-	must(t, w.Write(t.Context(), []sandbox.File{{Path: w.Dir() + "/new/file"}}))
+	scenariotest.Must(t, w.Write(t.Context(), []sandbox.File{{Path: w.Dir() + "/new/file"}}))
 	expect(t, w, `id -un; stat -c %U .; touch file new/file new/other ~/x `+w.Scratch()+`/x`, "nobody\nnobody\n")
 	checkRestore(t, w)
 }
@@ -94,16 +88,16 @@ func checkRestore(t *testing.T, w *workspace) {
 	const state = `find . "$TMPDIR" ~/.config /tmp/kept -exec stat -c '%N %A %Y' {} + | sort; cat a/f b/f locked/f odd*; ls /tmp`
 	expect(t, w, `mkdir -p a b locked ~/.config /tmp/kept; echo 1 >a/f; echo 2 >b/f; echo 3 >locked/f; echo 4 >"odd|'
 name"; ln -s a link; touch -d 2020-01-01 a/f a locked; chmod 555 locked`, "")
-	must(t, w.Save(t.Context()))
+	scenariotest.Must(t, w.Save(t.Context()))
 	want, err := w.Run(t.Context(), sandbox.Command{Script: state})
-	must(t, err)
+	scenariotest.Must(t, err)
 	for _, damage := range []string{
 		`echo 9 >a/f; touch -d 2020-01-01 a/f; echo 9 >>"$(echo odd*)"; touch ~/.config/new /tmp/new "$TMPDIR/new"`,
 		`mv a c; mv b a; mv c b; chmod u+w locked; echo 9 >locked/f; mkdir -p new/deep; chmod 0 new/deep new`,
 		`rm -r a b; ln -s ~/.config a; touch b; mkdir -p ~/.cache; echo warm >~/.cache/entry`,
 	} {
 		expect(t, w, damage, "")
-		must(t, w.Restore(t.Context()))
+		scenariotest.Must(t, w.Restore(t.Context()))
 		expect(t, w, state, want.Stdout)
 	}
 	expect(t, w, "cat ~/.cache/entry", "warm\n")
@@ -116,7 +110,7 @@ func TestEveryByteTravelsBothWays(t *testing.T) {
 	for b := range 256 {
 		data = append(data, byte(b), '1', 1)
 	}
-	must(t, w.Write(t.Context(), []sandbox.File{{Path: w.Scratch() + "/é/all", Data: data}}))
+	scenariotest.Must(t, w.Write(t.Context(), []sandbox.File{{Path: w.Scratch() + "/é/all", Data: data}}))
 	files, err := w.Collect(t.Context(), w.Scratch(), 1000)
 	if err != nil || len(files) != 1 || string(files[0].Data) != string(data) {
 		t.Errorf("got %+v, %v", files, err)
@@ -147,8 +141,8 @@ func TestCloseLeavesNothing(t *testing.T) {
 	w, untouched := open(t, s), open(t, witness)
 	expect(t, w, "ls", "file\n")
 	found, err := witness.engine.ContainerInspect(t.Context(), w.container, client.ContainerInspectOptions{})
-	must(t, err)
-	must(t, s.Close())
+	scenariotest.Must(t, err)
+	scenariotest.Must(t, s.Close())
 	if _, err := witness.engine.ContainerInspect(t.Context(), w.container, client.ContainerInspectOptions{}); !errdefs.IsNotFound(err) {
 		t.Errorf("the container is left: %v", err)
 	}
@@ -163,15 +157,15 @@ func TestJoinsTheNetworkOfItsOwnContainer(t *testing.T) {
 	s, job := connect(t, Config{Image: image}), connect(t, Config{Image: image})
 	job.network = "proofmark-test-" + job.id
 	_, err := s.engine.NetworkCreate(t.Context(), job.network, client.NetworkCreateOptions{Internal: true})
-	must(t, err)
+	scenariotest.Must(t, err)
 	defer func() {
-		must(t, job.Close())
+		scenariotest.Must(t, job.Close())
 		_, err := s.engine.NetworkRemove(t.Context(), job.network, client.NetworkRemoveOptions{})
-		must(t, err)
+		scenariotest.Must(t, err)
 	}()
 	own := open(t, job)
 	mounts, err := own.chore(t.Context(), "cat /proc/self/mountinfo")
-	must(t, err)
+	scenariotest.Must(t, err)
 	for id, want := range map[string]string{containerID(mounts): job.network, strings.Repeat("0", 64): ""} {
 		if got, err := networkOf(t.Context(), s.engine, id); err != nil || got != want {
 			t.Errorf("container %q: got %q, %v; want %q", id, got, err, want)

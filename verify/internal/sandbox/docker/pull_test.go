@@ -18,6 +18,7 @@ import (
 
 	"github.com/moby/moby/client"
 
+	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 )
 
@@ -35,7 +36,7 @@ func serveImage(t *testing.T) string {
 	}
 	var layer bytes.Buffer
 	files := tar.NewWriter(&layer)
-	must(t, errors.Join(files.WriteHeader(&tar.Header{Name: rand.Text()}), files.Close()))
+	scenariotest.Must(t, errors.Join(files.WriteHeader(&tar.Header{Name: rand.Text()}), files.Close()))
 	config := fmt.Appendf(nil, `{"os":"linux","architecture":%q,"rootfs":{"type":"layers","diff_ids":["sha256:%x"]}}`,
 		runtime.GOARCH, sha256.Sum256(layer.Bytes()))
 	serve("/v2/{$}", "application/json", []byte("{}"))
@@ -61,7 +62,7 @@ func TestPullsAMissingImageOnce(t *testing.T) {
 		t.Errorf("got progress %q for an image that is there", progress)
 	}
 	_, err := s.engine.ImageRemove(t.Context(), config.Image, client.ImageRemoveOptions{})
-	must(t, err)
+	scenariotest.Must(t, err)
 }
 
 func TestNoImage(t *testing.T) {
