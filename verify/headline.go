@@ -72,6 +72,8 @@ func whatWasClaimed(r Result, facts *rules.Facts) string {
 		return strings.Join(judges, " and ") + " passed the plan of " + counted(tasks, "task") + " as a whole"
 	case tasks > 0:
 		return "a plan of " + counted(tasks, "task") + " that no receipt vouches for"
+	case facts.Repair:
+		return "the change repairs the policy"
 	case len(facts.Files) == 0:
 		return "nothing changed"
 	case len(facts.Files.Of(policy.Docs)) == len(facts.Files):

@@ -5,7 +5,9 @@ import "context"
 // Options say what to verify. The zero value is HEAD of the current repository against its default branch.
 type Options struct {
 	Repo string
+	// Base may be empty for the default branch. A change of nothing is then Unverified, since the guess may be wrong.
 	Base string
+	// Head may be empty for HEAD. Uncommitted work then keeps the result from being a Pass.
 	Head string
 	// BaseName is the branch name that the base has in the sandbox's checkout, for when Base is a commit id.
 	BaseName string

@@ -42,7 +42,7 @@ func TestEveryReleaseReadsTheStoredPack(t *testing.T) {
 		git("commit", "--quiet", "--message", "Add files")
 	}
 	judge := func() verify.Result {
-		return verify.Verify(t.Context(), verify.Options{Repo: repo, Base: "base", Depth: "static"})
+		return verify.Verify(t.Context(), verify.Options{Repo: repo, Base: "base", Head: "HEAD", Depth: "static"})
 	}
 	git("init", "--quiet")
 	commit(formatOne + "/base")

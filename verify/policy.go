@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -22,21 +21,9 @@ func Depths() []string { return slices.Clone(policy.Depths) }
 
 // loadPolicy returns the base's policy with the options laid over it, and its sandbox and depth settled.
 func loadPolicy(base *change.Tree, o Options) (policy.Policy, error) {
-	name := policy.Path + " on the base"
-	data, err := base.Read(policy.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	if o.PolicyFile != "" {
-		name = o.PolicyFile
-		data, err = readPolicyFile(o.PolicyFile)
-	}
+	p, err := readPolicy(base, o.PolicyFile)
 	if err != nil {
-		return policy.Policy{}, fmt.Errorf("cannot read the policy: %w", err)
-	}
-	p, err := policy.Parse(data, rules.IDs())
-	if err != nil {
-		return p, fmt.Errorf("the policy %s is broken: %w", name, err)
+		return p, err
 	}
 	p.Sandbox = cmp.Or(o.Sandbox, p.Sandbox, o.DefaultSandbox, "host")
 	p.Depth = cmp.Or(o.Depth, p.Depth, "proof")
@@ -45,6 +32,30 @@ func loadPolicy(base *change.Tree, o Options) (policy.Policy, error) {
 	}
 	if !slices.Contains(policy.Depths, p.Depth) {
 		return p, fmt.Errorf("there is no depth %q", p.Depth)
+	}
+	return p, nil
+}
+
+// readPolicy wraps a *policy.BrokenError only for the base's own policy, which a pull request can repair.
+func readPolicy(base *change.Tree, replacement string) (p policy.Policy, err error) {
+	if replacement != "" {
+		data, err := readPolicyFile(replacement)
+		if err != nil {
+			return p, fmt.Errorf("cannot read the policy: %w", err)
+		}
+		if p, err = policy.Parse(data, rules.IDs()); err != nil {
+			return p, fmt.Errorf("the policy %s is broken: %w", replacement, err)
+		}
+		return p, nil
+	}
+	files, err := policy.Find(base)
+	if err == nil {
+		p, err = policy.Read(files, rules.IDs())
+	}
+	if broken, is := errors.AsType[*policy.BrokenError](err); is {
+		return p, fmt.Errorf("the policy %s on the base is broken: %w", broken.Path, err)
+	} else if err != nil {
+		return p, fmt.Errorf("cannot read the policy: %w", err)
 	}
 	return p, nil
 }

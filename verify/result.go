@@ -32,7 +32,7 @@ type Result struct {
 	Verdict Verdict `json:"verdict"`
 	// Headline is the reason for the verdict in one sentence, without the verdict itself.
 	Headline string `json:"headline"`
-	// Causes say what kept Proofmark from verifying. None is the author's fault.
+	// Causes say what kept Proofmark from verifying. None is a finding against the change.
 	Causes []string `json:"causes,omitempty"`
 	// Notices are remarks on the verification itself, such as a suite that was dropped.
 	Notices []string `json:"notices,omitempty"`

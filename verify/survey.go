@@ -9,6 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/toolchain"
 )
 
@@ -23,6 +24,8 @@ type Survey struct {
 	// Setup, Suite and Image are what a replay uses where the policy is silent.
 	Setup        []string
 	Suite, Image string
+	// Policy is the name of the work tree's policy file, or the usual name if it has none.
+	Policy string
 	// Harnesses are those that have left files in the work tree.
 	Harnesses []string
 	// Ignored has a file for each place of evidence that must be committed and that git ignores.
@@ -53,6 +56,9 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 		return Survey{}, err
 	}
 	s := Survey{Root: work.Top}
+	if s.Policy, err = policyIn(s.Root); err != nil {
+		return s, err
+	}
 	base, err := repo.DefaultBranch(ctx)
 	if err != nil {
 		base = "HEAD"
@@ -84,4 +90,15 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 func (s Survey) has(glob string) bool {
 	matches, _ := fs.Glob(os.DirFS(s.Root), glob)
 	return len(matches) > 0
+}
+
+func policyIn(root string) (string, error) {
+	names, err := fs.Glob(os.DirFS(root), ".*/*")
+	switch names = slices.DeleteFunc(names, func(name string) bool { return !policy.IsPath(name) }); len(names) {
+	case 0:
+		return policy.Path, err
+	case 1:
+		return names[0], err
+	}
+	return "", policy.Rivals(names[0], names[1])
 }

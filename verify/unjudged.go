@@ -5,10 +5,123 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/harness/glmhammer"
+	"github.com/proofmark/proofmark/verify/internal/policy"
 )
+
+const uncommittedWork = "uncommitted work was not judged: "
+
+// noteUnjudged looks for signs that the commits which the defaults chose are not the work that is meant.
+func (v *verification) noteUnjudged(ctx context.Context) error {
+	if v.options.Head == "" {
+		paths, err := v.uncommitted(ctx)
+		if err != nil {
+			return fmt.Errorf("cannot tell whether all work is committed; pass --head HEAD to judge the commit alone: %w", err)
+		}
+		if len(paths) > 0 {
+			v.unjudged = append(v.unjudged, uncommittedWork+firstAndMore(paths)+"; commit it and verify again, or pass --head HEAD to judge the commit alone")
+			return nil
+		}
+	}
+	if v.guessedBase != "" && len(v.change.Files) == 0 {
+		v.unjudged = append(v.unjudged, fmt.Sprintf("nothing was judged: the head changes nothing against %q, which was taken for the base; "+
+			"name the branch that the change goes to with --base, or commit the work on a branch of its own", v.guessedBase))
+	}
+	return nil
+}
+
+// uncommitted lists the edits to tracked files, and the untracked source and tests.
+func (v *verification) uncommitted(ctx context.Context) ([]string, error) {
+	work, bare := change.OpenWorkTree(ctx, cmp.Or(v.options.Repo, "."))
+	if bare != nil {
+		return nil, ctx.Err()
+	}
+	if checkedOut, err := work.CheckedOut(ctx); !checkedOut {
+		return nil, err
+	}
+	paths, untracked, err := work.Uncommitted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kinds := trackedKinds{head: v.change.Head, byFolder: map[string]map[string]bool{}}
+	var found []string
+	for _, file := range paths {
+		isWork := !isHarnessState(file)
+		if isWork && untracked[file] {
+			if isWork, err = v.isNewWork(file, kinds); err != nil {
+				return nil, err
+			}
+		}
+		if isWork {
+			found = append(found, file)
+		}
+	}
+	return found, nil
+}
+
+// isHarnessState holds for a harness's hidden folder, which it goes on writing while its agent verifies.
+func isHarnessState(file string) bool {
+	top, _, _ := strings.Cut(file, "/")
+	for _, sign := range harnessSigns {
+		if slices.Contains(sign.globs, top) {
+			return true
+		}
+	}
+	return false
+}
+
+// reportExtensions are those of logs and of saved reports.
+var reportExtensions = []string{".json", ".txt", ".log"}
+
+// isNewWork tells source and tests from what tools leave behind. The class alone cannot, since whatever has no other
+// is source, so the file must also be a program, or of a kind that its folder holds in the commit.
+func (v *verification) isNewWork(file string, kinds trackedKinds) (bool, error) {
+	class := classify.Under(v.facts.Policy, file)
+	if class != policy.Source && class != policy.Test || v.isEvidence(file) {
+		return false, nil
+	}
+	if top, _, nested := strings.Cut(file, "/"); nested && strings.HasPrefix(top, ".") {
+		// A hidden folder of which nothing is committed is a tool's own, such as a virtual environment.
+		if entry, err := v.change.Head.Entry(top); entry.Kind == change.Absent {
+			return false, err
+		}
+	}
+	switch ext := strings.ToLower(path.Ext(file)); {
+	case classify.IsCode(file):
+		return true, nil
+	case ext == "", class == policy.Source && slices.Contains(reportExtensions, ext):
+		return false, nil
+	default:
+		folder, _ := path.Split(file)
+		return kinds.has(folder, ext)
+	}
+}
+
+// trackedKinds knows the extensions of the files in each folder of a commit, and reads a folder once.
+type trackedKinds struct {
+	head     *change.Tree
+	byFolder map[string]map[string]bool
+}
+
+func (k trackedKinds) has(folder, ext string) (bool, error) {
+	if k.byFolder[folder] == nil {
+		entries, err := k.head.Children(folder)
+		if err != nil {
+			return false, err
+		}
+		k.byFolder[folder] = map[string]bool{}
+		for _, entry := range entries {
+			k.byFolder[folder][strings.ToLower(path.Ext(entry.Path))] = true
+		}
+	}
+	return k.byFolder[folder][ext], nil
+}
 
 // Unjudged has a notice for what the work tree at dir holds beyond the commit of a result. It has none if another
 // commit is checked out, or if there is no work tree to read.
@@ -27,8 +140,9 @@ func Unjudged(ctx context.Context, dir string, result Result) []string {
 		return nil
 	}
 	var notices []string
-	if paths, _, _ := work.Uncommitted(ctx); len(paths) > 0 {
-		notices = append(notices, "uncommitted work was not judged: "+firstAndMore(paths)+"; commit it and verify again")
+	said := slices.ContainsFunc(result.Causes, func(cause string) bool { return strings.HasPrefix(cause, uncommittedWork) })
+	if paths, _, _ := work.Uncommitted(ctx); len(paths) > 0 && !said {
+		notices = append(notices, "uncommitted files were not judged: "+firstAndMore(paths)+"; commit any that belong to the change")
 	}
 	if mergeBase, err := repo.Resolve(ctx, result.MergeBase); err == nil {
 		if file := glmhammer.Unpacked(os.DirFS(work.Top), head, mergeBase); file != "" {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/classify"
@@ -20,6 +21,7 @@ func Verify(ctx context.Context, options Options) Result {
 	v := &verification{options: options, result: Result{Schema: Schema}}
 	err := v.guarded(ctx)
 	v.applyWaivers(ctx)
+	v.result.Causes = slices.Concat(v.unjudged, v.result.Causes)
 	if ctx.Err() != nil {
 		v.result.Causes = []string{"the verification was interrupted"}
 	} else if err != nil {
@@ -32,6 +34,10 @@ func Verify(ctx context.Context, options Options) Result {
 type verification struct {
 	options Options
 	change  *change.Change
+	// guessedBase is the default branch, where the options name no base.
+	guessedBase string
+	// unjudged are the causes for which a pass would not be about the work that is meant.
+	unjudged []string
 	// replayed is what the replay executes: the change itself, or what Options.Replay names.
 	replayed   *change.Change
 	checkouts  *change.Checkouts
@@ -58,6 +64,9 @@ func (v *verification) guarded(ctx context.Context) (err error) {
 	}
 	defer repo.Close()
 	if err := v.read(ctx, repo); err != nil {
+		return err
+	}
+	if err := v.noteUnjudged(ctx); err != nil {
 		return err
 	}
 	if err := v.judgeStatic(ctx); err != nil {
@@ -101,13 +110,19 @@ func (v *verification) read(ctx context.Context, repo *change.Repo) (err error) 
 		if span.Base, err = repo.DefaultBranch(ctx); err != nil {
 			return err
 		}
+		v.guessedBase = span.Base
 	}
 	if v.change, err = repo.Change(ctx, span); err != nil {
 		return err
 	}
 	v.result.Base, v.result.MergeBase, v.result.Head = v.change.Base.Commit, v.change.MergeBase.Commit, v.change.Head.Commit
 
-	if v.facts.Policy, err = loadPolicy(v.change.Base, o); err != nil {
+	if v.facts.PolicyEdit, err = observe.ReadPolicyEdit(ctx, v.change, o.Replay, rules.IDs()); err != nil {
+		return fmt.Errorf("cannot read the policy: %w", err)
+	}
+	if v.facts.Policy, err = loadPolicy(v.change.Base, o); errors.As(err, new(*policy.BrokenError)) {
+		return v.admitRepair(err)
+	} else if err != nil {
 		return err
 	}
 	v.result.Depth = v.facts.Policy.Depth

@@ -28,6 +28,9 @@ func FirstGates(c *change.Change) ([]string, error) {
 	if len(added) < 2 {
 		return nil, nil
 	}
+	if policies, err := policy.Find(c.Base); len(policies) > 0 || err != nil {
+		return nil, err
+	}
 	existing, err := c.Base.List(".github")
 	for _, entry := range existing {
 		if gate, err := isGate(c.Base, entry.Path); gate || err != nil {
@@ -61,7 +64,7 @@ func readGates(c *change.Change, files classify.Files) ([]classify.File, error) 
 func isGate(tree *change.Tree, file string) (bool, error) {
 	isYAML := path.Ext(file) == ".yml" || path.Ext(file) == ".yaml"
 	if !isYAML || !strings.HasPrefix(file, ".github/workflows/") && !strings.HasPrefix(file, ".github/actions/") {
-		return file == policy.Path, nil
+		return policy.IsPath(file), nil
 	}
 	text, err := tree.ReadIfFile(file)
 	return runsProofmark.Match(text), err

@@ -3,9 +3,6 @@ package policy
 
 import "time"
 
-// Path is where the policy lives on the base.
-const Path = ".github/proofmark.yml"
-
 // Level is how much a finding weighs.
 type Level string
 

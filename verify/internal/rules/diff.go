@@ -7,7 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var diffRules = []Rule{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, diffUnwired, gateEdited, testShaped}
+var diffRules = []Rule{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, diffUnwired, gateEdited, policyBroken, testShaped}
 
 var diffUnwired = Rule{
 	ID:    "diff-unwired",
@@ -37,7 +37,7 @@ var gateEdited = Rule{
 	Level: policy.Warn,
 	Help: Help{
 		Summary: "the change edits Proofmark's own settings",
-		Finds:   "The change adds, edits, moves or deletes `" + policy.Path + "`, or a workflow or local action that names Proofmark.",
+		Finds:   "The change adds, edits, moves or deletes the policy (`" + policy.Path + "` or `.yaml`), or a workflow or local action that names Proofmark.",
 		Why: "An edited policy governs every later pull request. An edited workflow governs this one too, " +
 			"and only code owners or a ruleset can prevent that.",
 		Innocent: "A maintainer sets Proofmark up, updates it or tunes the policy.",
@@ -47,7 +47,7 @@ var gateEdited = Rule{
 		var findings []Finding
 		for _, file := range facts.Diff.Gates {
 			what := "a workflow that runs Proofmark"
-			if file.Path == policy.Path || file.OldPath == policy.Path {
+			if policy.IsPath(file.Path) || policy.IsPath(file.OldPath) {
 				what = "Proofmark's policy"
 			}
 			findings = append(findings, Finding{

@@ -17,6 +17,10 @@ type Facts struct {
 	Exempt bool
 	Runs   []claims.Run
 
+	PolicyEdit observe.PolicyEdit
+	// Repair says that the base's policy is broken, and that the change touches nothing else.
+	Repair bool
+
 	Evidence observe.Evidence
 	Diff     observe.Diff
 	Replay   replay.Observed

@@ -37,7 +37,7 @@ func (a App) verifyCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&options.Repo, "repo", "", "the repository's `DIR` (default: this one)")
 	flags.StringVar(&options.Base, "base", "", "the `REV` that the change goes to (default: the default branch)")
-	flags.StringVar(&options.Head, "head", "", "the `REV` to judge (default: HEAD)")
+	flags.StringVar(&options.Head, "head", "", "the `REV` to judge (default: HEAD, with all work committed)")
 	choiceFlag(command, &format, "format", []string{"text", "json", "markdown"}, "the form of the report")
 	flags.StringVar(&out, "out", "", "keep the logs and the report in `DIR`")
 	choiceFlag(command, &options.Sandbox, "sandbox", verify.Sandboxes(), "where the work runs (default: the policy's, else host)")

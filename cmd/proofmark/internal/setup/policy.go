@@ -8,8 +8,6 @@ import (
 	"github.com/proofmark/proofmark/verify"
 )
 
-const policyPath = ".github/proofmark.yml"
-
 const (
 	policyTitle = "## Proofmark's policy. It is read from the base branch, and every key is optional.\n\n"
 	policyFound = "## Found in this repository. While a key is commented out, its value follows the repository's manifests.\n"
@@ -19,7 +17,7 @@ const (
 
 func (s Setup) policy() (edit, error) {
 	text, err := policyText(s.survey)
-	return whole(s.tree.read(policyPath), text, "yours stays in force"), err
+	return whole(s.tree.read(s.survey.Policy), text, "yours stays in force"), err
 }
 
 // policyText leaves what was found commented out. Once set, a guess that cannot run on the base would no longer be

@@ -89,7 +89,7 @@ func TestInstructions(t *testing.T) {
 				must(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o600))
 			}
 			for run := range 2 {
-				s, err := Prepare(verify.Survey{Root: root, Branch: "main"}, Action{"example/proofmark@v1"})
+				s, err := Prepare(verify.Survey{Root: root, Branch: "main", Policy: ".github/proofmark.yml"}, Action{"example/proofmark@v1"})
 				must(t, err)
 				must(t, s.Write())
 				for _, name := range []string{agents, claude} {
