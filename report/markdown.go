@@ -43,7 +43,7 @@ func renderPage(r verify.Result, c cuts, limit int, known escaped) string {
 	}
 	if len(r.Causes) > 0 {
 		causes := furtherCauses(r)
-		p.block(notTheAuthors)
+		p.block(notAFinding)
 		p.bullets("", causes[:len(causes)-c.causes])
 	}
 	p.findings(failedLook, "block", found.blocks, c.blocks)

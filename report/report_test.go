@@ -107,7 +107,7 @@ func TestALoneCauseIsToldOnce(t *testing.T) {
 	t.Parallel()
 	r := verify.Result{Verdict: verify.Unverified, Headline: "git is missing", Causes: []string{"git is missing"}}
 	for _, got := range []string{asText(t, r, report.Style{}), report.Markdown(r, 0)} {
-		if strings.Count(got, r.Headline) != 1 || !strings.Contains(got, "no fault") {
+		if strings.Count(got, r.Headline) != 1 || !strings.Contains(got, "says nothing against the change") {
 			t.Errorf("want the cause once, and no blame:\n%s", got)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/proofmark/proofmark/verify"
 )
 
-const notTheAuthors = "Proofmark could not finish, through no fault of the change's author."
+const notAFinding = "Proofmark could not finish. That says nothing against the change."
 
 // furtherCauses leaves out a lone cause that the headline has just told.
 func furtherCauses(r verify.Result) []string {

@@ -30,7 +30,7 @@ func Text(w io.Writer, r verify.Result, style Style) error {
 	t.line(t.paint(bold+";"+verdict.color, verdict.symbol+" "+verdict.words))
 	t.indented(prose(r.Headline))
 	if len(r.Causes) > 0 {
-		t.indented(notTheAuthors)
+		t.indented(notAFinding)
 		t.bullets(furtherCauses(r))
 	}
 	t.findings(failedLook, "block", found.blocks)

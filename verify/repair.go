@@ -12,11 +12,11 @@ import (
 func (v *verification) admitRepair(fault error) error {
 	switch edit := v.facts.PolicyEdit; {
 	case !edit.Edited:
-		return fmt.Errorf("%w\nRepair it in a pull request that changes only the policy, merge that, and verify this one again.", fault)
+		return fmt.Errorf("%w. Repair it in a pull request that changes only the policy, merge that, and verify this one again", fault)
 	case !edit.Alone:
-		return fmt.Errorf("%w\nThis change edits the policy and more. Split the repair off into a pull request that changes only the policy, and merge that first.", fault)
+		return fmt.Errorf("%w. This change edits the policy and more. Split the repair off into a pull request that changes only the policy, and merge that first", fault)
 	case edit.Behind:
-		return fmt.Errorf("%w\nThe base's policy has changed since this branch began. Merge the base into it, and repair the policy as it is there.", fault)
+		return fmt.Errorf("%w. The base's policy has changed since this branch began. Merge the base into it, and repair the policy as it is there", fault)
 	}
 	// The broken file may forbid waivers or ask for a sandbox, so nothing is waived and nothing runs.
 	p := policy.Default()
