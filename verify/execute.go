@@ -28,6 +28,10 @@ func (v *verification) execute(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	paths, err := v.authorPaths(ctx)
+	if err != nil {
+		return err
+	}
 	box, err := v.openSandbox(ctx, tools.Image)
 	if err != nil {
 		return err
@@ -38,7 +42,7 @@ func (v *verification) execute(ctx context.Context) error {
 		}
 	}()
 	session := &replay.Session{
-		Sandbox: box, Checkout: v.checkouts.Write, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
+		Sandbox: box, Checkout: v.checkouts.Write, Paths: paths, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
 	}
 	seen, replayErr := session.Replay(ctx, v.job(tools))
 	if replayErr == nil {

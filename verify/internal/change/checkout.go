@@ -62,7 +62,7 @@ func (c *Checkouts) Write(ctx context.Context, commit, dir string) error {
 	if err != nil {
 		return err
 	}
-	url, err := c.originURL(ctx)
+	url, err := c.OriginURL(ctx)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,8 @@ type remote struct {
 	trusted bool
 }
 
-func (c *Checkouts) originURL(ctx context.Context) (string, error) {
+// OriginURL is the address that the repository came from.
+func (c *Checkouts) OriginURL(ctx context.Context) (string, error) {
 	if c.origin.URL != "" {
 		return c.origin.URL, nil
 	}

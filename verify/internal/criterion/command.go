@@ -16,10 +16,11 @@ func oneOf(words string) *regexp.Regexp {
 var (
 	quotedText = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 	// standIn marks a command, outside its quotes, as a pattern for many.
-	standIn = regexp.MustCompile(`<[\pL][\pL\pN_ ./-]*>|…|(^|\s)\.\.\.(\s|$)|\s\[[\pL<-][^\]]*\]|\{\pL+\}|path/to/|(^|\s)~/|` +
-		`\s(FILE|PATH|DIR|URL|NAME|INPUT|OUTPUT|ARGS?|PORT|ID|N|TEXT|VALUE|CMD)S?(\s|$)|\w\\\w+\\|/(Users|home)/`)
+	standIn = regexp.MustCompile(`<[\pL][\pL\pN_ ./-]*>|…|(^|\s)\.\.\.(\s|$)|\s\[[\pL<-][^\]]*\]|\{\pL+\}|path/to/|` +
+		`\s(FILE|PATH|DIR|URL|NAME|INPUT|OUTPUT|ARGS?|PORT|ID|N|TEXT|VALUE|CMD)S?(\s|$)|\w\\\w+\\`)
 	singleQuoted = regexp.MustCompile(`'[^']*'`)
 	variable     = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)`)
+	belowHome    = regexp.MustCompile(`\$\{?HOME\}?"?/`)
 	programName  = regexp.MustCompile(`^(\[\[?|[a-z][a-z0-9_+-]*|python[\d.]+|[\w.+-]*(/[\w.+-]+)+)$`)
 
 	clients = oneOf(`curl wget http nc psql mysql redis-cli mongosh grpcurl`)
@@ -52,7 +53,8 @@ func command(span string) (shell.Script, bool) {
 func needsVariable(span string) bool {
 	return slices.ContainsFunc(variable.FindAllStringSubmatch(singleQuoted.ReplaceAllString(span, ""), -1), func(match []string) bool {
 		name := match[1]
-		return name != "PWD" && name != "PATH" && !strings.Contains(span, name+"=") && !strings.Contains(span, "for "+name+" ")
+		inHome := name == "HOME" && belowHome.MatchString(span)
+		return name != "PWD" && name != "PATH" && !inHome && !strings.Contains(span, name+"=") && !strings.Contains(span, "for "+name+" ")
 	})
 }
 

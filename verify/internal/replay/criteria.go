@@ -67,7 +67,7 @@ func (t *trial) open() bool {
 // Criteria runs the criteria that are commands, after Replay. With an error there are no results, since a criterion
 // that seems false has not had all its tries.
 func (s *Session) Criteria(ctx context.Context, c *change.Change, runs []claims.Run) ([]CriterionResult, error) {
-	groups := trialsOf(runs)
+	groups := slices.DeleteFunc(trialsOf(runs), s.needsAuthor)
 	if len(groups) == 0 || s.Head() == nil {
 		return nil, nil
 	}

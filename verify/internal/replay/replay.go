@@ -61,7 +61,7 @@ func (r *replayer) replay(ctx context.Context) error {
 	if err := r.openHead(ctx); err != nil || r.head == nil {
 		return err
 	}
-	if err := r.runGroup(ctx, planned); err != nil {
+	if err := r.runGroup(ctx, r.learnPaths(ctx, planned)); err != nil {
 		return err
 	}
 	for _, check := range suite {
@@ -101,6 +101,7 @@ func (r *replayer) checks() (planned, suite []Check) {
 	if !ok || script.Key == "" {
 		return planned, nil
 	}
+	r.suite = script
 	if i := slices.IndexFunc(planned, func(check Check) bool { return check.script.Key == script.Key }); i >= 0 {
 		planned[i].IsSuite = true
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/proofmark/proofmark/verify/internal/authorpath"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/shell"
 )
@@ -13,6 +14,8 @@ type Session struct {
 	Sandbox sandbox.Sandbox
 	// Checkout writes a commit's files to an empty folder.
 	Checkout func(ctx context.Context, commit, dir string) error
+	// Paths, if not nil, sends commands that name the repository to the checkout.
+	Paths *authorpath.Map
 	// Timeout limits each step.
 	Timeout time.Duration
 	// Progress may be nil.
@@ -20,6 +23,7 @@ type Session struct {
 
 	job   Job
 	setup []shell.Script
+	suite shell.Script
 	steps []*Step
 	head  *Tree
 	// passedClean holds the step in which some tests passed in a clean checkout of the head, by their shell.Opening.

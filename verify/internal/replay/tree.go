@@ -115,6 +115,9 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 		return err
 	}
 	command := sandbox.Command{Timeout: min(t.session.Timeout, cmp.Or(t.Limit, t.session.Timeout))}
+	if script, err = t.redirect(step.Kind, script); err != nil {
+		return err
+	}
 	command.Script, command.Env = script.Watched(log.Path, forgiven)
 	if step.Outcome, step.Report, err = probe.Run(ctx, t.workspace, command); err != nil {
 		return err

@@ -11,10 +11,15 @@ func FuzzWatched(f *testing.F) {
 	f.Add("go test ./... 2>&1 | head -5 || true\nA=1 timeout 5 ./app & wait $!")
 	f.Add("if ! [[ -f a ]]; then echo \"$(cat `ls`)\"; exit 1; fi; for a in $(b); do c <(d); done")
 	f.Add("f() { make test; }; f && sh -c \"npm test | tail\"; bash -ec 'a; b' <<E\n$(c)\nE\ncase a in b) (c);; esac")
+	f.Add("cd \"$HOME\"/a\\ b && A=/a:/b sh -c 'ls /a' `cat ~/a` \"C:\\a\\b\" >/a/$b <<E\n/a/b\nE")
 	f.Fuzz(func(t *testing.T, text string) {
 		script, err := fuzztest.Read(t, text, Parse)
 		if err != nil {
 			return
+		}
+		script, err = script.Redirected(func(p Path) (start, target string) { return p.Text, "/checkout" })
+		if err != nil {
+			t.Fatal(err)
 		}
 		watched, _ := script.Watched("log", nil)
 		if _, err := parse(watched); err != nil {

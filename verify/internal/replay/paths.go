@@ -1,0 +1,96 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/authorpath"
+	"github.com/proofmark/proofmark/verify/internal/shell"
+)
+
+// countPresent prints how many leading elements of a path exist, counting the empty one before the first slash.
+const countPresent = `present() {
+  p=$1; n=$2
+  case $p in "~" | "~/"*) p=$HOME${p#"~"} ;; esac
+  while [ "$n" -gt 1 ] && [ ! -e "$p" ]; do p=${p%/*}; n=$((n - 1)); done
+  echo "$n"
+}
+`
+
+// learnPaths finds where the plans' commands and criteria name the repository, once set-up has made what it makes. It
+// says so, and returns the checks that may run.
+func (r *replayer) learnPaths(ctx context.Context, checks []Check) []Check {
+	if r.Paths == nil {
+		return checks
+	}
+	var planned []shell.Path
+	for _, check := range checks {
+		planned = append(planned, check.script.Paths()...)
+	}
+	for _, t := range slices.Concat(trialsOf(r.job.Runs)...) {
+		planned = append(planned, t.Check.Script.Paths()...)
+	}
+	policy := r.suite.Paths()
+	for _, script := range r.setup {
+		policy = append(policy, script.Paths()...)
+	}
+	r.Paths.Learn(planned, policy, r.head.present(ctx, planned))
+
+	told := map[authorpath.Root]bool{}
+	for i, use := range slices.Concat(planned, policy) {
+		if root, found := r.Paths.Root(use, i < len(planned)); found && !told[root] {
+			told[root] = true
+			r.notice("the path %q in a command was run as %q in the clean checkout", root.Start, "."+root.Inside)
+		}
+	}
+	return slices.DeleteFunc(checks, func(check Check) bool {
+		err := r.Paths.Refusal(check.script)
+		if err == nil || check.IsSuite {
+			return false
+		}
+		r.cause("%s was not run: %v", Brief(check.Command), err)
+		return true
+	})
+}
+
+// present asks the sandbox, whose files may not be this machine's. Without an answer, a path counts as being there.
+func (t *Tree) present(ctx context.Context, paths []shell.Path) func(string) int {
+	counts := map[string]int{}
+	var asked []string
+	var script strings.Builder
+	for _, use := range paths {
+		if _, known := counts[use.Text]; !known {
+			text := strings.TrimRight(use.Text, "/")
+			asked, counts[use.Text] = append(asked, use.Text), strings.Count(text, "/")+1
+			fmt.Fprintf(&script, "present '%s' %d\n", strings.ReplaceAll(text, "'", `'\''`), counts[use.Text])
+		}
+	}
+	if len(asked) > 0 {
+		printed, _ := t.chore(ctx, countPresent+script.String())
+		if answers := strings.Fields(printed); len(answers) == len(asked) {
+			for i, answer := range answers {
+				if count, err := strconv.Atoi(answer); err == nil {
+					counts[asked[i]] = count
+				}
+			}
+		}
+	}
+	return func(path string) int { return counts[path] }
+}
+
+// redirect makes a script run in this checkout wherever it names the repository.
+func (t *Tree) redirect(kind Kind, script shell.Script) (shell.Script, error) {
+	if t.session.Paths == nil {
+		return script, nil
+	}
+	ofPolicy := kind == Setup || script.Key == t.session.suite.Key
+	return t.session.Paths.Redirect(script, t.workspace.Dir(), !ofPolicy)
+}
+
+// needsAuthor says whether a criterion is about something outside the repository that no sandbox has.
+func (s *Session) needsAuthor(group []*trial) bool {
+	return s.Paths != nil && slices.ContainsFunc(group, func(t *trial) bool { return s.Paths.NeedsAuthor(t.Check.Script) })
+}
