@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/classify"
@@ -100,18 +99,17 @@ func (v *verification) job(tools toolchain.Toolchain) replay.Job {
 }
 
 func (v *verification) openSandbox(ctx context.Context, usualImage string) (sandbox.Sandbox, error) {
-	env, values := v.environment()
-	secrets := slices.Concat(values, v.options.Secrets)
+	env := v.environment()
 	v.result.Sandbox = v.facts.Policy.Sandbox
 	if v.result.Sandbox == "host" {
-		return host.New(host.Config{Env: env, Secrets: secrets}), nil
+		return host.New(host.Config{Env: env}), nil
 	}
 	v.result.Image = cmp.Or(v.facts.Policy.Image, usualImage)
-	return docker.New(ctx, docker.Config{Image: v.result.Image, Env: env, Secrets: secrets, Progress: v.options.Progress})
+	return docker.New(ctx, docker.Config{Image: v.result.Image, Env: env, Progress: v.options.Progress})
 }
 
-// environment returns the NAME=value pairs that the policy passes to the sandbox, and their values alone.
-func (v *verification) environment() (env, values []string) {
+// environment returns the NAME=value pairs that the policy passes to the sandbox.
+func (v *verification) environment() (env []string) {
 	for _, entry := range v.facts.Policy.Env {
 		name, value, set := strings.Cut(entry, "=")
 		if !set {
@@ -121,7 +119,7 @@ func (v *verification) environment() (env, values []string) {
 			v.notice("the policy passes the variable %s, which is not set here", name)
 			continue
 		}
-		env, values = append(env, name+"="+value), append(values, value)
+		env = append(env, name+"="+value)
 	}
-	return env, values
+	return env
 }

@@ -26,7 +26,8 @@ func (v Verdict) ExitCode() int {
 }
 
 // Result is everything one verification found. Any text in it may come from the pull request, so whoever shows it
-// must keep it as text.
+// must keep it as text. Its secrets are redacted, except in the fields that programs read: fixed words, commit ids
+// and the paths of committed files.
 type Result struct {
 	Schema  int     `json:"schema"`
 	Verdict Verdict `json:"verdict"`
@@ -37,11 +38,11 @@ type Result struct {
 	// Notices are remarks on the verification itself, such as a suite that was dropped.
 	Notices []string `json:"notices,omitempty"`
 
-	Base      string `json:"base,omitempty"`
-	MergeBase string `json:"merge_base,omitempty"`
-	Head      string `json:"head,omitempty"`
-	Depth     string `json:"depth,omitempty"`
-	Sandbox   string `json:"sandbox,omitempty"`
+	Base      string `json:"base,omitempty" redact:"-"`
+	MergeBase string `json:"merge_base,omitempty" redact:"-"`
+	Head      string `json:"head,omitempty" redact:"-"`
+	Depth     string `json:"depth,omitempty" redact:"-"`
+	Sandbox   string `json:"sandbox,omitempty" redact:"-"`
 	Image     string `json:"image,omitempty"`
 
 	// Findings are ordered blocks first.
@@ -80,11 +81,11 @@ const (
 
 // Finding is one thing that a rule found.
 type Finding struct {
-	Rule    string `json:"rule"`
+	Rule    string `json:"rule" redact:"-"`
 	Level   Level  `json:"level"`
 	Message string `json:"message"`
 	Remedy  string `json:"remedy"`
-	Path    string `json:"path"`
+	Path    string `json:"path" redact:"-"`
 	// Line counts from 1; 0 means the whole file.
 	Line int    `json:"line"`
 	Task string `json:"task"`
@@ -120,8 +121,8 @@ const (
 
 // Run is one harness run that belongs to the pull request.
 type Run struct {
-	Harness string `json:"harness"`
-	Plan    string `json:"plan"`
+	Harness string `json:"harness" redact:"-"`
+	Plan    string `json:"plan" redact:"-"`
 	Title   string `json:"title,omitempty"`
 	Tasks   []Task `json:"tasks"`
 	// Reviews are the receipts about the whole run: plan critics, final reviews and the E2E record.
@@ -163,8 +164,8 @@ type Receipt struct {
 	// Role is the harness's own word, such as "validator".
 	Role string `json:"role"`
 	// Verdict is the judge's own word, "missing" for an absent receipt, and empty for one that gives none.
-	Verdict string `json:"verdict"`
-	Path    string `json:"path"`
+	Verdict string `json:"verdict" redact:"-"`
+	Path    string `json:"path" redact:"-"`
 	// Standing is Attested, or Refuted. A receipt is never an observation.
 	Standing Standing `json:"standing"`
 	Text     string   `json:"text,omitempty"`
@@ -173,7 +174,7 @@ type Receipt struct {
 // Step is one command that Proofmark ran.
 type Step struct {
 	// Kind is setup, verification, suite, criterion or control.
-	Kind    string `json:"kind"`
+	Kind    string `json:"kind" redact:"-"`
 	Command string `json:"command"`
 	// Tree names the checkout in words: "head", "head, second try", "base", or for a control "task 2 taken back".
 	Tree     string      `json:"tree"`

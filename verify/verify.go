@@ -19,6 +19,7 @@ import (
 // Verify judges one pull request. It has no error: whatever keeps it from judging is a cause of an Unverified result.
 func Verify(ctx context.Context, options Options) Result {
 	v := &verification{options: options, result: Result{Schema: Schema}}
+	redacted := v.redactOutput()
 	err := v.guarded(ctx)
 	v.applyWaivers(ctx)
 	v.result.Causes = slices.Concat(v.unjudged, v.result.Causes)
@@ -27,7 +28,7 @@ func Verify(ctx context.Context, options Options) Result {
 	} else if err != nil {
 		v.result.Causes = append(v.result.Causes, err.Error())
 	}
-	return v.conclude()
+	return redacted(v.conclude())
 }
 
 // verification is one call of Verify, as far as it has come.

@@ -147,10 +147,7 @@ func (c Check) Settled(report testresult.Report) bool {
 	return !c.Partial && !allSkipped && (c.tests == 0 || c.tests == passed)
 }
 
-var (
-	total = regexp.MustCompile(`(\d+) (?:tests?|passed|passing)|(?:pass|tests) (\d+)`)
-	mask  = regexp.MustCompile(`(^|[^*])` + regexp.QuoteMeta(sandbox.Mask) + `($|[^*])`)
-)
+var total = regexp.MustCompile(`(\d+) (?:tests?|passed|passing)|(?:pass|tests) (\d+)`)
 
 // Outgrown says whether a run meets the check but for passing more tests than it states.
 func (c Check) Outgrown(run sandbox.Outcome, report testresult.Report) bool {
@@ -159,12 +156,6 @@ func (c Check) Outgrown(run sandbox.Outcome, report testresult.Report) bool {
 		return match != nil && number(match[1]+match[2]) < tally(report, testresult.Passed)
 	})
 	return tally(report, testresult.Failed) == 0 && c.UnmetBy(run, report) == ""
-}
-
-// Masked says whether a run meets the check but for texts that redaction may have hidden.
-func (c Check) Masked(run sandbox.Outcome, report testresult.Report) bool {
-	c.prints = slices.DeleteFunc(slices.Clone(c.prints), func(p printed) bool { return p.form != nothing && p.form != absent })
-	return mask.MatchString(run.Output) && c.UnmetBy(run, report) == ""
 }
 
 func tally(report testresult.Report, status testresult.Status) (n int) {

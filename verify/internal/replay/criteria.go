@@ -128,7 +128,7 @@ func (t *trial) judge(step *Step) {
 		t.Status = Failed
 	case holds && t.Check.Settled(step.Report):
 		t.Status = Passed
-	case holds || t.Check.Masked(step.Outcome, step.Report):
+	case holds:
 		t.Status = Unsettled
 	default:
 		t.Status = Failed

@@ -60,7 +60,7 @@ func TestCollect(t *testing.T) {
 			limit int64
 			want  []string
 		}{
-			{"r", 100, []string{"/r/a=aa", "/r/b=aa", "/r/c=***", "/r/sub/z=z"}},
+			{"r", 100, []string{"/r/a=aa", "/r/b=aa", "/r/c=" + secret, "/r/sub/z=z"}},
 			{"r", 5, []string{"/r/a=aa", "/r/b=aa", "/r/sub/z=z"}},
 			{"absent", 100, nil},
 			{"absent/deeper", 100, nil},

@@ -44,12 +44,12 @@ func inBoth(t *testing.T, test func(t *testing.T, p place)) {
 }
 
 func open(t testing.TB, kind string) place {
-	env, secrets := []string{"TOKEN=" + secret, "SHADOWED=sandbox"}, []string{secret}
-	var box sandbox.Sandbox = host.New(host.Config{Env: env, Secrets: secrets})
+	env := []string{"TOKEN=" + secret, "SHADOWED=sandbox"}
+	var box sandbox.Sandbox = host.New(host.Config{Env: env})
 	if kind == "docker" {
 		testneed.Image(t, image)
 		var err error
-		box, err = docker.New(t.Context(), docker.Config{Image: image, Env: env, Secrets: secrets})
+		box, err = docker.New(t.Context(), docker.Config{Image: image, Env: env})
 		scenariotest.Must(t, err)
 	}
 	t.Cleanup(func() { scenariotest.Must(t, box.Close()) })
@@ -105,7 +105,7 @@ func TestOutcome(t *testing.T) {
 			Script: `echo $SHADOWED; sleep 0.3; echo "$TOKEN" >&2; sleep 0.3; printf '\377'; exit 7`,
 			Env:    []string{"SHADOWED=command"},
 		})
-		want := sandbox.Outcome{ExitCode: 7, Duration: got.Duration, Stdout: "command\n\uFFFD", Stderr: "***\n", Output: "command\n***\n\uFFFD"}
+		want := sandbox.Outcome{ExitCode: 7, Duration: got.Duration, Stdout: "command\n\uFFFD", Stderr: secret + "\n", Output: "command\n" + secret + "\n\uFFFD"}
 		if got != want || got.Duration < 300*time.Millisecond {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

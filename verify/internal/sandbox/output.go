@@ -12,27 +12,21 @@ const OutputLimit = 4 << 20
 
 // Capture gathers a command's output in bounded memory. Each stream takes writes from one goroutine at a time.
 type Capture struct {
-	Stdout, Stderr io.WriteCloser
+	Stdout, Stderr io.Writer
 
-	redactor             Redactor
 	stdout, stderr, both ends
 }
 
-// NewCapture redacts before it cuts, so that a cut leaves no half of a secret.
-func NewCapture(redactor Redactor) *Capture {
-	c := &Capture{redactor: redactor}
-	c.Stdout = redactor.Writer(io.MultiWriter(&c.stdout, &c.both))
-	c.Stderr = redactor.Writer(io.MultiWriter(&c.stderr, &c.both))
+// NewCapture returns an empty Capture.
+func NewCapture() *Capture {
+	c := &Capture{}
+	c.Stdout, c.Stderr = io.MultiWriter(&c.stdout, &c.both), io.MultiWriter(&c.stderr, &c.both)
 	return c
 }
 
-// Finish ends both streams and completes outcome with their texts.
+// Finish completes outcome with the texts of both streams.
 func (c *Capture) Finish(outcome Outcome) Outcome {
-	_ = c.Stdout.Close() // Writes to memory never fail.
-	_ = c.Stderr.Close()
-	outcome.Stdout, outcome.Stderr = c.stdout.String(), c.stderr.String()
-	// Interleaving can put together what neither stream held.
-	outcome.Output = c.redactor.Redact(c.both.String())
+	outcome.Stdout, outcome.Stderr, outcome.Output = c.stdout.String(), c.stderr.String(), c.both.String()
 	if outcome.TimedOut {
 		outcome.ExitCode = TimeoutExitCode
 	}

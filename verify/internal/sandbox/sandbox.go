@@ -26,7 +26,7 @@ type Workspace interface {
 	// Write creates, replaces or removes files below Dir or Scratch. No link leads it outside them: as in a
 	// git checkout, a link or file in a parent folder's place is replaced.
 	Write(ctx context.Context, files []File) error
-	// Collect returns the regular files below a folder of Dir or Scratch, redacted, up to limit bytes in all:
+	// Collect returns the regular files below a folder of Dir or Scratch, up to limit bytes in all:
 	// a file that does not fit is left out. An absent folder, or one behind a link, has none.
 	Collect(ctx context.Context, dir string, limit int64) ([]File, error)
 	// Save remembers the workspace's files, and Restore returns to them. The paths stay the same, so what set-up

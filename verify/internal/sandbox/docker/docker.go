@@ -26,8 +26,6 @@ type Config struct {
 	Image string
 	// Env holds NAME=value pairs on top of the image's. They are never stored in a container.
 	Env []string
-	// Secrets are values that no output may show.
-	Secrets []string
 	// Progress, if set, gets a line now and then while the image is pulled.
 	Progress func(string)
 }
@@ -50,7 +48,6 @@ type Sandbox struct {
 	memory    int64
 	owner     owner
 	env       []string
-	redactor  sandbox.Redactor
 	processes int64
 	// life ends with Close.
 	life context.Context
@@ -63,7 +60,7 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoEngine, err)
 	}
-	s := &Sandbox{engine: engine, id: rand.Text(), env: config.Env, redactor: sandbox.NewRedactor(config.Secrets)}
+	s := &Sandbox{engine: engine, id: rand.Text(), env: config.Env}
 	s.processes = maxProcesses
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	if err := s.connect(ctx); err != nil {

@@ -115,8 +115,7 @@ func (w *workspace) Collect(ctx context.Context, dir string, limit int64) ([]san
 		if size > int64(len(contents)) {
 			return nil, fmt.Errorf("file %q in the container is shorter than listed", name)
 		}
-		data := w.box.redactor.Redact(contents[:size])
-		files, contents = append(files, sandbox.File{Path: name, Data: []byte(data), Mode: fs.FileMode(found[name].mode).Perm()}), contents[size:]
+		files, contents = append(files, sandbox.File{Path: name, Data: []byte(contents[:size]), Mode: fs.FileMode(found[name].mode).Perm()}), contents[size:]
 	}
 	return files, nil
 }

@@ -38,7 +38,7 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 	}
 	defer w.clock.CommandEnded()
 	env := slices.Concat([]string{"CI=true", "TMPDIR=" + path.Join(top, tempFolder)}, w.box.env, command.Env)
-	capture, began := sandbox.NewCapture(w.box.redactor), time.Now()
+	capture, began := sandbox.NewCapture(), time.Now()
 	code, err := w.execute(ctx, script{
 		text:   fmt.Sprintf(stepProgram, quote(w.Dir()), quote(command.Script), quote(env...), quote(sandbox.Launcher)),
 		stdout: capture.Stdout, stderr: capture.Stderr, linger: sandbox.Linger, expiry: command.Expiry(),
@@ -96,7 +96,7 @@ func forAll(command string, paths []string) string {
 // chore runs a script of Proofmark's own, which must succeed, and returns what it printed.
 func (w *workspace) chore(ctx context.Context, text string) (string, error) {
 	var stdout boundedText
-	complaints := sandbox.NewCapture(w.box.redactor)
+	complaints := sandbox.NewCapture()
 	code, err := w.execute(ctx, script{
 		text: "set -e\n" + text, stdout: &stdout, stderr: complaints.Stderr, expiry: time.After(choreTimeout),
 	})

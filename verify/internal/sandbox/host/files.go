@@ -69,7 +69,7 @@ func (w *workspace) Collect(ctx context.Context, dir string, limit int64) ([]san
 		}
 		limit -= info.Size()
 		data, err := os.ReadFile(name)
-		files = append(files, sandbox.File{Path: name, Data: []byte(w.redactor.Redact(string(data))), Mode: info.Mode().Perm()})
+		files = append(files, sandbox.File{Path: name, Data: data, Mode: info.Mode().Perm()})
 		return err
 	})
 	return files, err

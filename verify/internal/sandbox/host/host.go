@@ -18,14 +18,11 @@ import (
 type Config struct {
 	// Env holds NAME=value pairs on top of the allow-listed environment.
 	Env []string
-	// Secrets are values that no output may show.
-	Secrets []string
 }
 
 // Sandbox makes workspaces in the machine's temporary folder.
 type Sandbox struct {
 	env       []string
-	redactor  sandbox.Redactor
 	inherited func() inheritance
 
 	mu         sync.Mutex
@@ -37,10 +34,12 @@ type Sandbox struct {
 func New(config Config) *Sandbox {
 	return &Sandbox{
 		env:       config.Env,
-		redactor:  sandbox.NewRedactor(slices.Concat(config.Secrets, urlPasswords(allowedEnv()))),
 		inherited: sync.OnceValue(inherit),
 	}
 }
+
+// Secrets are the credentials among what commands inherit from the user.
+func Secrets() []string { return urlPasswords(allowedEnv()) }
 
 // Open implements sandbox.Sandbox.
 func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbox.Workspace, error) {
@@ -79,7 +78,7 @@ func (s *Sandbox) newWorkspace() (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{top: top, redactor: s.redactor, closing: make(chan struct{})}
+	w := &workspace{top: top, closing: make(chan struct{})}
 	s.workspaces = append(s.workspaces, w)
 	for _, folder := range liveFolders {
 		if err := os.Mkdir(w.path(folder), 0o755); err != nil {
@@ -113,11 +112,10 @@ const (
 var liveFolders = []string{sandbox.CheckoutFolder, sandbox.ScratchFolder, sandbox.HomeFolder, tempFolder}
 
 type workspace struct {
-	top      string
-	env      []string
-	redactor sandbox.Redactor
-	clock    sandbox.Clock
-	saved    *snapshot
+	top   string
+	env   []string
+	clock sandbox.Clock
+	saved *snapshot
 
 	// Close ends a running command through closing, then waits for it on running.
 	closing   chan struct{}

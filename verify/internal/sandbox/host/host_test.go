@@ -47,7 +47,7 @@ func TestEnvironment(t *testing.T) {
 	}
 	got := run(t, `echo "$GITHUB_TOKEN$PYTHONPATH" $RUSTUP_HOME $CARGO_HOME $LC_TIME $https_proxy $(go env GOCACHE GOPRIVATE)
 		go env -w GOPRIVATE=other.test; test ! -e ~/.rustup`)
-	if want := " " + home + "/.rustup /opt/cargo C http://user:***@127.0.0.1:1 /cache/of/go private.test\n"; got != want {
+	if want := " " + home + "/.rustup /opt/cargo C http://user:proxy-password@127.0.0.1:1 /cache/of/go private.test\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if after, _ := os.ReadFile(settings); string(after) != original {

@@ -31,7 +31,7 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 	cmd := exec.Command(shell, "-c", sandbox.Launcher)
 	cmd.Dir, cmd.Env = w.Dir(), slices.Concat(w.env, command.Env)
 
-	capture := sandbox.NewCapture(w.redactor)
+	capture := sandbox.NewCapture()
 	began := time.Now()
 	running, err := start(cmd, command.Script, capture)
 	if err != nil {
