@@ -60,6 +60,11 @@ func Pack(ctx context.Context, dir, base string) (Packed, error) {
 	if info, err := os.Lstat(filepath.Join(p.work.Top, glmhammer.LiveFolder)); err != nil || !info.IsDir() {
 		return Packed{}, fmt.Errorf("%w: there is no folder %s/; run the harness in this checkout first", ErrNotPacked, glmhammer.LiveFolder)
 	}
+	unlock, err := pack.Lock(ctx, repo.GitDir())
+	if err != nil {
+		return Packed{}, err
+	}
+	defer unlock()
 	if base == "" {
 		if base, err = repo.DefaultBranch(ctx); err != nil {
 			return Packed{}, err

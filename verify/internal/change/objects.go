@@ -8,12 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 // MaxFileSize is the most that is read of one file.
@@ -25,7 +22,7 @@ var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)
 // objects reads git objects by id.
 type objects struct {
 	mu      sync.Mutex
-	storage *filesystem.Storage
+	stores  stores
 	git     git
 	folders map[string]folder
 }
@@ -36,19 +33,16 @@ type folder struct {
 	byName  map[string]int
 }
 
-// openObjects opens the storage directly, since git.Open refuses sparse checkouts.
 func openObjects(commonDir string, g git) *objects {
-	options := filesystem.Options{KeepDescriptors: true, AlternatesFS: osfs.New("/"), LargeObjectThreshold: MaxFileSize}
-	storage := filesystem.NewStorageWithOptions(osfs.New(commonDir), cache.NewObjectLRU(8*cache.MiByte), options)
-	return &objects{storage: storage, git: g, folders: map[string]folder{}}
+	return &objects{stores: openStores(commonDir), git: g, folders: map[string]folder{}}
 }
 
 // load needs the lock.
 func (o *objects) load(kind plumbing.ObjectType, id string) (plumbing.EncodedObject, error) {
-	found, err := o.storage.EncodedObject(kind, plumbing.NewHash(id))
+	found, err := o.stores.object(kind, plumbing.NewHash(id))
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
 		// In a partial clone, git fetches the object on demand, and often its neighbours with it.
-		defer o.storage.Reindex()
+		defer o.stores.reindex()
 		fetched := &plumbing.MemoryObject{}
 		fetched.SetType(kind)
 		found, err = fetched, o.git.stream(context.Background(), nil, fetched, "cat-file", kind.String(), id)
@@ -66,7 +60,7 @@ func (o *objects) commit(id string) (*object.Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return object.DecodeCommit(o.storage, encoded)
+	return object.DecodeCommit(o.stores[0], encoded)
 }
 
 // read returns an object's bytes as git stores them.
@@ -100,7 +94,7 @@ func (o *objects) folder(id string) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	}
-	tree, err := object.DecodeTree(o.storage, encoded)
+	tree, err := object.DecodeTree(o.stores[0], encoded)
 	if err != nil {
 		return folder{}, fmt.Errorf("reading the tree %s: %w", id, err)
 	}
@@ -137,6 +131,10 @@ func kindOf(mode filemode.FileMode) Kind {
 func (o *objects) size(id plumbing.Hash) int64 {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	size, _ := o.storage.EncodedObjectSize(id)
+	store, err := o.stores.holding(id)
+	if err != nil {
+		return 0
+	}
+	size, _ := store.EncodedObjectSize(id)
 	return size
 }

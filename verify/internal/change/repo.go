@@ -78,9 +78,12 @@ func (r *Repo) fetchWhole(ctx context.Context, tree *Tree) error {
 		"pack-objects", "--revs", "--stdout", "--quiet", "--window=0", "--compression=0", "--no-use-bitmap-index")
 }
 
+// GitDir is the folder in which git keeps the state of this checkout alone.
+func (r *Repo) GitDir() string { return r.git.dir }
+
 // Close releases the repository's files.
 func (r *Repo) Close() error {
-	return r.objects.storage.Close()
+	return r.objects.stores.close()
 }
 
 // Resolve returns the tree of the commit that a revision names.

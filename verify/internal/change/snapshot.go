@@ -16,7 +16,7 @@ func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp, forced strin
 	if _, err := (git{dir: temp, isolated: true}).run(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 		return nil, "", err
 	}
-	if err := source.lendTo(ctx, temp); err != nil {
+	if err := source.lendTo(temp); err != nil {
 		return nil, "", err
 	}
 	staged := w.git
@@ -38,7 +38,7 @@ func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp, forced strin
 	return repo, commit, nil
 }
 
-// storeName spells a folder of objects for a list of them. go-git reads no quotes, so they are there only if needed.
+// storeName spells a folder of objects for a list of them.
 func storeName(dir string) string {
 	if !strings.ContainsAny(dir, "\n"+string(os.PathListSeparator)) {
 		return dir
@@ -47,18 +47,9 @@ func storeName(dir string) string {
 }
 
 // lendTo gives an empty repository this one's objects and index.
-func (r *Repo) lendTo(ctx context.Context, gitDir string) error {
-	out, err := r.git.run(ctx, "-c", "core.quotePath=false", "count-objects", "-v")
-	if err != nil {
-		return err
-	}
-	stores := []string{storeName(filepath.Join(r.commonDir, "objects"))}
-	for line := range strings.Lines(out) {
-		if store, borrowed := strings.CutPrefix(strings.TrimSpace(line), "alternate: "); borrowed {
-			stores = append(stores, store)
-		}
-	}
-	if err := os.WriteFile(filepath.Join(gitDir, "objects", "info", "alternates"), []byte(strings.Join(stores, "\n")+"\n"), 0o644); err != nil {
+func (r *Repo) lendTo(gitDir string) error {
+	store := storeName(filepath.Join(r.commonDir, "objects"))
+	if err := os.WriteFile(filepath.Join(gitDir, "objects", "info", "alternates"), []byte(store+"\n"), 0o644); err != nil {
 		return err
 	}
 	if err := copyWithDate(filepath.Join(r.git.dir, "index"), filepath.Join(gitDir, "index")); !errors.Is(err, fs.ErrNotExist) {
