@@ -32,6 +32,8 @@ type Packed struct {
 	Changed bool
 	// Uncommitted are the files that the pack is bound to as the work tree has them.
 	Uncommitted []string
+	// Withheld counts the source files whose uncommitted content the pack leaves out, as it is neither staged nor planned.
+	Withheld int
 }
 
 // packing is one call of Pack. Its change ends in the work tree.
@@ -43,10 +45,15 @@ type packing struct {
 	facts       rules.Facts
 	uncommitted []string
 	untracked   map[string]bool
+	// plans are those of the current run and of the change's other runs.
+	plans []claims.Plan
+	// workFiles are the changed files as `git add --all` would have them, the withheld ones too. workRepo holds them.
+	workRepo            *change.Repo
+	workFiles, withheld classify.Files
 }
 
-// Pack copies the work tree's current run to a folder of its own, bound to the change as `git add --all` would commit
-// it. An empty dir is the current repository, and an empty base its default branch.
+// Pack copies the work tree's current run to a folder of its own, bound to what is committed, staged or
+// planned. An empty dir is the current repository, and an empty base its default branch.
 func Pack(ctx context.Context, dir, base string) (Packed, error) {
 	repo, err := change.Open(ctx, cmp.Or(dir, "."))
 	if err != nil {
@@ -74,23 +81,43 @@ func Pack(ctx context.Context, dir, base string) (Packed, error) {
 	if err != nil {
 		return Packed{}, err
 	}
+	discard, err := p.look(ctx, repo, tip, change.Staging{All: true, Forced: glmhammer.LiveFolder})
+	defer discard()
+	if err != nil {
+		return Packed{}, err
+	}
+	rest, err := p.withhold(ctx)
+	if err != nil {
+		return Packed{}, err
+	}
+	if len(p.withheld) > 0 {
+		discard, err := p.look(ctx, repo, tip, change.Staging{Paths: rest, Forced: glmhammer.LiveFolder})
+		defer discard()
+		if err != nil {
+			return Packed{}, err
+		}
+	}
+	return p.write(ctx, repo.GitDir())
+}
+
+// look reads the change from a snapshot of the work tree. discard removes the snapshot, and is there after an error too.
+func (p *packing) look(ctx context.Context, repo *change.Repo, base *change.Tree, take change.Staging) (discard func(), err error) {
 	temp, err := os.MkdirTemp("", "proofmark-pack-")
 	if err != nil {
-		return Packed{}, err
+		return func() {}, err
 	}
-	defer os.RemoveAll(temp)
-	snapshot, head, err := p.work.Snapshot(ctx, repo, temp, glmhammer.LiveFolder)
+	snapshot, head, err := p.work.Snapshot(ctx, repo, temp, take)
 	if err != nil {
-		return Packed{}, err
+		return func() { _ = os.RemoveAll(temp) }, err
 	}
-	defer snapshot.Close()
-	if p.change, err = snapshot.Change(ctx, change.Range{Base: tip.Commit, Head: head}); err != nil {
-		return Packed{}, err
+	discard = func() {
+		_ = snapshot.Close()
+		_ = os.RemoveAll(temp)
 	}
-	if err := p.read(ctx); err != nil {
-		return Packed{}, err
+	if p.change, err = snapshot.Change(ctx, change.Range{Base: base.Commit, Head: head}); err != nil {
+		return discard, err
 	}
-	return p.write(ctx)
+	return discard, p.read(ctx)
 }
 
 func (p *packing) read(ctx context.Context) (err error) {
@@ -113,6 +140,12 @@ func (p *packing) read(ctx context.Context) (err error) {
 	found, err := harness.Read(p.change, p.facts.Policy)
 	if err != nil {
 		return err
+	}
+	p.plans = []claims.Plan{run.Plan}
+	for _, other := range found.Runs {
+		if other.Binding != nil {
+			p.plans = append(p.plans, other.Plan)
+		}
 	}
 	isEvidence := func(file string) bool {
 		return found.IsEvidence(file) || strings.HasPrefix(file, glmhammer.LiveFolder+"/")
@@ -149,22 +182,42 @@ func (p *packing) readLocal(ctx context.Context) (local reader.Local, err error)
 	return local, err
 }
 
-func (p *packing) write(ctx context.Context) (Packed, error) {
-	packed := Packed{Folder: pack.Folder(p.current.Run.Plan.Path)}
+func (p *packing) write(ctx context.Context, gitDir string) (packed Packed, err error) {
+	packed.Folder = pack.Folder(p.current.Run.Plan.Path)
+	record := pack.Withheld{}
 	binding, sameReviews := p.earlierBinding()
-	if err := p.refuse(ctx, binding); err != nil {
-		return packed, err
-	}
-	var err error
-	if !sameReviews {
-		if binding, err = p.bind(); err != nil {
+	if sameReviews {
+		record = pack.ReadWithheld(gitDir, packed.Folder)
+		if err := p.rebind(binding, record); err != nil {
 			return packed, err
 		}
 	}
+	if err := p.refuse(ctx, binding); err != nil {
+		return packed, err
+	}
+	if !sameReviews {
+		binding = &claims.Binding{Follows: p.current.Follows}
+		if binding.Edits, err = observe.Bind(p.change.Repo, p.facts.Files); err != nil {
+			return packed, err
+		}
+	}
+	withheld := map[string]bool{}
+	for _, file := range p.withheld {
+		withheld[file.Path] = true
+		if !sameReviews {
+			record[file.Path] = file.New.ID
+		}
+		if file.Class == policy.Source && !file.Exempt {
+			packed.Withheld++
+		}
+	}
 	for _, file := range p.uncommitted {
-		if _, bound := binding.Edits[file]; bound {
+		if _, bound := binding.Edits[file]; bound && !withheld[file] {
 			packed.Uncommitted = append(packed.Uncommitted, file)
 		}
+	}
+	if err := record.Save(gitDir, packed.Folder); err != nil {
+		return packed, err
 	}
 	packed.Changed, err = pack.Write(p.work.Top, pack.New(p.current.Run, *binding, p.current.Files), p.current.Files)
 	return packed, err
@@ -192,20 +245,4 @@ func (p *packing) reviews() []string {
 		}
 	}
 	return paths
-}
-
-func (p *packing) bind() (*claims.Binding, error) {
-	edits, err := observe.Bind(p.change.Repo, p.facts.Files)
-	planned := map[string]bool{}
-	for _, task := range p.current.Run.Plan.Tasks {
-		for _, file := range task.Files {
-			planned[file.Path] = true
-		}
-	}
-	for _, file := range p.facts.Files {
-		if file.Class != policy.Evidence && p.untracked[file.Path] && !planned[file.Path] {
-			edits[file.Path] = claims.BoundEdit{Edit: edits[file.Path].Edit, Stray: true}
-		}
-	}
-	return &claims.Binding{Follows: p.current.Follows, Edits: edits}, err
 }

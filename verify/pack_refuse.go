@@ -111,7 +111,7 @@ func (p *packing) findLateEdits(ctx context.Context, found refusals) error {
 		return err
 	}
 	committed, err := p.work.CommittedSince(ctx, p.change.MergeBase.Commit, reviewed)
-	for _, file := range p.facts.Files.Of(policy.Source) {
+	for _, file := range p.workFiles.Of(policy.Source) {
 		_, uncommitted := p.untracked[file.Path]
 		if !file.Exempt && (uncommitted || committed[file.Path]) && p.work.Modified(file.Path).After(rewritten.Add(reader.ClockSlack)) {
 			found.add(rereviewRemedy, "%q was written after the final review %q", file.Path, oldest)

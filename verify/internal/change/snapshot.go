@@ -10,9 +10,18 @@ import (
 	"strings"
 )
 
-// Snapshot commits the work tree on top of HEAD as `git add --all` would, and the forced folder even if it is ignored.
+// Staging says what a snapshot takes from the work tree, beyond the index.
+type Staging struct {
+	// All is everything that `git add --all` would take. Without it, only Paths are taken.
+	All   bool
+	Paths []string
+	// Forced is a folder that is taken even if it is ignored.
+	Forced string
+}
+
+// Snapshot commits the work tree on top of HEAD.
 // The commit exists only in the returned repository, which lives in the empty folder temp and borrows from source.
-func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp, forced string) (repo *Repo, commit string, err error) {
+func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp string, take Staging) (repo *Repo, commit string, err error) {
 	if _, err := (git{dir: temp, isolated: true}).run(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 		return nil, "", err
 	}
@@ -22,8 +31,16 @@ func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp, forced strin
 	staged := w.git
 	staged.options = []string{"-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "-c", "user.name=proofmark", "-c", "user.email=proofmark@localhost"}
 	staged.env = []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index"), "GIT_OBJECT_DIRECTORY=" + filepath.Join(temp, "objects")}
+	if take.All {
+		_, err = staged.run(ctx, "add", "--all", "--sparse")
+	} else if len(take.Paths) > 0 {
+		_, err = staged.feed(ctx, strings.Join(take.Paths, "\x00")+"\x00", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	}
+	if err != nil {
+		return nil, "", err
+	}
 	var tree string
-	for _, args := range [][]string{{"add", "--all", "--sparse"}, {"add", "--force", "--sparse", "--", forced}, {"write-tree"}} {
+	for _, args := range [][]string{{"add", "--force", "--sparse", "--", take.Forced}, {"write-tree"}} {
 		if tree, err = staged.run(ctx, args...); err != nil {
 			return nil, "", err
 		}

@@ -40,6 +40,19 @@ func (w WorkTree) Uncommitted(ctx context.Context) (paths []string, untracked ma
 	return paths, untracked, err
 }
 
+// Unstaged has the paths at which the work tree differs from the index, untracked files among them. A file that was
+// announced with `git add --intent-to-add`, or has a conflict, is among them but false.
+func (w WorkTree) Unstaged(ctx context.Context) (map[string]bool, error) {
+	out, err := w.git.feed(ctx, "", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+	paths := map[string]bool{}
+	for record := range strings.SplitSeq(out, "\x00") {
+		if len(record) > len("XY ") && record[1] != ' ' {
+			paths[strings.TrimSuffix(record[3:], "/")] = record[1] != 'A' && record[1] != 'U'
+		}
+	}
+	return paths, err
+}
+
 // Branch is the branch that a revision names, without the remote, or nothing. HEAD's need not have a commit.
 func (w WorkTree) Branch(ctx context.Context, revision string) string {
 	args := []string{"rev-parse", "--symbolic-full-name", revision}

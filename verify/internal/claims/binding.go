@@ -13,7 +13,8 @@ type Binding struct {
 type BoundEdit struct {
 	Edit
 	Renamed bool
-	// Stray says that neither git nor the plan knew the file, so it need not be committed.
+	// Stray says that neither git nor the plan knew the file, so it need not be committed. Packing no longer records
+	// such a file, but stored packs have them.
 	Stray bool
 }
 

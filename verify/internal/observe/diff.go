@@ -27,8 +27,12 @@ func ReadDiff(ctx context.Context, c *change.Change, files classify.Files, runs 
 	if diff.Scope, err = readScope(ctx, c, runs); err != nil {
 		return Diff{}, fmt.Errorf("match the plan's file lists: %w", err)
 	}
+	packed, err := staleSincePacked(c, files, runs, diff.Scope)
+	if err != nil {
+		return Diff{}, fmt.Errorf("compare the source with what was packed: %w", err)
+	}
 	for _, run := range runs {
-		freshness, err := readFreshness(ctx, c, files, run)
+		freshness, err := readFreshness(ctx, c, files, run, packed)
 		if err != nil {
 			return Diff{}, fmt.Errorf("compare the source with what was reviewed: %w", err)
 		}

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -17,6 +18,8 @@ type Scope struct {
 	Changed, Committed map[string]bool
 	// Ignored holds the entries that name no file, and that git would ignore if they did.
 	Ignored map[string]bool
+	// Moves has the new names of files that the base has moved since they were worked on, by the old ones.
+	Moves map[string]string
 }
 
 func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope, error) {
@@ -43,16 +46,20 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 		}
 	}
 
-	index := scope.NewIndex(known)
-	moves, err := baseMoves(ctx, c, found)
+	if found.Moves, err = baseMoves(ctx, c, found); err != nil {
+		return found, err
+	}
+	found.Plans = resolvePlans(runs, known, found.Moves)
+	rebased, err := rebasedMoves(ctx, c, runs, found)
 	if err != nil {
 		return found, err
 	}
-	index.Follow(moves)
+	if len(rebased) > 0 {
+		maps.Copy(found.Moves, rebased)
+		found.Plans = resolvePlans(runs, slices.AppendSeq(known, maps.Keys(rebased)), found.Moves)
+	}
 	ignores := c.Head.Ignores()
-	for _, run := range runs {
-		plan := index.Resolve(run.Plan)
-		found.Plans = append(found.Plans, plan)
+	for _, plan := range found.Plans {
 		for _, entry := range plan.Entries() {
 			if len(entry.Paths) > 0 || entry.Outside() {
 				continue
@@ -65,6 +72,16 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 		}
 	}
 	return found, nil
+}
+
+func resolvePlans(runs []claims.Run, known []string, moves map[string]string) []scope.Plan {
+	index := scope.NewIndex(known)
+	index.Follow(moves)
+	var plans []scope.Plan
+	for _, run := range runs {
+		plans = append(plans, index.Resolve(run.Plan))
+	}
+	return plans
 }
 
 // baseMoves gives the new names of files that the base has moved since they were worked on. Comparing bases can cost

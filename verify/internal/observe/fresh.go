@@ -31,14 +31,16 @@ type StaleFile struct {
 	Commit string
 	// Dropped says that the file has left the change, so its class is for the policy to say.
 	Dropped bool
+	// Unbound says that the run's pack has no edit to the file at all.
+	Unbound bool
 }
 
-func readFreshness(ctx context.Context, c *change.Change, files classify.Files, run claims.Run) (Freshness, error) {
+// readFreshness takes the stale files of packed runs from packed, where they are by folder.
+func readFreshness(ctx context.Context, c *change.Change, files classify.Files, run claims.Run, packed map[string][]StaleFile) (Freshness, error) {
 	reviewedAt := run.ReviewedAt
 	at := indexOf(c, reviewedAt)
 	if run.Binding != nil {
-		stale, err := staleSincePacked(c, files, run.Binding)
-		return Freshness{Position: at + 1, Stale: stale}, err
+		return Freshness{Position: at + 1, Stale: packed[run.Binding.Folder]}, nil
 	}
 	if at < 0 {
 		return Freshness{}, nil
@@ -75,7 +77,7 @@ func readFreshness(ctx context.Context, c *change.Change, files classify.Files, 
 			return freshness, fmt.Errorf("%q: %w", file, err)
 		}
 		if !same {
-			freshness.Stale = append(freshness.Stale, StaleFile{file, pair.firstUnseenLine(), lastTouch[file], pair.now.Status == ""})
+			freshness.Stale = append(freshness.Stale, StaleFile{Path: file, Line: pair.firstUnseenLine(), Commit: lastTouch[file], Dropped: pair.now.Status == ""})
 		}
 	}
 	return freshness, nil
@@ -170,16 +172,12 @@ func (p editPair) same(repo *change.Repo) (bool, error) {
 	if movedSince || movedBack {
 		return false, nil
 	}
-	then, err := fingerprint(repo, p.then)
+	then, _, err := fingerprint(repo, p.then)
 	if err != nil {
 		return false, err
 	}
-	now, err := fingerprint(repo, p.now)
-	if err != nil {
-		return false, err
-	}
-	current, err := digestVersion(repo, p.now.New)
-	return sameEdit(now, then, current.lines), err
+	now, lines, err := fingerprint(repo, p.now)
+	return sameEdit(now, then, lines), err
 }
 
 func (p editPair) firstUnseenLine() int {

@@ -11,15 +11,15 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 )
 
-// fingerprint sums up the edit of one file.
-func fingerprint(repo *change.Repo, file change.File) (claims.Edit, error) {
+// fingerprint sums up the edit of one file, and counts the lines that the file has after it.
+func fingerprint(repo *change.Repo, file change.File) (claims.Edit, map[string]int, error) {
 	before, err := digestVersion(repo, file.Old)
 	if err != nil {
-		return claims.Edit{}, err
+		return claims.Edit{}, nil, err
 	}
 	after, err := digestVersion(repo, file.New)
 	if err != nil {
-		return claims.Edit{}, err
+		return claims.Edit{}, nil, err
 	}
 	edit := claims.Edit{Before: before.whole, After: after.whole, Lines: map[string]claims.LineCount{}}
 	for _, side := range []digestedVersion{before, after} {
@@ -29,7 +29,7 @@ func fingerprint(repo *change.Repo, file change.File) (claims.Edit, error) {
 			}
 		}
 	}
-	return edit, nil
+	return edit, after.lines, nil
 }
 
 // sameEdit reports whether an edit is still the earlier one. current counts the lines of the file as it is now.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -20,7 +21,7 @@ func Bind(repo *change.Repo, files classify.Files) (map[string]claims.BoundEdit,
 		if file.Class == policy.Evidence {
 			continue
 		}
-		edit, err := fingerprint(repo, file.File)
+		edit, _, err := fingerprint(repo, file.File)
 		if err != nil {
 			return nil, err
 		}
@@ -32,70 +33,163 @@ func Bind(repo *change.Repo, files classify.Files) (map[string]claims.BoundEdit,
 	return edits, nil
 }
 
-// staleSincePacked compares the files that are source now, and those that have left the change, with a binding.
-func staleSincePacked(c *change.Change, files classify.Files, binding *claims.Binding) ([]StaleFile, error) {
-	left := maps.Clone(binding.Edits)
-	for _, file := range files {
-		delete(left, file.Path)
+// editedFile is a file as the change has it now. One that has left the change has no Status.
+type editedFile struct {
+	change.File
+	edit  claims.Edit
+	lines map[string]int
+	// names are its path, and then those that it had when a pack was made.
+	names []string
+	// versions count its lines in each commit of the change that touches it.
+	versions func() ([]map[string]int, error)
+}
+
+// everHad says whether a commit had a line so many times. What cannot be read may have.
+func (f editedFile) everHad(line string, count int) bool {
+	versions, err := f.versions()
+	return err != nil || slices.ContainsFunc(versions, func(lines map[string]int) bool { return lines[line] == count })
+}
+
+// packedChange holds a change against its packs.
+type packedChange struct {
+	change *change.Change
+	stack  stack
+	// moves has the new names of files that the base has moved, and movedFrom the old ones.
+	moves, movedFrom map[string]string
+	// left has the bound paths that are no longer in the change, and leftAs those paths by the digest of their content.
+	left   map[string]bool
+	leftAs map[string][]string
+	// settled has every name of the files that the packs account for between them.
+	settled map[string]bool
+	stale   map[string][]StaleFile
+}
+
+// staleSincePacked compares the files that are source now, and those that have left the change, with the packs. The
+// result is by the pack's folder.
+func staleSincePacked(c *change.Change, files classify.Files, runs []claims.Run, found Scope) (map[string][]StaleFile, error) {
+	packs, err := readStack(c.MergeBase, runs, found.Plans)
+	if len(packs) == 0 {
+		return nil, err
 	}
-	dropped, movedAway := map[string]change.File{}, map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(left)) {
-		then := left[name]
-		entry, err := c.Head.Entry(name)
-		if err != nil {
-			return nil, err
-		}
-		if !then.Stray {
-			dropped[name] = change.File{Path: name, Old: entry, New: entry}
-		}
-		if entry.Kind == change.Absent && then.Before != "" && len(then.Lines) > 0 {
-			key := growthKey(then.Edit)
-			movedAway[key] = append(movedAway[key], name)
+	p := packedChange{
+		change: c, stack: packs, moves: map[string]string{}, movedFrom: map[string]string{}, left: map[string]bool{},
+		leftAs: map[string][]string{}, settled: map[string]bool{}, stale: map[string][]StaleFile{},
+	}
+	for _, old := range slices.Sorted(maps.Keys(found.Moves)) {
+		if name := found.Moves[old]; found.Changed[name] {
+			p.moves[old], p.movedFrom[name] = name, old
 		}
 	}
-	var stale []StaleFile
-	compare := func(file change.File) error {
-		now, err := fingerprint(c.Repo, file)
-		if err != nil {
-			return err
-		}
-		then, bound := binding.Edits[file.Path]
-		if key := growthKey(now); !bound && len(movedAway[key]) > 0 && file.Status == change.Modified {
-			former := movedAway[key][0]
-			movedAway[key] = movedAway[key][1:]
-			then = left[former] // The base has renamed the file.
-			delete(dropped, former)
-		}
-		current, err := digestVersion(c.Repo, file.New)
-		moved := file.Status == change.Renamed && !then.Renamed || then.Renamed && file.New.Kind == change.Absent
-		if moved || !sameEdit(now, then.Edit, current.lines) {
-			stale = append(stale, StaleFile{Path: file.Path, Line: firstUnboundLine(file, now, then.Edit), Dropped: file.Status == ""})
-		}
-		return err
-	}
+	p.findLeft(files)
 	for _, file := range files.Of(policy.Source) {
 		if file.Exempt {
 			continue
 		}
-		if err := compare(file.File); err != nil {
+		if err := p.compare(file.File); err != nil {
 			return nil, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(dropped)) {
-		if err := compare(dropped[name]); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(p.left)) {
+		if p.settled[name] || p.moves[name] != "" {
+			continue
+		}
+		entry, err := c.Head.Entry(name)
+		if err != nil {
+			return nil, err
+		}
+		if err := p.compare(change.File{Path: name, Old: entry, New: entry}); err != nil {
 			return nil, err
 		}
 	}
-	return stale, nil
+	return p.stale, nil
 }
 
-// growthKey is the same for edits that add and remove the same lines.
-func growthKey(edit claims.Edit) string {
-	var key strings.Builder
-	for _, line := range slices.Sorted(maps.Keys(edit.Lines)) {
-		fmt.Fprintf(&key, "%s%+d", line, edit.Lines[line].Growth())
+func (p packedChange) findLeft(files classify.Files) {
+	inChange := map[string]bool{}
+	for _, file := range files {
+		inChange[file.Path] = true
 	}
-	return key.String()
+	for _, l := range p.stack {
+		for _, name := range slices.Sorted(maps.Keys(l.Edits)) {
+			if edit := l.Edits[name]; !l.landed && !inChange[name] && !edit.Stray {
+				p.left[name], p.leftAs[edit.After] = true, append(p.leftAs[edit.After], name)
+			}
+		}
+	}
+}
+
+// compare reads a file once, however many packs there are.
+func (p packedChange) compare(changed change.File) (err error) {
+	file := editedFile{File: changed, names: p.namesOf(changed)}
+	if file.edit, file.lines, err = fingerprint(p.change.Repo, changed); err != nil {
+		return err
+	}
+	file.versions = sync.OnceValues(func() ([]map[string]int, error) { return p.versionsOf(file.Path) })
+	if len(p.stack) > 1 && p.stack.accountsFor(file) {
+		for _, name := range file.names {
+			p.settled[name] = true
+		}
+		return nil
+	}
+	for _, l := range p.stack {
+		name := file.Path
+		if _, bound := l.Edits[name]; !bound {
+			name = p.movedFrom[name]
+		}
+		then, bound := l.Edits[name]
+		if l.landed || file.Status == "" && then.Stray {
+			continue
+		}
+		if l.inherited(name) {
+			then = claims.BoundEdit{}
+		}
+		moved := file.Status == change.Renamed && !then.Renamed || then.Renamed && file.New.Kind == change.Absent
+		if moved || !sameEdit(file.edit, then.Edit, file.lines) {
+			line := firstUnboundLine(changed, file.edit, then.Edit)
+			p.stale[l.Folder] = append(p.stale[l.Folder], StaleFile{Path: file.Path, Line: line, Dropped: file.Status == "", Unbound: !bound})
+		}
+	}
+	return nil
+}
+
+func (p packedChange) versionsOf(name string) ([]map[string]int, error) {
+	var versions []map[string]int
+	for _, commit := range p.change.Commits {
+		if !slices.Contains(commit.Paths, name) {
+			continue
+		}
+		entry, err := commit.Tree.Entry(name)
+		if err != nil {
+			return nil, err
+		}
+		version, err := digestVersion(p.change.Repo, entry)
+		if err != nil {
+			return nil, err
+		}
+		versions = append(versions, version.lines)
+	}
+	return versions, nil
+}
+
+// namesOf follows a file back through the moves of the change, of the base and of one pack after another.
+func (p packedChange) namesOf(file change.File) []string {
+	names, seen := []string{file.Path}, map[string]bool{"": true, file.Path: true}
+	add := func(more ...string) {
+		for _, name := range more {
+			if !seen[name] {
+				names, seen[name] = append(names, name), true
+			}
+		}
+	}
+	add(file.OldPath, p.movedFrom[file.Path])
+	for i := 0; i < len(names); i++ {
+		for _, l := range p.stack {
+			if edit := l.Edits[names[i]]; edit.Renamed {
+				add(p.leftAs[edit.Before]...)
+			}
+		}
+	}
+	return names
 }
 
 func firstUnboundLine(file change.File, now, then claims.Edit) int {

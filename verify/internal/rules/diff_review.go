@@ -18,7 +18,7 @@ var reviewStale = Rule{
 		Summary: "source changed after the final reviews",
 		Finds: "The change's own edits to source are no longer those that the final reviews saw, also when a merge commit altered them. " +
 			"Merging or rebasing on the base, line ends, trailing space and blank lines do not count, nor does work that another run " +
-			"of the same pull request planned and had reviewed. When history cannot tell, as when the reviews and source came in " +
+			"of the same pull request, or of one below it in a stack, planned and had reviewed. When history cannot tell, as when the reviews and source came in " +
 			"one commit, freshness is unchecked, which is a note. Lines that are only reordered go unnoticed in a file that the base edited too.",
 		Why:      "A review speaks for the code that it saw. Whatever came after it merges under an approval that it never got.",
 		Innocent: "A formatter ran, a conflict was resolved by hand, or a small fix followed a person's comment.",
@@ -26,6 +26,9 @@ var reviewStale = Rule{
 	},
 	Check: checkReviewStale,
 }
+
+const unboundRemedy = "If the reviews saw this file and `proofmark pack` left it out as not staged, pack again and commit the pack. " +
+	"Otherwise run the final reviews again on the current source, or take the later edit back."
 
 func checkReviewStale(facts *Facts) []Finding {
 	var findings []Finding
@@ -72,11 +75,11 @@ func staleFindings(facts *Facts, index int) []Finding {
 	for _, file := range facts.Diff.Freshness[index].Stale {
 		notSource := file.Dropped && (classify.Under(facts.Policy, file.Path) != policy.Source || classify.IsExempt(facts.Policy, file.Path))
 		if !notSource && !takenOver(file.Path) {
-			findings = append(findings, Finding{
-				Message: describeStale(file, run),
-				Place:   claims.Place{Path: file.Path, Line: file.Line},
-				Plan:    run.Plan.Path,
-			})
+			finding := Finding{Message: describeStale(file, run), Place: claims.Place{Path: file.Path, Line: file.Line}, Plan: run.Plan.Path}
+			if file.Unbound {
+				finding.Remedy = unboundRemedy
+			}
+			findings = append(findings, finding)
 		}
 	}
 	return findings

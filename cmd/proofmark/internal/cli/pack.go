@@ -17,7 +17,8 @@ func (a App) packCommand() *cobra.Command {
 		Use:   "pack",
 		Short: "Copy the current run's evidence to a folder that can be committed",
 		Long: `Pack copies the current run from .glm-hammer/ to .proofmark/runs/<plan name>/ and
-binds it to the change as the work tree has it, committed or not.
+binds it to the change: what is committed or staged, and the files that the plan
+lists as the work tree has them.
 
 Exit codes: 0 packed, 1 refused, 2 wrong usage, 3 failed.`,
 		Example: `  proofmark pack && git add --all && git commit && proofmark verify
@@ -52,6 +53,10 @@ func (a App) showPacked(packed verify.Packed) error {
 	}
 	for _, file := range packed.Uncommitted {
 		text += fmt.Sprintf("  %q\n", file)
+	}
+	if packed.Withheld > 0 {
+		text += fmt.Sprintf("Source files left out, since no task lists them and their edits are not staged: %d.\n", packed.Withheld) +
+			"Keep local settings and secrets uncommitted. If `git status` shows reviewed work among them, stage it and pack again.\n"
 	}
 	_, err := fmt.Fprint(a.Stdout, text)
 	return err

@@ -1,0 +1,91 @@
+package verify
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/scope"
+)
+
+// withhold finds the files whose content in the work tree may never be committed: it is not staged, and no plan lists
+// it. A digest gives a password away, so a manifest must hold nothing of them. It returns the other unstaged paths.
+func (p *packing) withhold(ctx context.Context) (rest []string, err error) {
+	unstaged, err := p.work.Unstaged(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.workRepo, p.workFiles = p.change.Repo, p.facts.Files
+	paths, err := p.change.Head.Paths()
+	if err != nil {
+		return nil, err
+	}
+	listed := listedFiles(p.plans, paths)
+	for _, file := range p.workFiles {
+		if unstaged[file.Path] && file.Class != policy.Evidence && file.New.Kind != change.Absent && !listed[file.Path] {
+			p.withheld = append(p.withheld, file)
+			delete(unstaged, file.Path)
+		}
+	}
+	return slices.Sorted(maps.Keys(unstaged)), nil
+}
+
+// listedFiles are the files that a plan means. A folder or pattern stands for its code alone, since local settings and
+// keys lie in the same folders.
+func listedFiles(plans []claims.Plan, paths []string) map[string]bool {
+	index, listed := scope.NewIndex(paths), map[string]bool{}
+	for _, plan := range plans {
+		for _, file := range plan.Deviations {
+			listed[file] = true
+		}
+		for _, entry := range index.Resolve(plan).Entries() {
+			// A short name such as .env can end many paths, and the plan means one at most.
+			wide := entry.Wide || len(entry.Paths) > 1
+			for _, file := range entry.Paths {
+				inWide := classify.IsCode(file) && (entry.Action != claims.Test || classify.Path(file) == policy.Test)
+				listed[file] = listed[file] || !wide || inWide
+			}
+		}
+	}
+	return listed
+}
+
+// rebind brings the binding that the reviews already have, and its record of withheld files, up to date. A file that is
+// still as the reviews saw it joins the binding once it is staged or committed, and leaves it once it is neither.
+func (p *packing) rebind(binding *claims.Binding, record pack.Withheld) error {
+	var joining classify.Files
+	inChange := map[string]bool{}
+	for _, file := range p.facts.Files {
+		inChange[file.Path] = true
+		if id, was := record[file.Path]; was && id == file.New.ID {
+			joining = append(joining, file)
+			if file.Status == change.Renamed {
+				delete(binding.Edits, file.OldPath)
+			}
+		}
+	}
+	leaving := slices.DeleteFunc(slices.Clone(p.withheld), func(file classify.File) bool {
+		_, bound := binding.Edits[file.Path]
+		return !bound || inChange[file.Path]
+	})
+	edits, err := observe.Bind(p.workRepo, leaving)
+	if err != nil {
+		return err
+	}
+	for _, file := range leaving {
+		if edits[file.Path].After == binding.Edits[file.Path].After {
+			record[file.Path] = file.New.ID
+			delete(binding.Edits, file.Path)
+		}
+	}
+	maps.DeleteFunc(binding.Edits, func(file string, edit claims.BoundEdit) bool { return edit.Stray && !inChange[file] })
+	edits, err = observe.Bind(p.change.Repo, joining)
+	maps.Copy(binding.Edits, edits)
+	return err
+}
