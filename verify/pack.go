@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/classify"
@@ -81,6 +82,7 @@ func Pack(ctx context.Context, dir, base string) (Packed, error) {
 	if err != nil {
 		return Packed{}, err
 	}
+	clearLeftovers(ctx)
 	discard, err := p.look(ctx, repo, tip, change.Staging{All: true, Forced: glmhammer.LiveFolder})
 	defer discard()
 	if err != nil {
@@ -102,17 +104,17 @@ func Pack(ctx context.Context, dir, base string) (Packed, error) {
 
 // look reads the change from a snapshot of the work tree. discard removes the snapshot, and is there after an error too.
 func (p *packing) look(ctx context.Context, repo *change.Repo, base *change.Tree, take change.Staging) (discard func(), err error) {
-	temp, err := os.MkdirTemp("", "proofmark-pack-")
+	temp, remove, err := tempdir.Empty()
 	if err != nil {
 		return func() {}, err
 	}
 	snapshot, head, err := p.work.Snapshot(ctx, repo, temp, take)
 	if err != nil {
-		return func() { _ = os.RemoveAll(temp) }, err
+		return func() { _ = remove() }, err
 	}
 	discard = func() {
 		_ = snapshot.Close()
-		_ = os.RemoveAll(temp)
+		_ = remove()
 	}
 	if p.change, err = snapshot.Change(ctx, change.Range{Base: base.Commit, Head: head}); err != nil {
 		return discard, err

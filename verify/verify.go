@@ -59,6 +59,7 @@ func (v *verification) guarded(ctx context.Context) (err error) {
 			err = fmt.Errorf("internal error in Proofmark: %v", fault)
 		}
 	}()
+	clearLeftovers(ctx)
 	repo, err := change.Open(ctx, cmp.Or(v.options.Repo, "."))
 	if err != nil {
 		return err

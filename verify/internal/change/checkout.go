@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/proofmark/proofmark/internal/tempdir"
 )
 
 // headBranch is the branch that a checkout is on.
@@ -22,7 +24,7 @@ type Checkouts struct {
 	base   *Tree
 	origin Origin
 	// temp holds what was fetched. It is made on first use.
-	temp    string
+	temp    *tempdir.Folder
 	modules map[moduleKey]*Tree
 	// written counts the submodules of the checkout in progress.
 	written int
@@ -42,15 +44,20 @@ func (c *Checkouts) Close() error {
 	for _, tree := range c.modules {
 		errs = append(errs, tree.repo.Close())
 	}
-	return errors.Join(append(errs, os.RemoveAll(c.temp))...)
+	if c.temp != nil {
+		errs = append(errs, c.temp.Remove())
+	}
+	return errors.Join(errs...)
 }
 
 // tempPath names a place among what was fetched.
 func (c *Checkouts) tempPath(name string) (_ string, err error) {
-	if c.temp == "" {
-		c.temp, err = os.MkdirTemp("", "proofmark-fetched-")
+	if c.temp == nil {
+		if c.temp, err = tempdir.Make(""); err != nil {
+			return "", err
+		}
 	}
-	return filepath.Join(c.temp, name), err
+	return filepath.Join(c.temp.Path, name), nil
 }
 
 // Write puts a commit's files and submodules in an empty folder. Its .git has the change's commits and the base branch,

@@ -101,8 +101,8 @@ func readPointer(root *os.Root, name string) (lfsObject, error) {
 // fill writes an object over its pointer, from the repository's own store or from the downloads.
 func (c *Checkouts) fill(root *os.Root, name string, repo *Repo, id string) error {
 	content, err := os.Open(filepath.Join(repo.commonDir, "lfs", "objects", id[:2], id[2:4], id))
-	if err != nil && c.temp != "" {
-		content, err = os.Open(filepath.Join(c.temp, id))
+	if err != nil && c.temp != nil {
+		content, err = os.Open(filepath.Join(c.temp.Path, id))
 	}
 	if err != nil {
 		return err

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	gh "github.com/google/go-github/v60/github"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/report/github"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -110,11 +110,11 @@ func (s step) judge(ctx context.Context, subject subject, pull *gh.PullRequest) 
 }
 
 func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest) (verify.Result, error) {
-	dir, err := os.MkdirTemp("", "proofmark-fetch-")
+	dir, remove, err := tempdir.Empty()
 	if err != nil {
 		return verify.Result{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = remove() }()
 
 	branch, head := pull.GetBase().GetRef(), subject.head
 	if s.eventName == onQueue {

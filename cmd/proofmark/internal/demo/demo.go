@@ -5,9 +5,9 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"os"
 
 	"github.com/proofmark/proofmark/internal/scenario"
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify"
 )
 
@@ -35,11 +35,11 @@ func (s Sample) Verify(ctx context.Context, progress func(string)) (verify.Resul
 	if err != nil {
 		return verify.Result{}, err
 	}
-	dir, err := os.MkdirTemp("", "proofmark-demo-")
+	dir, remove, err := tempdir.Empty()
 	if err != nil {
 		return verify.Result{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = remove() }()
 	if err := history.Build(ctx, dir); err != nil {
 		return verify.Result{}, fmt.Errorf("building the sample repository: %w", err)
 	}

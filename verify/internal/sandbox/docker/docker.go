@@ -7,7 +7,6 @@ package docker
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"github.com/containerd/errdefs"
 	"github.com/moby/moby/client"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
@@ -41,14 +41,17 @@ const engineTimeout = time.Minute
 
 // Sandbox makes workspaces on the engine that DOCKER_HOST names, or else on the local one.
 type Sandbox struct {
-	engine    *client.Client
-	id        string
-	image     string
-	network   string
-	memory    int64
-	owner     owner
-	env       []string
-	processes int64
+	engine *client.Client
+	// folder stands for the run on this machine, and its id labels the containers.
+	folder *tempdir.Folder
+	// ownContainer is the one that Proofmark runs in, if the engine knows it.
+	ownContainer string
+	image        string
+	network      string
+	memory       int64
+	owner        owner
+	env          []string
+	processes    int64
 	// life ends with Close.
 	life context.Context
 	end  context.CancelFunc
@@ -60,13 +63,14 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoEngine, err)
 	}
-	s := &Sandbox{engine: engine, id: rand.Text(), env: config.Env}
+	s := &Sandbox{engine: engine, env: config.Env}
 	s.processes = maxProcesses
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	if err := s.connect(ctx); err != nil {
 		_ = engine.Close()
 		return nil, err
 	}
+	removeOrphans(ctx, engine)
 	if err := s.prepare(ctx, config); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -86,8 +90,17 @@ func (s *Sandbox) connect(ctx context.Context) error {
 	// The rest keeps the engine and Proofmark alive to report a command that ate all it could.
 	s.memory = about.Info.MemTotal / 8 * 7
 	mounts, _ := os.ReadFile("/proc/self/mountinfo") // Without it, this is no container.
-	s.network, err = networkOf(limited, s.engine, containerID(string(mounts)))
-	return err
+	own := containerID(string(mounts))
+	if s.network, err = networkOf(limited, s.engine, own); err != nil {
+		return err
+	}
+	if s.network != "" {
+		s.ownContainer = own
+	}
+	if s.folder, err = tempdir.Make(about.Info.ID); err != nil {
+		return fmt.Errorf("making a temporary folder: %w", err)
+	}
+	return nil
 }
 
 func (s *Sandbox) prepare(ctx context.Context, config Config) error {
@@ -131,7 +144,7 @@ func (s *Sandbox) findOwner(ctx context.Context) (owner, error) {
 
 // Open implements sandbox.Sandbox.
 func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbox.Workspace, error) {
-	staging, err := os.MkdirTemp("", "proofmark-")
+	staging, remove, err := tempdir.Empty()
 	if err != nil {
 		return nil, fmt.Errorf("making a temporary checkout: %w", err)
 	}
@@ -142,7 +155,7 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 	if err == nil {
 		err = w.upload(ctx, func(a archive) error { return a.addWorkspace(staging) })
 	}
-	if err := errors.Join(err, sandbox.RemoveAll(staging)); err != nil {
+	if err := errors.Join(err, remove()); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
@@ -157,5 +170,9 @@ func (s *Sandbox) Close() error {
 		return nil
 	}
 	s.end()
-	return errors.Join(removeLabelled(s.engine, sandboxLabel+"="+s.id), s.engine.Close())
+	if err := removeLabelled(s.engine, sandboxLabel+"="+s.folder.ID); err != nil {
+		s.folder.Abandon()
+		return errors.Join(err, s.engine.Close())
+	}
+	return errors.Join(s.folder.Remove(), s.engine.Close())
 }

@@ -155,7 +155,7 @@ func TestCloseLeavesNothing(t *testing.T) {
 func TestJoinsTheNetworkOfItsOwnContainer(t *testing.T) {
 	t.Parallel()
 	s, job := connect(t, Config{Image: image}), connect(t, Config{Image: image})
-	job.network = "proofmark-test-" + job.id
+	job.network = "proofmark-test-" + job.folder.ID
 	_, err := s.engine.NetworkCreate(t.Context(), job.network, client.NetworkCreateOptions{Internal: true})
 	scenariotest.Must(t, err)
 	defer func() {

@@ -15,10 +15,11 @@ import (
 	"github.com/moby/moby/client"
 )
 
-// Every container carries both labels.
+// Every container carries these labels.
 const (
 	sandboxLabel   = "proofmark.sandbox"
 	workspaceLabel = "proofmark.workspace"
+	ownerLabel     = "proofmark.owner"
 )
 
 const progressInterval = 5 * time.Second

@@ -69,7 +69,7 @@ func (w *workspace) create(ctx context.Context) error {
 			// A volume of its own is faster than any storage driver, and goes with the container.
 			Volumes:     map[string]struct{}{top: {}},
 			WorkingDir:  "/",
-			Labels:      map[string]string{sandboxLabel: w.box.id, workspaceLabel: w.id},
+			Labels:      map[string]string{sandboxLabel: w.box.folder.ID, workspaceLabel: w.id, ownerLabel: w.box.ownContainer},
 			Healthcheck: &container.HealthConfig{Test: []string{"NONE"}},
 			OpenStdin:   true,
 			StdinOnce:   true,

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
@@ -40,7 +41,7 @@ func (w *workspace) apply(edit sandbox.Edit, date time.Time) error {
 	}
 	// Removing first keeps the write from going through a link, hard or soft.
 	name := w.path(edit.Elements...)
-	if err := sandbox.RemoveAll(name); err != nil || edit.Remove {
+	if err := tempdir.RemoveAll(name); err != nil || edit.Remove {
 		return err
 	}
 	if edit.IsLink() {
@@ -100,7 +101,7 @@ func isFolder(name string) bool {
 // makeFolder leaves a real folder that its owner can change, in place of whatever else was there.
 func makeFolder(name string) error {
 	if info, err := os.Lstat(name); err == nil && info.IsDir() {
-		return sandbox.Unlock(name, info)
+		return tempdir.Unlock(name, info)
 	}
 	if err := os.RemoveAll(name); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
@@ -62,24 +63,16 @@ func (s *Sandbox) newWorkspace() (*workspace, error) {
 	if s.closed {
 		return nil, os.ErrClosed
 	}
-	// Commands see the real path, which on macOS is not the one in TMPDIR.
-	temp, err := filepath.Abs(os.TempDir())
+	temp, err := tempdir.Make("")
 	if err != nil {
 		return nil, err
 	}
-	if temp, err = filepath.EvalSymlinks(temp); err != nil {
-		return nil, err
-	}
-	// The test hooks' path goes into PATH, NODE_OPTIONS and go's -exec, which cannot spell these.
-	if strings.ContainsAny(temp, "'\"\n"+string(os.PathListSeparator)) {
-		return nil, fmt.Errorf("the temporary folder %q has a quote, a line end or %q in its path; set TMPDIR to another", temp, os.PathListSeparator)
-	}
-	top, err := os.MkdirTemp(temp, "proofmark-")
-	if err != nil {
-		return nil, err
-	}
-	w := &workspace{top: top, closing: make(chan struct{})}
+	w := &workspace{top: temp.Path, temp: temp, closing: make(chan struct{})}
 	s.workspaces = append(s.workspaces, w)
+	// The test hooks' path goes into PATH, NODE_OPTIONS and go's -exec, which cannot spell these.
+	if strings.ContainsAny(w.top, "'\"\n"+string(os.PathListSeparator)) {
+		return nil, fmt.Errorf("the temporary folder %q has a quote, a line end or %q in its path; set TMPDIR to another", filepath.Dir(w.top), os.PathListSeparator)
+	}
 	for _, folder := range liveFolders {
 		if err := os.Mkdir(w.path(folder), 0o755); err != nil {
 			return nil, err
@@ -113,6 +106,7 @@ var liveFolders = []string{sandbox.CheckoutFolder, sandbox.ScratchFolder, sandbo
 
 type workspace struct {
 	top   string
+	temp  *tempdir.Folder
 	env   []string
 	clock sandbox.Clock
 	saved *snapshot
@@ -135,5 +129,5 @@ func (w *workspace) Close() error {
 	w.running.Lock()
 	defer w.running.Unlock()
 	w.saved = nil
-	return sandbox.RemoveAll(w.top)
+	return w.temp.Remove()
 }

@@ -3,9 +3,10 @@
 package host
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"syscall"
@@ -13,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
@@ -58,21 +60,36 @@ type family struct {
 	mark   uint64
 }
 
-func startFamily(cmd *exec.Cmd) (*family, error) {
+// markOf is the same for all of a workspace's commands, so that a later run can find them by the folder's id.
+func markOf(owner string) uint64 {
+	sum := sha256.Sum256([]byte(owner))
+	return 1<<61 | binary.BigEndian.Uint64(sum[:])>>3
+}
+
+// Release ends the processes that a killed run left in a workspace.
+func Release(left tempdir.Record) error {
+	return killMarked(markOf(left.ID))
+}
+
+func startFamily(cmd *exec.Cmd, owner string) (*family, error) {
 	// A session of its own also keeps the command from prompting on the user's terminal.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	mark := 1<<61 + rand.Uint64N(1<<61)
+	mark := markOf(owner)
 	if err := startMarked(cmd, mark); err != nil {
 		return nil, err
 	}
 	return &family{leader: cmd.Process.Pid, mark: mark}, nil
 }
 
-// kill repeats until none is found, since a process may fork between the search and the signal.
 func (f *family) kill() error {
 	_ = syscall.Kill(-f.leader, syscall.SIGKILL) // The group is usually empty by now.
+	return killMarked(f.mark)
+}
+
+// killMarked repeats until none is found, since a process may fork between the search and the signal.
+func killMarked(mark uint64) error {
 	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
-		pids, err := marked(f.mark)
+		pids, err := marked(mark)
 		if err != nil || len(pids) == 0 {
 			return err
 		}

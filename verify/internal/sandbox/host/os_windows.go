@@ -5,9 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
@@ -50,7 +52,10 @@ type family struct {
 	job windows.Handle
 }
 
-func startFamily(cmd *exec.Cmd) (*family, error) {
+// Release has nothing to end, since a job's processes end with Proofmark.
+func Release(tempdir.Record) error { return nil }
+
+func startFamily(cmd *exec.Cmd, _ string) (*family, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -63,7 +68,13 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 	if err != nil {
 		return nil, abandon(cmd, err)
 	}
-	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err == nil {
+		err = windows.AssignProcessToJobObject(job, process)
+	}
+	if err != nil {
 		_ = windows.CloseHandle(job)
 		return nil, abandon(cmd, err)
 	}

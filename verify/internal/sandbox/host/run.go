@@ -33,7 +33,7 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 
 	capture := sandbox.NewCapture()
 	began := time.Now()
-	running, err := start(cmd, command.Script, capture)
+	running, err := start(cmd, w.temp.ID, command.Script, capture)
 	if err != nil {
 		return sandbox.Outcome{}, fmt.Errorf("starting %s: %w", shell, err)
 	}
@@ -65,7 +65,7 @@ type step struct {
 }
 
 // start uses pipes of its own, because with those of os/exec, Wait would also wait for whoever inherited them.
-func start(cmd *exec.Cmd, script string, capture *sandbox.Capture) (*step, error) {
+func start(cmd *exec.Cmd, owner, script string, capture *sandbox.Capture) (*step, error) {
 	s := &step{exited: make(chan struct{}), drained: make(chan struct{})}
 	var copying sync.WaitGroup
 	for stream, sink := range map[*io.Writer]io.Writer{&cmd.Stdout: capture.Stdout, &cmd.Stderr: capture.Stderr} {
@@ -85,7 +85,7 @@ func start(cmd *exec.Cmd, script string, capture *sandbox.Capture) (*step, error
 		return nil, err
 	}
 	// The shell waits for its script, so the script can start nothing before the family is marked.
-	if s.family, err = startFamily(cmd); err != nil {
+	if s.family, err = startFamily(cmd, owner); err != nil {
 		return nil, err
 	}
 	go func() {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/sandbox"
 )
 
@@ -86,7 +87,7 @@ func (w *workspace) keep(name string, info fs.FileInfo) (e *entry, err error) {
 	e = &entry{name: name, mode: info.Mode(), modified: info.ModTime()}
 	switch {
 	case info.IsDir():
-		return e, sandbox.Unlock(name, info)
+		return e, tempdir.Unlock(name, info)
 	case info.Mode().IsRegular():
 		e.content, err = w.copyAside(name, info.Mode())
 	default:
@@ -142,9 +143,9 @@ func (w *workspace) removeChanges(ctx context.Context) (map[*entry]bool, error) 
 		e := w.saved.byName[name]
 		if e != nil && e.mode.IsDir() && info.IsDir() || w.saved.unchanged(name, info) != nil {
 			intact[e] = true
-			return sandbox.Unlock(name, info)
+			return tempdir.Unlock(name, info)
 		}
-		return sandbox.RemoveAll(name)
+		return tempdir.RemoveAll(name)
 	})
 }
 
