@@ -11,7 +11,7 @@ import (
 
 // secrets is the one list of the values that nothing may show, whatever the depth and the sandbox.
 func (v *verification) secrets() []string {
-	return slices.Concat(v.options.Secrets, []string{v.options.Origin.Token}, host.Secrets(), v.policySecrets())
+	return slices.Concat(v.options.Secrets, []string{v.options.Origin.Token}, host.Credentials(), v.policySecrets())
 }
 
 // policySecrets are the values of the policy's env. A word that the committed policy spells out, such as "postgres",

@@ -19,9 +19,13 @@ const savedTop = top + "/saved"
 // content, and what a user other than root could not put back.
 const findLive = chooseHome + `mkdir -p /tmp "$HOME"
 [ "$(id -u)" = 0 ] || foreign="-o ! -user $(id -u)"
+installs=
+for bin in ` + installFolders + `; do
+  if mkdir -p "$bin" 2>/dev/null && [ -w "$bin" ]; then installs="$installs $bin"; fi
+done
 live() {
   for cache in .cache .npm .cargo .rustup .m2 .gradle go; do set -- -o -path "${HOME%/}/$cache" "$@"; done
-  find ` + top + ` /tmp "${HOME%/}" -mindepth 1 \( -path ` + savedTop + ` $foreign "$@"
+  find ` + top + ` /tmp "${HOME%/}" $installs -mindepth 1 \( -path ` + savedTop + ` $foreign "$@"
 }
 `
 

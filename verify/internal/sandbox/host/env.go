@@ -1,8 +1,9 @@
 package host
 
 import (
+	"context"
 	"encoding/json"
-	"net/url"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,117 +11,163 @@ import (
 	"strings"
 )
 
-// allowed names what commands inherit, in any letter case: where tools are and how they reach their packages.
-// PYTHONPATH, VIRTUAL_ENV, CARGO_TARGET_DIR and the like are absent because they lead back to the user's work tree.
-var allowed = strings.Fields(`
-	PATH USER LOGNAME SHELL TZ LANG LANGUAGE
-	HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
-	SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE REQUESTS_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO NIX_SSL_CERT_FILE
-	CC CXX CPATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR
-	GOROOT GOFLAGS GOPROXY GONOPROXY GOPRIVATE GOSUMDB GONOSUMDB GOINSECURE GOTOOLCHAIN GOEXPERIMENT
-	CGO_ENABLED CGO_CFLAGS CGO_LDFLAGS
-	RUSTUP_TOOLCHAIN CARGO_HTTP_CAINFO PYENV_VERSION RBENV_VERSION NODENV_VERSION NVM_BIN ASDF_DIR FNM_DIR PNPM_HOME
-	NPM_CONFIG_REGISTRY NPM_CONFIG_CAFILE PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_CERT UV_INDEX_URL UV_DEFAULT_INDEX
-	JAVA_HOME DOTNET_ROOT GEM_HOME GEM_PATH
-	SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT PROGRAMFILES PROGRAMFILES(X86) PROGRAMDATA USERNAME
-	NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE`)
+// toolchain says what one language's tools take over from the user, and how their installs stay in the new home.
+// The user's paths may start with ~ or hold $VARIABLES. Those in the new home are relative to it.
+type toolchain struct {
+	// variables are patterns for the names of those that commands inherit, in capitals.
+	variables string
+	// places maps a variable to the user's folder that the tool would look in without it.
+	places map[string]string
+	// links maps a path in the new home to the user's download cache.
+	links    map[string]string
+	settings []settingsFile
+	// files maps a path in the new home to its text.
+	files map[string]string
+	// env holds NAME=value pairs, in which $HOME is the new home.
+	env []string
+	// programs are the folders that installs go to. They stand ahead of the user's PATH, and behind ~/.local/bin.
+	programs []string
+	// prepare is a program and its arguments, run in each new checkout if the user has the program.
+	prepare []string
+}
+
+// Python comes last, since its folder of programs also leads to the user's own.
+var toolchains = []toolchain{basics, golang, rust, node, maven, python}
+
+// basics lacks PYTHONPATH, VIRTUAL_ENV, CARGO_TARGET_DIR and the like, because they lead back to the user's work tree.
+var basics = toolchain{
+	variables: `PATH USER LOGNAME SHELL TZ LANG LANGUAGE LC_*
+		HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
+		SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE GIT_SSL_CAINFO NIX_SSL_CERT_FILE
+		CC CXX CPATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR
+		RBENV_VERSION ASDF_DIR DOTNET_ROOT GEM_HOME GEM_PATH
+		SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT PROGRAMFILES PROGRAMFILES(X86) PROGRAMDATA USERNAME
+		NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE`,
+	places: map[string]string{
+		"RBENV_ROOT":      "~/.rbenv",
+		"ASDF_DATA_DIR":   "~/.asdf",
+		"MISE_DATA_DIR":   "$XDG_DATA_HOME/mise",
+		"MISE_CONFIG_DIR": "~/.config/mise",
+	},
+	settings: []settingsFile{{from: []string{"~/.tool-versions"}, to: ".tool-versions"}},
+}
 
 func allowedEnv() []string {
+	var patterns []string
+	for _, tools := range toolchains {
+		patterns = append(patterns, strings.Fields(tools.variables)...)
+	}
 	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(pair), "=")
-		return !slices.Contains(allowed, name) && !strings.HasPrefix(name, "LC_")
+		return !matchesAny(patterns, name)
 	})
 }
 
-// urlPasswords finds the credentials that proxy and index addresses carry.
-func urlPasswords(env []string) []string {
-	var passwords []string
-	for _, pair := range env {
-		_, value, _ := strings.Cut(pair, "=")
-		for _, field := range strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(", |", r) }) {
-			if address, err := url.Parse(field); err == nil {
-				if password, ok := address.User.Password(); ok {
-					passwords = append(passwords, password)
-				}
-			}
-		}
-	}
-	return passwords
-}
-
-// toolPlaces maps the variable that tells a tool where its files are to where it looks by default.
-func toolPlaces(home string) map[string]string {
-	cache, _ := os.UserCacheDir()
-	data := filepath.Join(home, ".local", "share")
-	if moved := os.Getenv("XDG_DATA_HOME"); moved != "" {
-		data = moved
-	}
-	return map[string]string{
-		"CARGO_HOME":               filepath.Join(home, ".cargo"),
-		"RUSTUP_HOME":              filepath.Join(home, ".rustup"),
-		"PYENV_ROOT":               filepath.Join(home, ".pyenv"),
-		"RBENV_ROOT":               filepath.Join(home, ".rbenv"),
-		"NODENV_ROOT":              filepath.Join(home, ".nodenv"),
-		"NVM_DIR":                  filepath.Join(home, ".nvm"),
-		"VOLTA_HOME":               filepath.Join(home, ".volta"),
-		"ASDF_DATA_DIR":            filepath.Join(home, ".asdf"),
-		"MISE_DATA_DIR":            filepath.Join(data, "mise"),
-		"MISE_CONFIG_DIR":          filepath.Join(home, ".config", "mise"),
-		"PYTHONUSERBASE":           filepath.Join(home, ".local"),
-		"PIP_CACHE_DIR":            filepath.Join(cache, "pip"),
-		"UV_CACHE_DIR":             filepath.Join(cache, "uv"),
-		"UV_PYTHON_INSTALL_DIR":    filepath.Join(data, "uv", "python"),
-		"npm_config_cache":         filepath.Join(home, ".npm"),
-		"COREPACK_HOME":            filepath.Join(cache, "node", "corepack"),
-		"PLAYWRIGHT_BROWSERS_PATH": filepath.Join(cache, "ms-playwright"),
-	}
+// matchesAny takes the one * that a pattern may have for any text.
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		start, end, wild := strings.Cut(pattern, "*")
+		return name == pattern || wild && strings.HasPrefix(name, start) && strings.HasSuffix(name[len(start):], end)
+	})
 }
 
 // inheritance is what workspaces take over from the user.
 type inheritance struct {
 	env []string
-	// settings maps a name in the new home to the user's file. They are copied, so that `go env -w` in a command
-	// leaves the user's alone.
-	settings map[string]string
+	// files are copies, so that `go env -w` or `npm config set` in a command leaves the user's alone.
+	files map[string]string
+	links map[string]string
 }
 
-const goSettings = ".goenv"
-
 func inherit() inheritance {
-	from := inheritance{env: allowedEnv(), settings: map[string]string{}}
-	home, _ := os.UserHomeDir()
-	from.settings[".tool-versions"] = filepath.Join(home, ".tool-versions")
-	for name, usual := range toolPlaces(home) {
-		if value := os.Getenv(name); value != "" {
-			from.env = append(from.env, name+"="+value)
-		} else if _, err := os.Stat(usual); err == nil && filepath.IsAbs(usual) {
-			from.env = append(from.env, name+"="+usual)
+	from := inheritance{env: allowedEnv(), files: map[string]string{}, links: map[string]string{}}
+	for _, tools := range toolchains {
+		for name, usual := range tools.places {
+			if value := os.Getenv(name); value != "" {
+				from.env = append(from.env, name+"="+value)
+			} else if place := firstExisting(usual); place != "" {
+				from.env = append(from.env, name+"="+place)
+			}
+		}
+		for name, cache := range tools.links {
+			if place := firstExisting(cache); place != "" {
+				from.links[name] = place
+			}
+		}
+		for name, text := range tools.files {
+			from.files[name] = text
+		}
+		for _, file := range tools.settings {
+			if text := file.read().text; text != "" && file.to != "" {
+				from.files[file.to] = text
+			}
 		}
 	}
 
-	ask := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOENV")
+	ask := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE")
 	ask.Dir, ask.Env = os.TempDir(), append(os.Environ(), "GOTOOLCHAIN=local")
-	var places struct{ GOCACHE, GOMODCACHE, GOENV string }
+	var places struct{ GOCACHE, GOMODCACHE string }
 	if answer, err := ask.Output(); err == nil && json.Unmarshal(answer, &places) == nil {
 		from.env = append(from.env, "GOMODCACHE="+places.GOMODCACHE)
 		if filepath.IsAbs(places.GOCACHE) { // It is "off" for a user without a home.
 			from.env = append(from.env, "GOCACHE="+places.GOCACHE)
 		}
-		from.settings[goSettings] = places.GOENV
 	}
 	return from
 }
 
 // settle furnishes a new home and returns the environment that goes with it.
 func (from inheritance) settle(home, temp string) ([]string, error) {
-	for name, source := range from.settings {
-		if data, err := os.ReadFile(source); err == nil {
-			if err := os.WriteFile(filepath.Join(home, name), data, 0o600); err != nil {
-				return nil, err
+	for name, text := range from.files {
+		path := filepath.Join(home, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			return nil, err
+		}
+	}
+	for name, cache := range from.links {
+		path := filepath.Join(home, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return nil, err
+		}
+		_ = os.Symlink(cache, path) // Where Windows allows no link, the tool downloads again.
+	}
+	env := slices.Concat(from.env, []string{"CI=true", "HOME=" + home, "TMPDIR=" + temp}, platformEnv(home, temp))
+	var path []string
+	for _, tools := range toolchains {
+		for _, pair := range tools.env {
+			env = append(env, strings.ReplaceAll(pair, "$HOME", home))
+		}
+		for _, folder := range tools.programs {
+			path = append(path, filepath.Join(home, folder))
+		}
+		for _, file := range tools.settings {
+			if _, copied := from.files[file.to]; copied && file.variable != "" {
+				env = append(env, file.variable+"="+filepath.Join(home, file.to))
 			}
 		}
 	}
-	return slices.Concat(from.env, []string{
-		"CI=true", "HOME=" + home, "TMPDIR=" + temp, "GOENV=" + filepath.Join(home, goSettings),
-	}, platformEnv(home, temp)), nil
+	path = append(path, filepath.SplitList(os.Getenv("PATH"))...)
+	return append(env, "PATH="+strings.Join(path, string(os.PathListSeparator))), nil
+}
+
+// prepare runs once the checkout is filled, because version managers choose a program by the project's files.
+func (w *workspace) prepare(ctx context.Context) error {
+	w.running.RLock()
+	defer w.running.RUnlock()
+	for _, tools := range toolchains {
+		if tools.prepare == nil {
+			continue
+		}
+		cmd := exec.CommandContext(ctx, tools.prepare[0], tools.prepare[1:]...)
+		cmd.Dir, cmd.WaitDelay = w.Dir(), patience
+		cmd.Env = append(slices.Clip(w.env), "PROOFMARK_USER_BASE="+userPath("$PYTHONUSERBASE"))
+		// A program that is missing or cannot start installs nothing either. One that starts says so first.
+		if printed, err := cmd.CombinedOutput(); err != nil && strings.Contains(string(printed), "preparing\n") {
+			return fmt.Errorf("keeping the installs of %s in the sandbox: %w: %s", tools.prepare[0], err, printed)
+		}
+	}
+	return ctx.Err()
 }

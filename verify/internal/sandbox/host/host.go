@@ -39,9 +39,6 @@ func New(config Config) *Sandbox {
 	}
 }
 
-// Secrets are the credentials among what commands inherit from the user.
-func Secrets() []string { return urlPasswords(allowedEnv()) }
-
 // Open implements sandbox.Sandbox.
 func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbox.Workspace, error) {
 	if err := ctx.Err(); err != nil {
@@ -52,6 +49,9 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 		return nil, fmt.Errorf("making a temporary workspace: %w", err)
 	}
 	if err := fill(w.Dir()); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	if err := w.prepare(ctx); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil

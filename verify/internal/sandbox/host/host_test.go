@@ -45,9 +45,9 @@ func TestEnvironment(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	got := run(t, `echo "$GITHUB_TOKEN$PYTHONPATH" $RUSTUP_HOME $CARGO_HOME $LC_TIME $https_proxy $(go env GOCACHE GOPRIVATE)
+	got := run(t, `echo "$GITHUB_TOKEN$PYTHONPATH" $RUSTUP_HOME ${CARGO_HOME#~} $LC_TIME $https_proxy $(go env GOCACHE GOPRIVATE)
 		go env -w GOPRIVATE=other.test; test ! -e ~/.rustup`)
-	if want := " " + home + "/.rustup /opt/cargo C http://user:proxy-password@127.0.0.1:1 /cache/of/go private.test\n"; got != want {
+	if want := " " + home + "/.rustup /.cargo C http://user:proxy-password@127.0.0.1:1 /cache/of/go private.test\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if after, _ := os.ReadFile(settings); string(after) != original {

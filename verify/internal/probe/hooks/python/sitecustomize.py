@@ -49,6 +49,16 @@ class Finder(object):
         return self.recorder
 
 
+def installs_with_pip():
+    words = getattr(sys, "argv", [""])
+    if words[0] == "-m":
+        return "install" in words and "pip" in getattr(sys, "orig_argv", ["pip"])
+    return "install" in words and os.path.basename(words[0]).rstrip("0123456789.") == "pip"
+
+
+# Set-up's virtual environment stands where `--user` installs go, and pip would refuse the option there.
+if sys.prefix == os.path.expanduser("~/.local") and installs_with_pip():
+    sys.argv[:] = [word for word in sys.argv if word != "--user"]
 if os.environ.get("PROOFMARK_CHECKOUT") and sys.version_info >= (3, 5):
     load("checkout", CHECKOUT=os.environ["PROOFMARK_CHECKOUT"])
 if os.environ.get("PROOFMARK_RESULTS") and sys.version_info >= (3, 5):
