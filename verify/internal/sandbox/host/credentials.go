@@ -34,8 +34,12 @@ var (
 	userInfo   = regexp.MustCompile(`://([^\s/"<>]+)@`)
 )
 
-// tokenLength tells a token that stands in a user name's place from a name, which is no secret.
-const tokenLength = 16
+const (
+	// tokenLength tells a token that stands in a user name's place from a name, which is no secret.
+	tokenLength = 16
+	// Below shortPassword, redaction may pass a value over, so it is hidden together with the name.
+	shortPassword = 6
+)
 
 // credentialsIn reads addresses and key=value lines, also those that are commented out.
 func credentialsIn(text string) []string {
@@ -47,7 +51,10 @@ func credentialsIn(text string) []string {
 		decoded, _ := url.PathUnescape(match[1])
 		for _, info := range []string{match[1], decoded} {
 			name, password, _ := strings.Cut(info, ":")
-			found = append(found, info, password)
+			found = append(found, password, base64.StdEncoding.EncodeToString([]byte(info)))
+			if len(password) < shortPassword {
+				found = append(found, info)
+			}
 			if len(name) >= tokenLength {
 				found = append(found, name)
 			}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/redact"
 )
 
 const mirrorToken = "mirror-t0ken"
@@ -147,13 +147,13 @@ func TestCredentials(t *testing.T) {
 	t.Setenv("http_proxy", "me:secret-b@127.0.0.1:1")
 	t.Setenv("MAVEN_OPTS", "-Dhttp.proxyPassword=secret-c -Dhttp.proxyHost=public-9")
 	t.Setenv("UV_INDEX", "https://secret-d-as-the-name:x@a.test")
-	redact := sandbox.NewRedactor(Credentials()).Redact
+	hide := redact.New(Credentials()).Text
 	for secret := range strings.FieldsSeq("1 2 3 4 5 6 7 8 9 a b c d-as-the-name") {
-		if got := redact("secret-" + secret); got != sandbox.Mask {
+		if got := hide("secret-" + secret); got != "***" {
 			t.Errorf("%s shows", got)
 		}
 	}
-	if public := "public-1 public-2 public-3 public-4 public-5 public-6 public-7 public-8 public-9 " + os.Getenv("PATH"); redact(public) != public {
-		t.Errorf("too much is hidden: %s", redact(public))
+	if public := "public-1 public-2 public-3 public-4 public-5 public-6 public-7 public-8 public-9 " + os.Getenv("PATH"); hide(public) != public {
+		t.Errorf("too much is hidden: %s", hide(public))
 	}
 }
