@@ -37,7 +37,7 @@ func newUser(t *testing.T) (home string) {
 	// Go may still be writing its counters there when the test ends.
 	home, err = os.MkdirTemp("", "user-") //nolint:usetesting // See above.
 	scenariotest.Must(t, err)
-	t.Cleanup(func() { _ = sandbox.RemoveAll(home) })
+	t.Cleanup(func() { _ = os.RemoveAll(home) })
 	t.Setenv("HOME", home)
 	t.Setenv("PIP_DISABLE_PIP_VERSION_CHECK", "1")
 	return home
