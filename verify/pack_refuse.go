@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -51,8 +52,8 @@ func (r refusals) err() error {
 func (p *packing) refuse(ctx context.Context, earlier *claims.Binding) (err error) {
 	found := refusals{}
 	// This comes first and alone, since other messages quote the files.
-	if p.findCredentials(found); len(found) > 0 {
-		return found.err()
+	if err := p.findCredentials(found); err != nil || len(found) > 0 {
+		return cmp.Or(err, found.err())
 	}
 	for _, leftover := range p.current.Leftovers {
 		found.add(rejudgeRemedy, "%s", leftover.Text)
@@ -80,21 +81,6 @@ func (p *packing) refuse(ctx context.Context, earlier *claims.Binding) (err erro
 		found.add("Change that rule, since a pack has to be committed.", "git ignores %q by the rule %s", folder, rule)
 	}
 	return found.err()
-}
-
-func (p *packing) findCredentials(found refusals) {
-	for _, name := range slices.Sorted(maps.Keys(p.current.Files)) {
-		if line, kind := pack.Credential(p.current.Files[name]); line > 0 {
-			source := p.current.Sources[name]
-			// Only a part of a log is packed, so its lines have other numbers there.
-			whole, _ := p.change.Head.Read(source)
-			wanted := strings.TrimSpace(strings.Split(string(p.current.Files[name]), "\n")[line-1])
-			if before, _, there := strings.Cut(string(whole), wanted); there {
-				line = strings.Count(before, "\n") + 1
-			}
-			found.add("Take the value out, or have the judge write its receipt without it, then pack again.", "%s:%d holds %s", source, line, kind)
-		}
-	}
 }
 
 // findLateEdits finds the source that was written after a final review, unless git itself may have written it or it

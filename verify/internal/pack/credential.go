@@ -2,38 +2,67 @@ package pack
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/markdown"
+	"github.com/zricethezav/gitleaks/v8/config"
 )
 
-// credentialForms capture the secret part. They are forms that an issuer gives, or places where only a secret stands.
-var credentialForms = []struct {
-	kind string
-	form *regexp.Regexp
-}{
-	{"a private key", regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----)(?:\s*$|\\n)`)},
-	{"a GitHub token", regexp.MustCompile(`\b(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{40,})`)},
-	{"an AWS access key", regexp.MustCompile(`\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`)},
-	{"an API key", regexp.MustCompile(`\b(sk-(?:ant|proj)-[\w-]{32,}|sk-[A-Za-z0-9]{32,}|[sr]k_live_\w{20,}|AIza[\w-]{35}|xox[abprs]-\d[\w-]{20,}|glpat-[\w-]{20,}|npm_[A-Za-z0-9]{36}|[0-9a-f]{32}\.[A-Za-z0-9]{16}\b)`)},
-	{"an authorization header", regexp.MustCompile(`(?i)authorization["']?: *["']?(?:bearer|basic|token) +([\w.+/=-]{32,})`)},
-	{"a password in an address", regexp.MustCompile(`://[^\s/:@]+:([^\s/@]{8,}@[\w.-]+)`)},
-	{"a secret in a variable", regexp.MustCompile(`\b[A-Z_]*(?:SECRET|TOKEN|PASSWORD|API_KEY|SECRET_(?:ACCESS_)?KEY)=["']?([A-Za-z0-9+/]{24,})`)},
+// Credential is a line that seems to hold one.
+type Credential struct {
+	// Line counts from 1.
+	Line int
+	// Rule is the id of the rule that found it.
+	Rule string
+	// Before is the line up to the value.
+	Before string
 }
 
-// standIn finds the signs of a value that was made up, masked or is only good on the author's machine.
-var standIn = regexp.MustCompile(`(?i)example|redacted|placeholder|dummy|password|x{6}|\*{3}|[$<{]|@(localhost|127\.0\.0\.1|[\w-]+)$`)
+// mostCredentials is how many lines of one text are reported.
+const mostCredentials = 20
 
-// Credential finds the first line that holds a credential, and says of what kind. The line is 0 if there is none.
-func Credential(data []byte) (line int, kind string) {
-	for i, text := range strings.Split(markdown.Text(data), "\n") {
-		for _, known := range credentialForms {
-			for _, match := range known.form.FindAllStringSubmatch(text, -1) {
-				if !standIn.MatchString(match[1]) {
-					return i + 1, known.kind
-				}
+var (
+	// colourCode is a terminal's, as it is or as JSON and source code spell it.
+	colourCode = regexp.MustCompile(`(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|\\e)\[[0-?]*[@-~]`)
+	// apart takes away the JSON escapes and the punctuation of prose, since most rules want a space after a value.
+	apart = strings.NewReplacer(`\"`, `"`, `\n`, " ", `\r`, " ", `\t`, " ", ". ", " ",
+		",", " ", ")", " ", "]", " ", "}", " ", "<", " <", ">", " ", "|", " ", "&", " ", "**", " ")
+)
+
+// Credentials finds the lines of a text that hold one. Nothing in the text turns that off, not even "gitleaks:allow".
+func Credentials(text string) ([]Credential, error) {
+	rules, err := credentialRules()
+	if err != nil {
+		return nil, err
+	}
+	text = colourCode.ReplaceAllString(text, "")
+	lower := strings.ToLower(text)
+	rules = slices.DeleteFunc(slices.Clone(rules), func(rule config.Rule) bool { return !concerns(rule, lower) })
+	var all []Credential
+	for i, line := range strings.Split(text, "\n") {
+		found := firstCredential(rules, line)
+		if loose := strings.TrimSpace(apart.Replace(line + " ")); found.Rule == "" && loose != strings.TrimSpace(line) {
+			found = firstCredential(rules, loose)
+		}
+		if found.Line = i + 1; found.Rule != "" {
+			if all = append(all, found); len(all) == mostCredentials {
+				break
 			}
 		}
 	}
-	return 0, ""
+	return all, nil
+}
+
+// firstCredential has no Rule if the line holds none.
+func firstCredential(rules []config.Rule, line string) (first Credential) {
+	lower := strings.ToLower(line)
+	for _, rule := range rules {
+		if !concerns(rule, lower) {
+			continue
+		}
+		if at := firstSecret(rule, line); at >= 0 && (first.Rule == "" || at < len(first.Before)) {
+			first = Credential{Rule: rule.RuleID, Before: line[:at]}
+		}
+	}
+	return first
 }
