@@ -68,7 +68,7 @@ func (m *Map) Learn(planned, policy []shell.Path, present func(path string) int)
 			created = created || made[p.start(n)] && there >= p.home() && (use.Entered || n < len(p))
 		}
 		seen := there == len(p)
-		scratch := p.temporary() && (named[p.rest(0)] || !use.Leading)
+		scratch := p.temp() > 0 && (named[p.rest(0)] || !use.Leading)
 		ownHome := p[0] == "~" && (seen || created || !p.personal())
 		if use.Entered && (m.Shared || !seen) && !scratch && !ownHome && m.isUsers(use.Text) {
 			m.foreign[use.Text] = true

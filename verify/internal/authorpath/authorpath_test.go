@@ -105,6 +105,7 @@ func TestPathsOfAnotherMachine(t *testing.T) {
 		"/usr/bin/env ls /tmp/x /tmp/tests/a.py >/dev/null":        "",
 		"/usr/local/go/bin/go test ./...":                          "",
 		"cd /tmp/x && cat README.md":                               "",
+		"cd /tmp/shop && make":                                     "cd /C && make",
 		"cd /usr/local && ls":                                      "",
 		"mkdir -p /tmp/a/b && cd /tmp/a/b && cat README.md":        "",
 		"mkdir ~/demo && cd ~/demo":                                "",

@@ -2,7 +2,6 @@ package authorpath
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -23,9 +22,12 @@ var (
 	tempFolder = regexp.MustCompile(`^(/private)?(/tmp|/var/tmp|/var/folders|/dev/shm)(/|$)`)
 )
 
-// home is the number of elements that name a home folder, or 0.
-func (p elements) home() int {
-	if found := homeFolder.FindString(p.rest(0)); found != "" {
+// home and temp are the number of elements that name such a folder, or 0.
+func (p elements) home() int { return p.count(homeFolder) }
+func (p elements) temp() int { return p.count(tempFolder) }
+
+func (p elements) count(folder *regexp.Regexp) int {
+	if found := folder.FindString(p.rest(0)); found != "" {
 		return len(split(found))
 	}
 	return 0
@@ -35,12 +37,6 @@ func (p elements) home() int {
 func (p elements) personal() bool {
 	home := p.home()
 	return home > 0 && home < len(p) && !hidden(p[home])
-}
-
-func (p elements) temporary() bool { return tempFolder.MatchString(p.rest(0)) }
-
-func (p elements) within(start elements) bool {
-	return len(start) <= len(p) && slices.Equal(p[:len(start)], start)
 }
 
 func hidden(name string) bool { return strings.HasPrefix(name, ".") && name != "." && name != ".." }

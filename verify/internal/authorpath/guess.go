@@ -25,16 +25,17 @@ func (m *Map) guess(use shell.Path, present int) int {
 	switch {
 	case least > len(p):
 		return 0
-	case p.temporary():
-		// Commands make folders here all the time, but not two levels unasked before the first of them runs.
-		if !use.Entered || !use.Leading || least == len(p) {
+	case p.temp() > 0:
+		// Commands make folders here all the time, so it takes the name, or a deeper folder with the head's files.
+		if !use.Entered || !use.Leading {
 			return 0
 		}
-		n, evidence := m.byContent(use, p, least+1)
-		if named := m.byName(p, least+1); named > 0 || !evidence {
-			return named
+		if n := m.byName(p, least); n > 0 {
+			return n
 		}
-		return n
+		if n, evidence := m.byContent(use, p, max(least, p.temp()+2)); evidence {
+			return n
+		}
 	case use.Entered && (p.personal() || use.Leading && p.home() == 0):
 		if n := m.byName(p, least); n > 0 {
 			return m.innermost(use, p, n)
@@ -91,7 +92,7 @@ func (m *Map) byContent(use shell.Path, p elements, least int) (found int, evide
 	for n := least; n <= len(p); n++ {
 		folder := p.rest(n)
 		// A Python package often has its project's name, and is run from the folder above.
-		if n < len(p) && (m.entry(folder).Kind != change.Folder || n == len(p)-1 && len(p) > 2 && m.isPackageLike(folder)) {
+		if n < len(p) && (m.entry(folder).Kind != change.Folder || n == len(p)-1 && m.isPackageLike(folder)) {
 			continue
 		}
 		held := 0
@@ -105,9 +106,10 @@ func (m *Map) byContent(use shell.Path, p elements, least int) (found int, evide
 			best, found = held, n
 		}
 	}
-	return found, best > 0 || found < len(p)
+	return found, best > 0 || best == 0 && found < len(p)
 }
 
+// isPackageLike says whether a folder is a Python package with no tests of its own to run.
 func (m *Map) isPackageLike(folder string) bool {
 	children, _ := m.Head.Children(folder)
 	return m.has(folder+"/__init__.py") && !slices.ContainsFunc(children, func(child change.Entry) bool {

@@ -12,6 +12,7 @@ func FuzzWatched(f *testing.F) {
 	f.Add("if ! [[ -f a ]]; then echo \"$(cat `ls`)\"; exit 1; fi; for a in $(b); do c <(d); done")
 	f.Add("f() { make test; }; f && sh -c \"npm test | tail\"; bash -ec 'a; b' <<E\n$(c)\nE\ncase a in b) (c);; esac")
 	f.Add("cd \"$HOME\"/a\\ b && A=/a:/b sh -c 'ls /a' `cat ~/a` \"C:\\a\\b\" >/a/$b <<E\n/a/b\nE")
+	f.Add("echo `ls \\`ls /a/b\\` '/a\\\\b' \\$HOME/a` $'/a\\n' /a\\\n/b ${A:-/a/b} <<-E\n\t/a $HOME/b\n\tE\n[[ -f /a ]]")
 	f.Fuzz(func(t *testing.T, text string) {
 		script, err := fuzztest.Read(t, text, Parse)
 		if err != nil {

@@ -154,7 +154,7 @@ func (f *pathFinder) pathsIn(word *syntax.Word) []Path {
 		if start < done {
 			continue
 		}
-		const longestLeadIn = 40
+		const longestLeadIn, longestPath = 40, 1024
 		before := text[max(0, start-longestLeadIn):start]
 		found, stops := role, ":"
 		isList := strings.HasSuffix(before, ":") && !strings.ContainsAny(before, " \n'\"")
@@ -167,6 +167,9 @@ func (f *pathFinder) pathsIn(word *syntax.Word) []Path {
 		done = afterTop + strings.IndexAny(text[afterTop:]+":", stops)
 		if cut := strings.IndexByte(text[start:done], unknown); cut >= 0 {
 			done, found.Entered = start+strings.LastIndexByte(text[start:start+cut], '/')+1, false
+		}
+		if done-start > longestPath {
+			continue
 		}
 		found.Text, found.letters = homeName.ReplaceAllString(text[start:done], "~"), letters[start:done]
 		found.Quoted = found.code || letters[start].quote != ""
@@ -181,7 +184,10 @@ func (f *pathFinder) spell(parts []syntax.WordPart, quote string, windows bool) 
 	literal := func(from, to int, quote string) {
 		for at := from; at < to; at++ {
 			l := letter{f.source[at], at, at + 1, quote}
-			escapes := l.value == '\\' && at+1 < to && quote != "'" && (quote == "" && !windows || strings.Contains("\\\"$`", f.source[at+1:at+2]))
+			if l.value == '\\' && at+1 == to && quote != "'" {
+				break // Inside backquotes, it belongs to what follows.
+			}
+			escapes := l.value == '\\' && at+1 < to && quote != "'" && (quote == "" && !windows || strings.ContainsAny(f.source[at+1:at+2], "\\\"$`"))
 			if escapes {
 				at++
 				l.value, l.to = f.source[at], at+1
@@ -205,6 +211,9 @@ func (f *pathFinder) spell(parts []syntax.WordPart, quote string, windows bool) 
 			value := string(rune(unknown))
 			if name := strings.Trim(f.source[from:to], "${}"); name == "HOME" || name == "USER" {
 				value = "$" + name
+				if strings.HasSuffix(f.source[:from], `\`) && !strings.HasSuffix(f.source[:from], `\\`) {
+					from--
+				}
 			}
 			for i := range len(value) {
 				letters = append(letters, letter{value[i], from, to, quote})
