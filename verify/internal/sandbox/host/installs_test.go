@@ -74,7 +74,10 @@ func TestInstallsStayInTheSandbox(t *testing.T) {
 		},
 		"pnpm and yarn": {
 			needs: "pnpm yarn", user: `pnpm add -g --offline "$PWD"`, bin: "pnpm", env: []string{"PNPM_HOME=~/pnpm"},
-			installs: []string{`pnpm add -g --offline "$PWD"`, `yarn --offline global add "file:$PWD"`},
+			installs: []string{
+				`pnpm add -g --offline "$PWD"`,
+				`yarn --offline --cache-folder "$TMPDIR/cache" global add "file:$PWD"; test -d ~/.local/share/yarn/global/node_modules/greeter`,
+			},
 		},
 		"a virtual environment": {
 			needs: "python3 uv", bin: "venv/bin", env: []string{"VIRTUAL_ENV=~/venv"},

@@ -66,8 +66,11 @@ var node = toolchain{
 		},
 		{from: []string{"/etc/npmrc"}},
 	},
-	// Volta would take global installs over from npm, into the user's folder.
-	env:      []string{"npm_config_prefix=$HOME/.local", "PNPM_HOME=$HOME/.local/share/pnpm", "VOLTA_UNSAFE_GLOBAL=1"},
+	env: []string{
+		"npm_config_prefix=$HOME/.local", "PNPM_HOME=$HOME/.local/share/pnpm",
+		"XDG_DATA_HOME=$HOME/.local/share", // For root, Yarn 1 ignores HOME.
+		"VOLTA_UNSAFE_GLOBAL=1",            // Volta would take global installs over from npm, into the user's folder.
+	},
 	programs: []string{".local/share/pnpm", ".local/share/pnpm/bin"},
 }
 
