@@ -33,7 +33,7 @@ type Packed struct {
 	Changed bool
 	// Uncommitted are the files that the pack is bound to as the work tree has them.
 	Uncommitted []string
-	// Withheld counts the source files whose uncommitted content the pack leaves out, as it is neither staged nor planned.
+	// Withheld counts the source files whose uncommitted content the pack leaves out.
 	Withheld int
 }
 

@@ -53,6 +53,44 @@ func TestAPackHoldsNothingOfWhatIsNotCommitted(t *testing.T) {
 	p.wantBlock("review-stale")
 }
 
+func TestAPackHoldsNothingOfALocalSecretInAPlannedFile(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.git("switch --quiet --create a")
+	p.plan("a", "; Modify `settings.py`")
+	p.write("settings.py", "PASSWORD = ''\nPORT = 80\n")
+	p.git("add settings.py")
+	const secret = "URL = 'postgres://app:k3Jq9vTz81@db.corp.test/app'"
+	p.write("settings.py", p.read("settings.py")+secret+"\n")
+	p.judge("a", 1)
+	p.pack("main")
+	if manifest := p.read(manifestOfA); strings.Contains(manifest, fmt.Sprintf("%.16x", sha256.Sum256([]byte(secret)))) {
+		t.Errorf("the manifest has the secret's digest: %s", manifest)
+	}
+	p.git("add a.py docs .proofmark", "commit --quiet --message Work")
+	p.wantPass()
+}
+
+func TestAPackBindsPlannedCodeThatOnlyHandlesSecrets(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.git("switch --quiet --create a")
+	p.plan("a", "; Modify `settings.py`")
+	p.write("settings.py", `PASSWORD = os.environ["DB_PASSWORD"]
+password = request.form["password"]
+token = make_token(user)
+api_key = settings.API_KEY
+secret = self.secret
+connect(user=user, password=password)
+def login(name: str, password: str) -> bool:
+headers = {"Authorization": f"Bearer {token}"}
+const apiKey = process.env.API_KEY;
+	Password: cfg.Password,
+`)
+	p.finish("a", "main")
+	p.wantPass()
+}
+
 func TestPackingAgainFollowsWhatIsStaged(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

@@ -106,7 +106,7 @@ func (p project) pull(name, start, base, from, to string) {
 }
 
 func (p project) verify() verify.Result {
-	return verify.Verify(p.Context(), verify.Options{Repo: p.dir, Base: "main", Depth: "static"})
+	return verify.Verify(p.Context(), verify.Options{Repo: p.dir, Base: "main", Head: "HEAD", Depth: "static"})
 }
 
 func (p project) wantPass() {

@@ -42,6 +42,25 @@ func TestPacksOfAStackHoldOnceTheLowerOneIsMerged(t *testing.T) {
 	}
 }
 
+func TestAStackThatIsNotPackedHoldsOnceTheLowerOneIsSquashed(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	for _, pull := range []struct{ name, from, to string }{{"a", "x + 1\n", "x + 100\n"}, {"b", "x + 100\n", "x + 101\n"}} {
+		p.git("switch --quiet --create " + pull.name)
+		p.plan(pull.name, "; Modify `lib.py`")
+		p.edit("lib.py", pull.from, pull.to)
+		p.commit()
+		p.judge(pull.name, 1)
+		p.git("add --force .glm-hammer")
+		p.commit()
+	}
+	p.git("switch --quiet main", "merge --quiet --squash a", "commit --quiet --message Squashed")
+	p.git("switch --quiet b", "merge --quiet --no-edit --strategy-option=ours main")
+	p.wantPass()
+	p.wantSlipStale("lib.py", "x + 5\n", "x + 666\n")
+	p.wantSlipStale("a.py", "return text", "return text + '!'")
+}
+
 func TestPacksOfATallStackHoldAtEachStep(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -28,12 +29,34 @@ func (p *packing) withhold(ctx context.Context) (rest []string, err error) {
 	}
 	listed := listedFiles(p.plans, paths)
 	for _, file := range p.workFiles {
-		if unstaged[file.Path] && file.Class != policy.Evidence && file.New.Kind != change.Absent && !listed[file.Path] {
+		if !unstaged[file.Path] || file.Class == policy.Evidence || file.New.Kind == change.Absent {
+			continue
+		}
+		local := !listed[file.Path]
+		if !local {
+			if local, err = gainsCredential(file); err != nil {
+				return nil, err
+			}
+		}
+		if local {
 			p.withheld = append(p.withheld, file)
 			delete(unstaged, file.Path)
 		}
 	}
 	return slices.Sorted(maps.Keys(unstaged)), nil
+}
+
+// gainsCredential tells a planned file that also holds a local secret, which its author will leave out of the commit.
+func gainsCredential(file classify.File) (bool, error) {
+	if file.Status != change.Modified {
+		return false, nil
+	}
+	var added []string
+	for _, line := range file.Added {
+		added = append(added, line.Text)
+	}
+	found, err := pack.Credentials(strings.Join(added, "\n"))
+	return len(found) > 0, err
 }
 
 // listedFiles are the files that a plan means. A folder or pattern stands for its code alone, since local settings and

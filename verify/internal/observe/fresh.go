@@ -60,6 +60,9 @@ func readFreshness(ctx context.Context, c *change.Change, files classify.Files, 
 	if err != nil {
 		return freshness, err
 	}
+	if err := leaveOutLanded(ctx, c, reviewed, run); err != nil {
+		return freshness, err
+	}
 	pairs, err := pairEdits(c, reviewed, files)
 	if err != nil {
 		return freshness, err
@@ -81,6 +84,40 @@ func readFreshness(ctx context.Context, c *change.Change, files classify.Files, 
 		}
 	}
 	return freshness, nil
+}
+
+// leaveOutLanded starts the reviewed change after a pull request below it that the base has gained under other commits.
+// That one ends in the commit whose evidence the base now has.
+func leaveOutLanded(ctx context.Context, c, reviewed *change.Change, run claims.Run) error {
+	if len(run.Folders) == 0 {
+		return nil
+	}
+	folder := run.Folders[0]
+	landed, err := c.MergeBase.Entry(folder)
+	if err != nil || landed.Kind != change.Folder {
+		return err
+	}
+	before, err := reviewed.MergeBase.Entry(folder)
+	if err != nil || before == landed {
+		return err
+	}
+	var lower *change.Tree
+	for _, commit := range slices.Backward(reviewed.Commits) {
+		entry, err := commit.Tree.Entry(folder)
+		if err != nil {
+			return err
+		}
+		if entry == landed {
+			lower = commit.Tree
+		}
+		if len(commit.Parents) > 1 {
+			break // From further back, what this merge brought in would seem to be the change's own.
+		}
+	}
+	if lower != nil {
+		reviewed.Files, err = c.Repo.Diff(ctx, lower, reviewed.Head)
+	}
+	return err
 }
 
 // editPair is one file in the change as it was reviewed and as it is. A side that leaves the file alone has no Status.

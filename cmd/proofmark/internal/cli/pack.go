@@ -55,7 +55,7 @@ func (a App) showPacked(packed verify.Packed) error {
 		text += fmt.Sprintf("  %q\n", file)
 	}
 	if packed.Withheld > 0 {
-		text += fmt.Sprintf("Source files left out, since no task lists them and their edits are not staged: %d.\n", packed.Withheld) +
+		text += fmt.Sprintf("Source files left out, whose edits are not staged and are unplanned or hold a credential: %d.\n", packed.Withheld) +
 			"Keep local settings and secrets uncommitted. If `git status` shows reviewed work among them, stage it and pack again.\n"
 	}
 	_, err := fmt.Fprint(a.Stdout, text)
