@@ -142,7 +142,7 @@ func Unjudged(ctx context.Context, dir string, result Result) []string {
 	var notices []string
 	said := slices.ContainsFunc(result.Causes, func(cause string) bool { return strings.HasPrefix(cause, uncommittedWork) })
 	if paths, _, _ := work.Uncommitted(ctx); len(paths) > 0 && !said {
-		notices = append(notices, "uncommitted files were not judged: "+firstAndMore(paths)+"; commit any that belong to the change")
+		notices = append(notices, "uncommitted files were not judged: "+firstAndMore(paths)+"; commit any that belong to the change, and have git ignore local ones such as .env")
 	}
 	if mergeBase, err := repo.Resolve(ctx, result.MergeBase); err == nil {
 		if file := glmhammer.Unpacked(os.DirFS(work.Top), head, mergeBase); file != "" {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -123,14 +124,30 @@ func (m *Map) Refusal(script shell.Script) error {
 		if use.Entered && m.foreign[use.Text] {
 			return fmt.Errorf("it works in %q, a folder of this machine that is not this repository; name only the repository's own files in the plan", use.Text)
 		}
+		if word := m.wayIn(use); word != "" {
+			return fmt.Errorf("it reaches your work tree as %q from %q; name the repository's files from its top folder in the plan", word, use.Text)
+		}
 	}
 	return nil
+}
+
+// wayIn is a word by which a script gets from a folder outside the repository into a copy of it on this machine.
+func (m *Map) wayIn(use shell.Path) string {
+	if _, inside := m.Root(use, true); inside || !m.Shared {
+		return ""
+	}
+	for _, word := range use.Following {
+		if _, found := m.own(split(path.Join(use.Text, word))); found && !path.IsAbs(word) {
+			return word
+		}
+	}
+	return ""
 }
 
 // NeedsAuthor says whether a script names something that only its author's home or machine can have.
 func (m *Map) NeedsAuthor(script shell.Script) bool {
 	return slices.ContainsFunc(script.Paths(), func(use shell.Path) bool {
 		_, found := m.Root(use, true)
-		return !found && (m.foreign[use.Text] || !use.Quoted && split(use.Text).home() > 0 || use.Text[0] == '~')
+		return !found && (m.foreign[use.Text] || m.wayIn(use) != "" || !use.Quoted && split(use.Text).home() > 0 || use.Text[0] == '~')
 	})
 }

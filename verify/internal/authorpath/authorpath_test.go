@@ -149,6 +149,9 @@ func TestPathsOfThisMachine(t *testing.T) {
 		"cd H/code/other && rm -rf data":    "refused",
 		"cd ~/code/other && rm -rf data":    "refused",
 		"cd H/code && rm -rf mine":          "refused",
+
+		"cd " + os.TempDir() + " && rm -rf ." + strings.TrimPrefix(mine, os.TempDir()): "refused",
+		"cd " + os.TempDir() + " && rm -rf scratch":                                    "cd " + os.TempDir() + " && rm -rf scratch",
 	} {
 		m := &Map{Machine: Machine{WorkTrees: []string{mine, mine + "/.worktrees/b"}, IsClone: noClone, Shared: true}, Head: head}
 		command, want = strings.ReplaceAll(command, "H/", home+"/"), strings.ReplaceAll(want, "H/", home+"/")
