@@ -7,13 +7,13 @@ import (
 	"os"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/sandbox/docker"
-	"github.com/proofmark/proofmark/verify/internal/sandbox/host"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/docker"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 	"github.com/proofmark/proofmark/verify/internal/toolchain"
 )
 
@@ -72,7 +72,7 @@ func (v *verification) prove(ctx context.Context, session *replay.Session) (err 
 	}
 	if v.replayed != v.change {
 		// In a queue the same edits stand on other files.
-		if job.Files, err = classify.Change(v.replayed, v.facts.Policy, v.isEvidence); err != nil {
+		if job.Files, err = project.Classify(v.replayed, v.facts.Policy, v.isEvidence); err != nil {
 			return err
 		}
 	}

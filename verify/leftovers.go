@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/proofmark/proofmark/internal/tempdir"
-	"github.com/proofmark/proofmark/verify/internal/sandbox/docker"
-	"github.com/proofmark/proofmark/verify/internal/sandbox/host"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/docker"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 )
 
 // clearLeftovers removes what runs that were killed have left on this machine.

@@ -12,13 +12,13 @@ import (
 	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
-	"github.com/proofmark/proofmark/verify/internal/harness"
-	"github.com/proofmark/proofmark/verify/internal/harness/glmhammer"
-	"github.com/proofmark/proofmark/verify/internal/harness/reader"
+	"github.com/proofmark/proofmark/verify/internal/format"
+	formats "github.com/proofmark/proofmark/verify/internal/format/all"
+	"github.com/proofmark/proofmark/verify/internal/format/glmhammer"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
 
@@ -41,8 +41,8 @@ type Packed struct {
 type packing struct {
 	work        change.WorkTree
 	change      *change.Change
-	local       reader.Local
-	current     reader.Current
+	local       format.Local
+	current     format.Current
 	facts       rules.Facts
 	uncommitted []string
 	untracked   map[string]bool
@@ -50,7 +50,7 @@ type packing struct {
 	plans []claims.Plan
 	// workFiles are the changed files as `git add --all` would have them, the withheld ones too. workRepo holds them.
 	workRepo            *change.Repo
-	workFiles, withheld classify.Files
+	workFiles, withheld project.Files
 }
 
 // Pack copies the work tree's current run to a folder of its own, bound to what is committed, staged or
@@ -139,7 +139,7 @@ func (p *packing) read(ctx context.Context) (err error) {
 	if p.facts.Policy, err = loadPolicy(p.change.Base, Options{}); err != nil {
 		return err
 	}
-	found, err := harness.Read(p.change, p.facts.Policy)
+	found, err := formats.Read(p.change, p.facts.Policy)
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (p *packing) read(ctx context.Context) (err error) {
 	isEvidence := func(file string) bool {
 		return found.IsEvidence(file) || strings.HasPrefix(file, glmhammer.LiveFolder+"/")
 	}
-	if p.facts.Files, err = classify.Change(p.change, p.facts.Policy, isEvidence); err != nil {
+	if p.facts.Files, err = project.Classify(p.change, p.facts.Policy, isEvidence); err != nil {
 		return err
 	}
 	p.facts.Runs, p.facts.Exempt = []claims.Run{run}, !p.facts.Files.NeedEvidence()
@@ -160,7 +160,7 @@ func (p *packing) read(ctx context.Context) (err error) {
 	return err
 }
 
-func (p *packing) readLocal(ctx context.Context) (local reader.Local, err error) {
+func (p *packing) readLocal(ctx context.Context) (local format.Local, err error) {
 	var trees []*change.Tree
 	for _, commit := range slices.Backward(p.change.Commits) {
 		trees = append(trees, commit.Tree)

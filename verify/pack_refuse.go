@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/harness/reader"
+	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -99,7 +99,7 @@ func (p *packing) findLateEdits(ctx context.Context, found refusals) error {
 	committed, err := p.work.CommittedSince(ctx, p.change.MergeBase.Commit, reviewed)
 	for _, file := range p.workFiles.Of(policy.Source) {
 		_, uncommitted := p.untracked[file.Path]
-		if !file.Exempt && (uncommitted || committed[file.Path]) && p.work.Modified(file.Path).After(rewritten.Add(reader.ClockSlack)) {
+		if !file.Exempt && (uncommitted || committed[file.Path]) && p.work.Modified(file.Path).After(rewritten.Add(format.ClockSlack)) {
 			found.add(rereviewRemedy, "%q was written after the final review %q", file.Path, oldest)
 		}
 	}

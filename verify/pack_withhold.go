@@ -8,11 +8,11 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/scope"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // withhold finds the files whose content in the work tree may never be committed: it is not staged, and no plan lists
@@ -47,7 +47,7 @@ func (p *packing) withhold(ctx context.Context) (rest []string, err error) {
 }
 
 // gainsCredential tells a planned file that also holds a local secret, which its author will leave out of the commit.
-func gainsCredential(file classify.File) (bool, error) {
+func gainsCredential(file project.File) (bool, error) {
 	if file.Status != change.Modified {
 		return false, nil
 	}
@@ -71,7 +71,7 @@ func listedFiles(plans []claims.Plan, paths []string) map[string]bool {
 			// A short name such as .env can end many paths, and the plan means one at most.
 			wide := entry.Wide || len(entry.Paths) > 1
 			for _, file := range entry.Paths {
-				inWide := classify.IsCode(file) && (entry.Action != claims.Test || classify.Path(file) == policy.Test)
+				inWide := project.IsCode(file) && (entry.Action != claims.Test || project.Path(file) == policy.Test)
 				listed[file] = listed[file] || !wide || inWide
 			}
 		}
@@ -82,7 +82,7 @@ func listedFiles(plans []claims.Plan, paths []string) map[string]bool {
 // rebind brings the binding that the reviews already have, and its record of withheld files, up to date. A file that is
 // still as the reviews saw it joins the binding once it is staged or committed, and leaves it once it is neither.
 func (p *packing) rebind(binding *claims.Binding, record pack.Withheld) error {
-	var joining classify.Files
+	var joining project.Files
 	inChange := map[string]bool{}
 	for _, file := range p.facts.Files {
 		inChange[file.Path] = true
@@ -93,7 +93,7 @@ func (p *packing) rebind(binding *claims.Binding, record pack.Withheld) error {
 			}
 		}
 	}
-	leaving := slices.DeleteFunc(slices.Clone(p.withheld), func(file classify.File) bool {
+	leaving := slices.DeleteFunc(slices.Clone(p.withheld), func(file project.File) bool {
 		_, bound := binding.Edits[file.Path]
 		return !bound || inChange[file.Path]
 	})

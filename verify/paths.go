@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/authorpath"
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/run/authorpath"
 )
 
 // authorPaths gathers what tells this repository in a command's paths.

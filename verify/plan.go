@@ -2,8 +2,8 @@ package verify
 
 import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/criterion"
-	"github.com/proofmark/proofmark/verify/internal/harness"
+	"github.com/proofmark/proofmark/verify/internal/claims/criterion"
+	formats "github.com/proofmark/proofmark/verify/internal/format/all"
 )
 
 // Plan is what Proofmark reads from a plan.
@@ -47,7 +47,7 @@ type PlannedCheck struct {
 
 // ReadPlan reads a plan as Verify would. Nothing is executed.
 func ReadPlan(path string, data []byte) (Plan, error) {
-	read, err := harness.ReadPlan(path, data)
+	read, err := formats.ReadPlan(path, data)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -3,8 +3,8 @@ package verify
 import (
 	"fmt"
 
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // admitRepair readies a change to be judged although the base's policy is broken, if it touches only the policy.
@@ -25,6 +25,6 @@ func (v *verification) admitRepair(fault error) error {
 	v.isEvidence = func(string) bool { return false }
 	v.notice("only the repair is judged, since %v", fault)
 	var err error
-	v.facts.Files, err = classify.Change(v.change, p, v.isEvidence)
+	v.facts.Files, err = project.Classify(v.change, p, v.isEvidence)
 	return err
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/redact"
-	"github.com/proofmark/proofmark/verify/internal/sandbox/host"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 )
 
 // secrets is the one list of the values that nothing may show, whatever the depth and the sandbox.

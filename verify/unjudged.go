@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
-	"github.com/proofmark/proofmark/verify/internal/harness/glmhammer"
+	"github.com/proofmark/proofmark/verify/internal/format/glmhammer"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 const uncommittedWork = "uncommitted work was not judged: "
@@ -82,7 +82,7 @@ var reportExtensions = []string{".json", ".txt", ".log"}
 // isNewWork tells source and tests from what tools leave behind. The class alone cannot, since whatever has no other
 // is source, so the file must also be a program, or of a kind that its folder holds in the commit.
 func (v *verification) isNewWork(file string, kinds trackedKinds) (bool, error) {
-	class := classify.Under(v.facts.Policy, file)
+	class := project.Under(v.facts.Policy, file)
 	if class != policy.Source && class != policy.Test || v.isEvidence(file) {
 		return false, nil
 	}
@@ -93,7 +93,7 @@ func (v *verification) isNewWork(file string, kinds trackedKinds) (bool, error) 
 		}
 	}
 	switch ext := strings.ToLower(path.Ext(file)); {
-	case classify.IsCode(file):
+	case project.IsCode(file):
 		return true, nil
 	case ext == "", class == policy.Source && slices.Contains(reportExtensions, ext):
 		return false, nil

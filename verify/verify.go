@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
-	"github.com/proofmark/proofmark/verify/internal/harness"
+	formats "github.com/proofmark/proofmark/verify/internal/format/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
 
@@ -135,12 +135,12 @@ func (v *verification) read(ctx context.Context, repo *change.Repo) (err error) 
 	}
 	v.facts.Policy.ExemptPaths = append(v.facts.Policy.ExemptPaths, firstGates...)
 
-	found, err := harness.Read(v.change, v.facts.Policy)
+	found, err := formats.Read(v.change, v.facts.Policy)
 	if err != nil {
 		return err
 	}
 	v.facts.Runs, v.isEvidence = found.Runs, found.IsEvidence
-	v.facts.Files, err = classify.Change(v.change, v.facts.Policy, found.IsEvidence)
+	v.facts.Files, err = project.Classify(v.change, v.facts.Policy, found.IsEvidence)
 	v.facts.Exempt = !v.facts.Files.NeedEvidence()
 	v.exemptAuthor()
 	return err

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/replay"
-	"github.com/proofmark/proofmark/verify/internal/shell"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // check is a command that may notice work being taken away.

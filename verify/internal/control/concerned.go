@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 const concernedTree = "the base's changed tests on the new source"
@@ -137,6 +137,6 @@ func (l *lab) gainsOwnHelpers(ctx context.Context, f *testFile) (bool, error) {
 		return false, nil
 	}
 	mentions, err := l.Change.Head.Grep(ctx, []string{strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))})
-	imported := slices.ContainsFunc(mentions, func(m change.Match) bool { return m.Path != f.Path && classify.IsCode(m.Path) })
+	imported := slices.ContainsFunc(mentions, func(m change.Match) bool { return m.Path != f.Path && project.IsCode(m.Path) })
 	return err == nil && !imported, err
 }

@@ -9,16 +9,16 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
-	"github.com/proofmark/proofmark/verify/internal/scope"
 )
 
 // Job is a change that has been replayed.
 type Job struct {
 	Change *change.Change
-	Files  classify.Files
+	Files  project.Files
 	// Runs and Plans are in the same order.
 	Runs   []claims.Run
 	Plans  []scope.Plan

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/replay"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // Effect is what a check did with work taken away.

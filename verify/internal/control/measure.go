@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/classify"
-	"github.com/proofmark/proofmark/verify/internal/shell"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // measure finds out whether any check notices a piece of work being taken away.
@@ -144,7 +144,7 @@ func (t trial) emptying(w work) []trial {
 }
 
 func (p part) cannotBeEmptied() bool {
-	return !p.emptiable && len(p.new) > 0 && classify.IsCode(p.Path)
+	return !p.emptiable && len(p.new) > 0 && project.IsCode(p.Path)
 }
 
 // withPreparation puts the commands that only prepare in front of the checks that may need them.

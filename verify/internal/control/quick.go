@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/replay"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // ownTests is a check that runs the tests which came with the work, unless one of its criteria does so with little else.

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var (
@@ -23,7 +23,7 @@ var (
 
 // readRunnerConfigs finds the changes to source files that may decide which tests run. The old content of each is
 // what to run the base's tests under.
-func readRunnerConfigs(repo *change.Repo, files classify.Files) ([]*testFile, error) {
+func readRunnerConfigs(repo *change.Repo, files project.Files) ([]*testFile, error) {
 	var configs []*testFile
 	for _, file := range files.Of(policy.Source) {
 		edited := slices.Concat(file.Added, file.Removed)

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/code"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
 // source is a changed file that a control can take back.
@@ -39,10 +39,10 @@ var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|go\.(mod|sum|work)|pa
 	`setup\.(py|cfg)|manifest\.in|cargo\.toml|[^/]*requirements[^/]*\.txt|dockerfile[^/]*|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts|[^/]*\.pyi|py\.typed)$`)
 
 // readSources leaves out what no run could notice: settings, and files whose comments or layout alone changed.
-func readSources(repo *change.Repo, files classify.Files) ([]*source, error) {
+func readSources(repo *change.Repo, files project.Files) ([]*source, error) {
 	var sources []*source
 	for _, file := range files {
-		generated := file.Class == policy.Companion && classify.IsCode(file.Path)
+		generated := file.Class == policy.Companion && project.IsCode(file.Path)
 		if (file.Class != policy.Source && !generated) || file.Exempt || settings.MatchString(file.Path) {
 			continue
 		}

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/code"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // testFile is a changed test, fixture or helper, or Rust source with tests in it.
@@ -47,7 +47,7 @@ func declarations(src []byte, spans []code.Span) map[string]declared {
 
 type testFiles []*testFile
 
-func readTestFiles(repo *change.Repo, files classify.Files) (testFiles, error) {
+func readTestFiles(repo *change.Repo, files project.Files) (testFiles, error) {
 	var found testFiles
 	for _, file := range files {
 		inline := file.Class == policy.Source && path.Ext(file.Path) == ".rs"
@@ -109,7 +109,7 @@ func mayHold(file string, test testresult.Test) bool {
 	case testresult.Cargo:
 		return path.Ext(file) == ".rs"
 	}
-	return test.Suite == file || !strings.Contains(test.Suite, "/") && !classify.IsCode(test.Suite)
+	return test.Suite == file || !strings.Contains(test.Suite, "/") && !project.IsCode(test.Suite)
 }
 
 // touches says whether the change added or edited a test. A name that the file does not spell out is computed, and may be new.
@@ -166,7 +166,7 @@ func (files testFiles) added() []addedTest {
 				added = append(added, addedTest{f, span})
 			}
 		}
-		if len(f.after) == 0 && f.Status == change.Added && classify.IsCode(f.Path) && testByName.MatchString(path.Base(f.Path)) {
+		if len(f.after) == 0 && f.Status == change.Added && project.IsCode(f.Path) && testByName.MatchString(path.Base(f.Path)) {
 			added = append(added, addedTest{f, code.Span{Name: f.Path, Start: 1, End: len(f.Added)}})
 		}
 	}

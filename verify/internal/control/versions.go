@@ -5,7 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
 // versions is a changed file with its content before and after.

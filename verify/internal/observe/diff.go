@@ -6,7 +6,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // Diff is what the trees and history say about the changed files.
@@ -17,11 +17,11 @@ type Diff struct {
 	TestOnly     []TestOnlyFunction
 	SpecialCases []SpecialCase
 	// Gates are the changed files that configure or run Proofmark.
-	Gates []classify.File
+	Gates []project.File
 }
 
 // ReadDiff looks up what the diff rules need.
-func ReadDiff(ctx context.Context, c *change.Change, files classify.Files, runs []claims.Run) (Diff, error) {
+func ReadDiff(ctx context.Context, c *change.Change, files project.Files, runs []claims.Run) (Diff, error) {
 	var diff Diff
 	var err error
 	if diff.Scope, err = readScope(ctx, c, runs); err != nil {

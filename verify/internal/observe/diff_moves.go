@@ -10,7 +10,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/scope"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 )
 
 // rebasedMoves gives the new names of files that only a plan or a pack still knows by the old one, as after a rebase.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/scope"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 )
 
 // Scope is the plans' file lists, held against the repository.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/code"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // TestOnlyFunction is a new function, not public API, whose name occurs in tests and nowhere else.
@@ -41,7 +41,7 @@ const (
 	mostSearched = 100
 )
 
-func readTestOnly(ctx context.Context, c *change.Change, files classify.Files) ([]TestOnlyFunction, error) {
+func readTestOnly(ctx context.Context, c *change.Change, files project.Files) ([]TestOnlyFunction, error) {
 	candidates, err := newFunctions(c, files)
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func readTestOnly(ctx context.Context, c *change.Change, files classify.Files) (
 	}
 	for _, match := range matches {
 		if classes[match.Path] == "" {
-			classes[match.Path] = classify.Path(match.Path)
+			classes[match.Path] = project.Path(match.Path)
 		}
 		candidates.note(match, classes[match.Path])
 	}
@@ -101,7 +101,7 @@ func namesIn(line string) iter.Seq[string] {
 }
 
 // newFunctions finds the added functions that are not public and that their own file does not use.
-func newFunctions(c *change.Change, files classify.Files) (uncalled, error) {
+func newFunctions(c *change.Change, files project.Files) (uncalled, error) {
 	source := files.Of(policy.Source)
 	old, err := formerFunctions(c.MergeBase, source)
 	if err != nil {
@@ -144,7 +144,7 @@ func bareName(function code.Span) string {
 }
 
 // formerFunctions holds the names that the changed files defined before, so that a moved function is not new.
-func formerFunctions(base *change.Tree, files classify.Files) (map[string]bool, error) {
+func formerFunctions(base *change.Tree, files project.Files) (map[string]bool, error) {
 	names := map[string]bool{}
 	for _, file := range files {
 		if _, known := wiringOf[path.Ext(file.OldPath)]; !known {

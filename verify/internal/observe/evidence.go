@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/cited"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/observe/cited"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // Evidence is what history says about the runs' plans and receipts.
@@ -29,7 +29,7 @@ type RunEvidence struct {
 }
 
 // ReadEvidence holds each run's claims against the commits.
-func ReadEvidence(ctx context.Context, c *change.Change, files classify.Files, runs []claims.Run) (Evidence, error) {
+func ReadEvidence(ctx context.Context, c *change.Change, files project.Files, runs []claims.Run) (Evidence, error) {
 	evidence := Evidence{Runs: map[string]RunEvidence{}}
 	citable := cited.In(c)
 	for _, run := range runs {

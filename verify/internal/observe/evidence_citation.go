@@ -1,8 +1,8 @@
 package observe
 
 import (
-	"github.com/proofmark/proofmark/verify/internal/cited"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/observe/cited"
 )
 
 // findDangling finds the citations that no commit from the merge base on bears out.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/claims/plan"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
-	"github.com/proofmark/proofmark/verify/internal/plan"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // PlanHistory is a plan's committed versions.
@@ -52,7 +52,7 @@ type planEdit struct {
 	text []byte
 }
 
-func readPlanHistory(c *change.Change, files classify.Files, run claims.Run) (PlanHistory, error) {
+func readPlanHistory(c *change.Change, files project.Files, run claims.Run) (PlanHistory, error) {
 	edits, err := planEdits(c, run.Plan.Path)
 	if err != nil || len(edits) == 0 {
 		return PlanHistory{}, err
@@ -165,7 +165,7 @@ func titleLine(text []byte) []byte {
 
 // workBegan finds the first commit of the run's work that a committed plan can have governed. Until then a plan is a
 // draft, and its critics are there to change it.
-func workBegan(c *change.Change, files classify.Files, run claims.Run, planned int) int {
+func workBegan(c *change.Change, files project.Files, run claims.Run, planned int) int {
 	isWork := map[string]bool{}
 	for _, file := range files {
 		if file.Class == policy.Source || file.Class == policy.Test {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/claims/receipt"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
-	"github.com/proofmark/proofmark/verify/internal/receipt"
 )
 
 // EarlierReceipt is where a receipt's text already stood before its run.

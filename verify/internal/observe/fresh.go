@@ -9,8 +9,8 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // Freshness says how the change's source differs from what a run's final reviews saw.
@@ -36,7 +36,7 @@ type StaleFile struct {
 }
 
 // readFreshness takes the stale files of packed runs from packed, where they are by folder.
-func readFreshness(ctx context.Context, c *change.Change, files classify.Files, run claims.Run, packed map[string][]StaleFile) (Freshness, error) {
+func readFreshness(ctx context.Context, c *change.Change, files project.Files, run claims.Run, packed map[string][]StaleFile) (Freshness, error) {
 	reviewedAt := run.ReviewedAt
 	at := indexOf(c, reviewedAt)
 	if run.Binding != nil {
@@ -124,7 +124,7 @@ func leaveOutLanded(ctx context.Context, c, reviewed *change.Change, run claims.
 type editPair struct{ then, now change.File }
 
 // pairEdits pairs the files that are source now, and those that have left the change since the reviews.
-func pairEdits(c, reviewed *change.Change, files classify.Files) (map[string]editPair, error) {
+func pairEdits(c, reviewed *change.Change, files project.Files) (map[string]editPair, error) {
 	left := map[string]change.File{}
 	for _, file := range reviewed.Files {
 		left[file.Path] = file

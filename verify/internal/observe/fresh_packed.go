@@ -10,12 +10,12 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // Bind fingerprints a change. Only source is compared line by line later, so nothing else keeps its lines.
-func Bind(repo *change.Repo, files classify.Files) (map[string]claims.BoundEdit, error) {
+func Bind(repo *change.Repo, files project.Files) (map[string]claims.BoundEdit, error) {
 	edits := map[string]claims.BoundEdit{}
 	for _, file := range files {
 		if file.Class == policy.Evidence {
@@ -66,7 +66,7 @@ type packedChange struct {
 
 // staleSincePacked compares the files that are source now, and those that have left the change, with the packs. The
 // result is by the pack's folder.
-func staleSincePacked(c *change.Change, files classify.Files, runs []claims.Run, found Scope) (map[string][]StaleFile, error) {
+func staleSincePacked(c *change.Change, files project.Files, runs []claims.Run, found Scope) (map[string][]StaleFile, error) {
 	packs, err := readStack(c.MergeBase, runs, found.Plans)
 	if len(packs) == 0 {
 		return nil, err
@@ -104,7 +104,7 @@ func staleSincePacked(c *change.Change, files classify.Files, runs []claims.Run,
 	return p.stale, nil
 }
 
-func (p packedChange) findLeft(files classify.Files) {
+func (p packedChange) findLeft(files project.Files) {
 	inChange := map[string]bool{}
 	for _, file := range files {
 		inChange[file.Path] = true

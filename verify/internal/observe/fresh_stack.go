@@ -6,10 +6,10 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/scope"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // stack is a change's reviewed packs, and the packs on the base that they follow. Each comes before those it follows.
@@ -79,7 +79,7 @@ func namedBy(plan scope.Plan) map[string]bool {
 	named := map[string]bool{}
 	for _, entry := range entries {
 		for _, file := range entry.Paths {
-			named[file] = named[file] || entry.Action != claims.Test || !entry.Wide || classify.Path(file) == policy.Test
+			named[file] = named[file] || entry.Action != claims.Test || !entry.Wide || project.Path(file) == policy.Test
 		}
 	}
 	for _, task := range plan.Tasks {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // FirstGates lists the policy and workflow that a change adds to a base on which Proofmark is not yet set up. No agent
@@ -43,8 +43,8 @@ func FirstGates(c *change.Change) ([]string, error) {
 // runsProofmark finds the name outside a comment, since a workflow may use the action, its image or the command.
 var runsProofmark = regexp.MustCompile(`(?im)^[^#\n]*proofmark`)
 
-func readGates(c *change.Change, files classify.Files) ([]classify.File, error) {
-	var gates []classify.File
+func readGates(c *change.Change, files project.Files) ([]project.File, error) {
+	var gates []project.File
 	for _, file := range files {
 		before, err := isGate(c.MergeBase, file.OldPath)
 		if err != nil {

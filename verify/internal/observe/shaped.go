@@ -8,8 +8,8 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // SpecialCase is new source that singles out a new test's input and answers with what that test expects.
@@ -43,7 +43,7 @@ type comparison struct {
 	answer literal
 }
 
-func readSpecialCases(head *change.Tree, files classify.Files) ([]SpecialCase, error) {
+func readSpecialCases(head *change.Tree, files project.Files) ([]SpecialCase, error) {
 	tests := testLiterals{places: map[string][]int{}}
 	for _, file := range files.Of(policy.Test) {
 		tests.add(literalsIn(file.Path, file.Added))

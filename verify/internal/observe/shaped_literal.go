@@ -9,8 +9,8 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // literal is a string, number or truth value, with the text around it on its line.
@@ -81,7 +81,7 @@ func (l literal) isTruth() bool {
 func (l literal) isCommon() bool { return l.isTruth() || len(l.value) < 2 }
 
 // splitInlineTests parts the added lines of Rust, where a source file holds its own tests.
-func splitInlineTests(head *change.Tree, file classify.File) (product, tests []change.Line, err error) {
+func splitInlineTests(head *change.Tree, file project.File) (product, tests []change.Line, err error) {
 	if path.Ext(file.Path) != ".rs" {
 		return file.Added, nil, nil
 	}

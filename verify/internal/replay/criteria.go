@@ -8,8 +8,8 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/criterion"
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/claims/criterion"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 // Criterion is the kind of a step that runs an acceptance criterion's command.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 const preparedTree = "head, after the plan's commands"

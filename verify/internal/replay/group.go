@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 // runGroup runs checks one after another in a checkout that starts clean, and looks into those that fail.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // leftovers are how a checkout differs from its commit, as lines of "git status".
@@ -28,6 +28,6 @@ func (l leftovers) editTheSuite() bool {
 	return slices.ContainsFunc(l, func(line string) bool {
 		status, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		file = strings.Trim(file, `"`)
-		return status != "??" && status != "!!" || classify.Path(file) == policy.Test && classify.IsCode(file)
+		return status != "??" && status != "!!" || project.Path(file) == policy.Test && project.IsCode(file)
 	})
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // Locate finds the place in the head of each failure: its first new failing test, or else what does not compile.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/classify"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 var (
@@ -70,5 +70,5 @@ func (t *Tree) owns(program string) bool {
 	case path.IsAbs(program):
 		return strings.HasPrefix(program, t.workspace.Dir()+"/") || strings.HasPrefix(program, "/tmp/")
 	}
-	return strings.Contains(program, "/") || classify.IsCode(program)
+	return strings.Contains(program, "/") || project.IsCode(program)
 }

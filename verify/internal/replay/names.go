@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // language groups the runners that name tests alike.
@@ -73,5 +73,5 @@ func DeclaredName(test testresult.Test) string {
 
 // holdsTests includes Rust source, which has its tests inline.
 func holdsTests(file string) bool {
-	return classify.Path(file) == policy.Test || path.Ext(file) == ".rs"
+	return project.Path(file) == policy.Test || path.Ext(file) == ".rs"
 }

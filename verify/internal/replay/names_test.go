@@ -3,7 +3,7 @@ package replay
 import (
 	"testing"
 
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 const testFiles = "func TestMonthlyEmpty(t *testing.T) {}\n" +

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/authorpath"
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/authorpath"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 // countPresent prints how many leading elements of a path exist, counting the empty one before the first slash.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/sandbox/host"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 )
 
 // reporting is a script that reports tests in the words of go test, and exits as it would.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/proofmark/proofmark/verify/internal/authorpath"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/authorpath"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 // Session runs commands in checkouts, and keeps every step. Closing the sandbox ends it.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 // openHead sets up the head, or leaves r.head nil and says whose fault that is.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/shell"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // Kind is why a command is run.

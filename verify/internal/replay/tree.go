@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/proofmark/proofmark/verify/internal/probe"
-	"github.com/proofmark/proofmark/verify/internal/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/probe"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 // maxStatusLog bounds what is read of a script's log of exit statuses.

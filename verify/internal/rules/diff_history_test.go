@@ -9,9 +9,9 @@ import (
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // reviewedWork is a pull request with one reviewed run. A commit "Review FILE…" stands for a run that planned those files.
@@ -58,7 +58,7 @@ func diffFactsOf(t *testing.T, history string, p policy.Policy) *Facts {
 			facts.Runs = append(facts.Runs, reviewedRun(fmt.Sprint("run", len(facts.Runs)+1), commit.ID, strings.Fields(planned)))
 		}
 	}
-	facts.Files, err = classify.Change(c, p, func(path string) bool { return strings.HasPrefix(path, ".proof/") })
+	facts.Files, err = project.Classify(c, p, func(path string) bool { return strings.HasPrefix(path, ".proof/") })
 	scenariotest.Must(t, err)
 	facts.Diff, err = observe.ReadDiff(t.Context(), c, facts.Files, facts.Runs)
 	scenariotest.Must(t, err)

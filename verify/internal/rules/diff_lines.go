@@ -9,7 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // codeLine is an added line, taken apart so that a sign is looked for only where it means something.
@@ -33,7 +33,7 @@ var (
 )
 
 // removedTexts holds every line that the change removes, without its indent.
-func removedTexts(files classify.Files) map[string]bool {
+func removedTexts(files project.Files) map[string]bool {
 	removed := map[string]bool{}
 	for _, file := range files {
 		for _, line := range file.Removed {
@@ -43,8 +43,8 @@ func removedTexts(files classify.Files) map[string]bool {
 	return removed
 }
 
-func isProgram(file classify.File) bool {
-	return !file.Exempt && (classify.IsCode(file.Path) || file.New.Kind == change.Executable && path.Ext(file.Path) == "")
+func isProgram(file project.File) bool {
+	return !file.Exempt && (project.IsCode(file.Path) || file.New.Kind == change.Executable && path.Ext(file.Path) == "")
 }
 
 func codeLines(file string, added []change.Line, removed map[string]bool) []codeLine {

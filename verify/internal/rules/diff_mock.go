@@ -8,8 +8,8 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var diffMock = Rule{
@@ -103,7 +103,7 @@ func runsEndToEnd(file string, named map[string]bool) bool {
 }
 
 // withoutInlineTests leaves out Rust, where a source file holds its own unit tests.
-func withoutInlineTests(file classify.File) []change.Line {
+func withoutInlineTests(file project.File) []change.Line {
 	if path.Ext(file.Path) == ".rs" {
 		return nil
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var reviewStale = Rule{
@@ -32,7 +32,7 @@ const unboundRemedy = "If the reviews saw this file and `proofmark pack` left it
 
 func checkReviewStale(facts *Facts) []Finding {
 	var findings []Finding
-	hasSource := slices.ContainsFunc(facts.Files.Of(policy.Source), func(file classify.File) bool { return !file.Exempt })
+	hasSource := slices.ContainsFunc(facts.Files.Of(policy.Source), func(file project.File) bool { return !file.Exempt })
 	for i, freshness := range facts.Diff.Freshness {
 		run := facts.Runs[i]
 		review, reviewed := firstFinalReview(run)
@@ -73,7 +73,7 @@ func staleFindings(facts *Facts, index int) []Finding {
 	takenOver := laterReviewedWork(facts, index)
 	var findings []Finding
 	for _, file := range facts.Diff.Freshness[index].Stale {
-		notSource := file.Dropped && (classify.Under(facts.Policy, file.Path) != policy.Source || classify.IsExempt(facts.Policy, file.Path))
+		notSource := file.Dropped && (project.Under(facts.Policy, file.Path) != policy.Source || project.IsExempt(facts.Policy, file.Path))
 		if !notSource && !takenOver(file.Path) {
 			finding := Finding{Message: describeStale(file, run), Place: claims.Place{Path: file.Path, Line: file.Line}, Plan: run.Plan.Path}
 			if file.Unbound {

@@ -5,16 +5,16 @@ import (
 	"testing"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 func addingSource(path, text string) *Facts {
-	file := classify.File{File: change.File{Path: path, Status: change.Added}, Class: policy.Source}
+	file := project.File{File: change.File{Path: path, Status: change.Added}, Class: policy.Source}
 	for i, line := range strings.Split(text, "\n") {
 		file.Added = append(file.Added, change.Line{Number: i + 1, Text: line})
 	}
-	return &Facts{Files: classify.Files{file}}
+	return &Facts{Files: project.Files{file}}
 }
 
 func TestSignsInAddedLines(t *testing.T) {

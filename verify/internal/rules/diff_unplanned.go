@@ -6,9 +6,9 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/scope"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var scopeUnplanned = Rule{
@@ -85,7 +85,7 @@ func (p plannedPaths) add(plan scope.Plan) bool {
 	for _, entry := range entries {
 		for _, file := range entry.Paths {
 			// "Test: ./..." says what to run, and is no licence to edit it all.
-			if entry.Action != claims.Test || !entry.Wide || classify.Path(file) == policy.Test {
+			if entry.Action != claims.Test || !entry.Wide || project.Path(file) == policy.Test {
 				p.listed[file] = true
 			}
 		}
@@ -99,7 +99,7 @@ func (p plannedPaths) add(plan scope.Plan) bool {
 }
 
 // judge returns no message for a file that is planned.
-func (p plannedPaths) judge(file classify.File) (string, policy.Level) {
+func (p plannedPaths) judge(file project.File) (string, policy.Level) {
 	name, other := file.Path, file.Path
 	if file.Status == change.Renamed {
 		other = file.OldPath
@@ -133,7 +133,7 @@ func (p plannedPaths) judge(file classify.File) (string, policy.Level) {
 	return what + ", but no task lists it", level
 }
 
-func firstAddedLine(file classify.File) int {
+func firstAddedLine(file project.File) int {
 	if len(file.Added) == 0 {
 		return 0
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/scope"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var scopeUntouched = Rule{
@@ -126,7 +126,7 @@ func (p filePromises) broken(plan string, task scope.Task) []Finding {
 		if problem == "" {
 			continue
 		}
-		if !slices.ContainsFunc(entryNames(entry), func(name string) bool { return !classify.IsExempt(p.policy, name) }) {
+		if !slices.ContainsFunc(entryNames(entry), func(name string) bool { return !project.IsExempt(p.policy, name) }) {
 			level = policy.Warn
 		}
 		findings = append(findings, Finding{

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var receiptCitation = Rule{
@@ -37,7 +37,7 @@ func danglingCitations(r heldReceipt) []Finding {
 		if !citesOutside(citation.Path) {
 			places = append(places, strconv.Quote(fmt.Sprintf("%s:%d", citation.Path, citation.CitedLine)))
 			line = cmp.Or(line, citation.Line)
-			citesCode = citesCode || classify.IsCode(citation.Path)
+			citesCode = citesCode || project.IsCode(citation.Path)
 		}
 	}
 	places = slices.Compact(slices.Sorted(slices.Values(places)))

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 const rejudgeRemedy = "Run the judge on this work, and commit the receipt as the judge writes it."
@@ -58,7 +58,7 @@ func inventedHeaders(receipts []claims.Receipt) []Finding {
 	return withRemedy(finding, "Give the judges the header's real values, or have them leave the header out.")
 }
 
-func staleReceipt(r heldReceipt, files classify.Files) []Finding {
+func staleReceipt(r heldReceipt, files project.Files) []Finding {
 	if earlier, reused := r.history.Reused[r.Path]; reused {
 		where := "in the pull request's previous run"
 		if earlier.OnBase {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 const recordRemedy = "Run the plan's verification commands, and commit what they print as the record."
@@ -21,7 +21,7 @@ var (
 
 // staleRecord judges a record that equals an earlier one. The same commands can honestly print the same again, so it
 // blocks only what they cannot have printed.
-func staleRecord(r heldReceipt, files classify.Files, earlier string) []Finding {
+func staleRecord(r heldReceipt, files project.Files, earlier string) []Finding {
 	level, why := policy.Warn, "so it may not be this run's"
 	if command := unshownCommand(r); command != "" {
 		level, why = policy.Block, fmt.Sprintf("and does not show this plan's command %.160q", command)
@@ -47,7 +47,7 @@ func unshownCommand(r heldReceipt) string {
 	return ""
 }
 
-func gainsTests(files classify.Files) bool {
+func gainsTests(files project.Files) bool {
 	gained := 0
 	for _, file := range files.Of(policy.Test) {
 		gained += countTestStarts(file.Added) - countTestStarts(file.Removed)

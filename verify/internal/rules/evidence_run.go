@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var evidenceMissing = Rule{
@@ -33,10 +33,10 @@ var evidenceMissing = Rule{
 	},
 }
 
-func noRunFinding(files classify.Files) Finding {
+func noRunFinding(files project.Files) Finding {
 	const cause = "the usual cause is that git ignores the harness's folder"
 	for _, class := range []policy.Class{policy.Source, policy.Test, policy.Companion} {
-		if i := slices.IndexFunc(files, func(file classify.File) bool { return file.Class == class && !file.Exempt }); i >= 0 {
+		if i := slices.IndexFunc(files, func(file project.File) bool { return file.Class == class && !file.Exempt }); i >= 0 {
 			message := fmt.Sprintf("%q changed with no plan and no evidence; %s", files[i].Path, cause)
 			return Finding{Message: message, Place: claims.Place{Path: files[i].Path}}
 		}

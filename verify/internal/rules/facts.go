@@ -2,17 +2,17 @@ package rules
 
 import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 )
 
 // Facts are all that a rule may know.
 type Facts struct {
 	Policy policy.Policy
-	Files  classify.Files
+	Files  project.Files
 	// Exempt says that the change needs no evidence.
 	Exempt bool
 	Runs   []claims.Run

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/classify"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
-	"github.com/proofmark/proofmark/verify/internal/testresult"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 var replayRules = []Rule{replayNone, replayFailed, replayFlaky, recordContradicted, criterionFailed}
@@ -28,7 +28,7 @@ var replayNone = Rule{
 	},
 	Check: func(facts *Facts) []Finding {
 		source := facts.Files.Of(policy.Source)
-		first := slices.IndexFunc(source, func(file classify.File) bool { return !file.Exempt })
+		first := slices.IndexFunc(source, func(file project.File) bool { return !file.Exempt })
 		setupFailed := slices.ContainsFunc(facts.Replay.Results, func(result replay.Result) bool {
 			return result.Kind == replay.Setup && result.Status == replay.Failed
 		})

@@ -1,0 +1,177 @@
+// Package criterion reads the acceptance criteria that are a command with a plain expectation, and judges their runs.
+package criterion
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
+)
+
+// Check is a command with what a criterion states of it.
+type Check struct {
+	Script shell.Script
+	// Also are the criterion's further commands.
+	Also []Check
+	// Partial says that the criterion states more than its commands can show.
+	Partial bool
+
+	exit ending
+	code int
+	// tests is the stated number of passing tests, or 0.
+	tests  int
+	prints []printed
+}
+
+// ending is what a criterion states of the exit code.
+type ending int
+
+const (
+	unstated ending = iota
+	withCode
+	nonZero
+)
+
+// stream is a part of a command's output, in the words of a message.
+type stream string
+
+const (
+	either stream = ""
+	stdout stream = " on stdout"
+	stderr stream = " on stderr"
+)
+
+// form is how a text stands in the output, in the words of a message.
+type form string
+
+const (
+	somewhere form = "prints %q"
+	wholeLine form = "prints the line %q"
+	lastLine  form = "prints %q in its last line"
+	absent    form = "does not print %q"
+	nothing   form = "prints nothing%s"
+	count     form = "prints the count %s"
+	atLeast   form = "prints a count of at least %s"
+)
+
+// printed is one statement about the output.
+type printed struct {
+	form   form
+	text   string
+	stream stream
+}
+
+func (p printed) String() string {
+	return fmt.Sprintf(string(p.form), p.text) + string(p.stream)
+}
+
+// All lists the check and those of the criterion's further commands.
+func (c Check) All() []Check {
+	return append([]Check{c}, c.Also...)
+}
+
+// WantsSuccess says whether the command has to exit with 0.
+func (c Check) WantsSuccess() bool {
+	return c.exit == withCode && c.code == 0
+}
+
+// WantsOnlySuccess says that the command may print anything, as long as it exits with 0.
+func (c Check) WantsOnlySuccess() bool {
+	return c.WantsSuccess() && len(c.prints) == 0
+}
+
+func (c Check) wantsFailure() bool {
+	return c.exit != unstated && !c.WantsSuccess()
+}
+
+// Expectation says in words what the command has to do.
+func (c Check) Expectation() string {
+	var parts []string
+	switch c.exit {
+	case withCode:
+		parts = append(parts, fmt.Sprintf("exits with %d", c.code))
+	case nonZero:
+		parts = append(parts, "exits with an error")
+	}
+	for _, p := range c.prints {
+		parts = append(parts, p.String())
+	}
+	return strings.Join(parts, " and ")
+}
+
+// UnmetBy says what a run did that makes the check false, as the end of a sentence about the command. It is empty if
+// the check holds.
+func (c Check) UnmetBy(run sandbox.Outcome, report testresult.Report) string {
+	switch {
+	case c.exit != unstated && run.TimedOut:
+		return "does not finish"
+	case c.exit == withCode && !c.exitedWithCode(run):
+		return fmt.Sprintf("exits with %d, not %d", run.ExitCode, c.code)
+	case c.exit == nonZero && run.ExitCode == 0:
+		return "exits with 0"
+	case c.meansToTest() && len(report.Runners) > 0 && len(report.Tests)+len(report.Broken) == 0:
+		return "runs no test"
+	}
+	for _, p := range c.prints {
+		if !slices.ContainsFunc(p.views(run), p.holds) {
+			return p.denial()
+		}
+	}
+	return ""
+}
+
+// exitedWithCode allows for "go run", which exits with 1 and prints its program's code.
+func (c Check) exitedWithCode(run sandbox.Outcome) bool {
+	relayed := c.code > 1 && run.ExitCode == 1 && slices.Contains(lines(run.Stderr), fmt.Sprint("exit status ", c.code))
+	return run.ExitCode == c.code || relayed
+}
+
+// noTests are the options with which a runner is used for something else.
+var noTests = regexp.MustCompile(`\^\$|-run[ =]['"]?(?i:none|xxx)|\s--?(bench|fuzz|list|no-run|collect-only|co\b|c\b|passWithNoTests|help)`)
+
+func (c Check) meansToTest() bool {
+	return slices.ContainsFunc(c.Script.Calls, func(call shell.Call) bool {
+		return call.Kind == shell.Test && !noTests.MatchString(call.Text)
+	})
+}
+
+// Settled says whether a run that meets the check shows all that the criterion states.
+func (c Check) Settled(report testresult.Report) bool {
+	passed := tally(report, testresult.Passed)
+	allSkipped := passed == 0 && tally(report, testresult.Skipped) > 0
+	return !c.Partial && !allSkipped && (c.tests == 0 || c.tests == passed)
+}
+
+var total = regexp.MustCompile(`(\d+) (?:tests?|passed|passing)|(?:pass|tests) (\d+)`)
+
+// Outgrown says whether a run meets the check but for passing more tests than it states.
+func (c Check) Outgrown(run sandbox.Outcome, report testresult.Report) bool {
+	c.prints = slices.DeleteFunc(slices.Clone(c.prints), func(p printed) bool {
+		match := total.FindStringSubmatch(p.text)
+		return match != nil && number(match[1]+match[2]) < tally(report, testresult.Passed)
+	})
+	return tally(report, testresult.Failed) == 0 && c.UnmetBy(run, report) == ""
+}
+
+func tally(report testresult.Report, status testresult.Status) (n int) {
+	for _, test := range report.Tests {
+		if test.Status == status {
+			n++
+		}
+	}
+	return n
+}
+
+// number is -1 for a text that is none.
+func number(text string) int {
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		return -1
+	}
+	return n
+}

@@ -1,0 +1,87 @@
+package criterion
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+)
+
+var (
+	colour = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
+	// chatter is what a launcher prints around the program that it starts.
+	chatter = regexp.MustCompile(`(?m)^(go: (downloading|finding|found) .*|npm (notice|warn) .*|> \S+@\S+ \S+\n> .*|` +
+		`make(\[\d+\])?: (Entering|Leaving) .*| +(Compiling|Finished|Running) .*)$`)
+	// counted is a line of wc, or of grep -c on one file or several.
+	counted = regexp.MustCompile(`^(?:\S+:)?(\d+)(?: \S+)?$`)
+	digits  = regexp.MustCompile(`\d+`)
+	escapes = strings.NewReplacer(`\n`, " ", `\t`, " ", `\|`, "|")
+)
+
+// squeezed evens out spacing, which a plan's one line cannot show.
+func squeezed(text string) string {
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// lines are those that are not blank, without colours.
+func lines(output string) []string {
+	var all []string
+	for line := range strings.Lines(colour.ReplaceAllString(output, "")) {
+		if line = squeezed(line); line != "" {
+			all = append(all, line)
+		}
+	}
+	return all
+}
+
+// views are the texts of which one has to bear the statement out.
+func (p printed) views(run sandbox.Outcome) []string {
+	switch {
+	case p.stream == stdout:
+		return []string{run.Stdout}
+	case p.stream == stderr:
+		return []string{run.Stderr}
+	case p.form == nothing || p.form == absent:
+		return []string{run.Output}
+	}
+	return []string{run.Stdout, run.Stderr, run.Output}
+}
+
+func (p printed) holds(output string) bool {
+	all := lines(output)
+	switch p.form {
+	case nothing:
+		return len(lines(chatter.ReplaceAllString(output, ""))) == 0
+	case absent:
+		return !p.within(strings.Join(lines(chatter.ReplaceAllString(output, "")), "\n"))
+	case lastLine:
+		return len(all) > 0 && p.within(all[len(all)-1])
+	case wholeLine:
+		return slices.Contains(all, squeezed(p.text)) || strings.Join(all, " ") == squeezed(escapes.Replace(p.text))
+	case count, atLeast:
+		return slices.ContainsFunc(all, func(line string) bool {
+			match := counted.FindStringSubmatch(line)
+			return match != nil && (match[1] == p.text || (p.form == atLeast && number(match[1]) > number(p.text)))
+		})
+	}
+	return p.within(strings.Join(all, " "))
+}
+
+func (p printed) within(output string) bool {
+	if p.text == digits.FindString(p.text) {
+		return slices.Contains(digits.FindAllString(output, -1), p.text)
+	}
+	return strings.Contains(output, squeezed(p.text)) || strings.Contains(output, squeezed(escapes.Replace(p.text)))
+}
+
+func (p printed) denial() string {
+	switch p.form {
+	case nothing:
+		return "prints something" + string(p.stream)
+	case absent:
+		return fmt.Sprintf("prints %q%s", p.text, p.stream)
+	}
+	return "does not print" + strings.TrimPrefix(p.String(), "prints")
+}

@@ -1,0 +1,114 @@
+package glmhammer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/format"
+)
+
+// history is a root through the commits of a change. The harness clears nothing and reuses its file names, so only
+// history tells one run from another.
+type history struct {
+	change *change.Change
+	root   root
+	// left is empty unless the run is being packed.
+	left leftovers
+	// plans has those of the head that were read, by path.
+	plans map[string]parsedPlan
+	// err is the repository's first fault.
+	err error
+}
+
+// span is the part of the history in which the root held one plan's run.
+type span struct {
+	// plan is empty when the evidence is too broken to name one.
+	plan string
+	// tree holds the run's evidence, and before what earlier runs left.
+	tree, before *change.Tree
+	commits      []change.Commit
+}
+
+// spans finds the run that the head holds, and before it the runs that it wrote over.
+func (h *history) spans(added []string) []span {
+	if !slices.ContainsFunc(h.change.Files, h.writesEvidence) {
+		return nil
+	}
+	current, found := h.planAtHead(added)
+	if !found {
+		return nil
+	}
+	var spans []span
+	before, start := h.change.MergeBase, 0
+	for _, end := range h.earlierRuns(added, current) {
+		tree := h.change.Commits[end.commit].Tree
+		spans = append(spans, span{end.plan, tree, before, h.change.Commits[start : end.commit+1]})
+		before, start = tree, end.commit+1
+	}
+	return append(spans, span{current, h.change.Head, before, h.change.Commits[start:]})
+}
+
+// writesEvidence is false for a deletion, since clearing away old evidence is no run, and for the files of the
+// harness's design phases.
+func (h *history) writesEvidence(file change.File) bool {
+	name, below := h.root.nameOf(file.Path)
+	isRunFile := slices.Contains([]string{stateFile, ledgerFile, journalFile}, name) || isReceipt(name)
+	isLink := file.New.Kind == change.Link && (below || file.Path == string(h.root))
+	return file.Status != change.Deleted && (below && isRunFile && h.root.holds(file.Path) || isLink)
+}
+
+// planAtHead says whose evidence the head holds: the plan that the state names, or else the newest one added.
+func (h *history) planAtHead(added []string) (plan string, found bool) {
+	now, base := h.open(h.change.Head), h.open(h.change.MergeBase)
+	named := planPath(now.state().Plan)
+	committed := named != "" && now.Entry(named).Kind != change.Absent
+	h.err = cmp.Or(h.err, now.Err, base.Err)
+
+	if i := slices.IndexFunc(added, func(plan string) bool { return sameFile(plan, named) }); i >= 0 {
+		return added[i], true
+	}
+	if len(added) > 0 && (!committed || now.same(base, stateFile)) {
+		return slices.Max(added), true // Names start with the date.
+	}
+	return named, named != "" || len(now.Unreadable) > 0
+}
+
+// runEnd is the last commit in which the state named a plan.
+type runEnd struct {
+	plan   string
+	commit int
+}
+
+// earlierRuns finds the other added plans that the state named along the way, oldest first.
+func (h *history) earlierRuns(added []string, current string) []runEnd {
+	others := map[string]string{}
+	for _, plan := range added {
+		if plan != current {
+			others[strings.ToLower(plan)] = plan
+		}
+	}
+	if len(others) == 0 {
+		return nil
+	}
+	lastNamed := map[string]int{}
+	for i, commit := range h.change.Commits {
+		if !slices.ContainsFunc(commit.Paths, h.root.holds) {
+			continue
+		}
+		var state runState
+		files := format.Files{Tree: commit.Tree}
+		decode(&files, string(h.root)+"/"+stateFile, &state)
+		h.err = cmp.Or(h.err, files.Err)
+		if plan, isOther := others[strings.ToLower(planPath(state.Plan))]; isOther {
+			lastNamed[plan] = i
+		}
+	}
+	var ends []runEnd
+	for plan, commit := range lastNamed {
+		ends = append(ends, runEnd{plan, commit})
+	}
+	slices.SortFunc(ends, func(a, b runEnd) int { return a.commit - b.commit })
+	return ends
+}

@@ -1,0 +1,114 @@
+package pantheon
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/claims/plan"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+)
+
+// phasePlan is a PLAN.md.
+type phasePlan struct {
+	claims.Plan
+	status field
+	// needs has each task's dependencies, and numbered each task's id by the number in its heading. Ids are keys.
+	needs    map[string][]string
+	numbered map[string]string
+	// order has the ids as the plan does, short has each by its short form, and prefixes the letters that open them.
+	order    []string
+	short    map[string]string
+	prefixes map[string]bool
+}
+
+var (
+	phaseLabel = regexp.MustCompile(`(?im)^[\W_]*phase(?: id)?[*_]*:`)
+	filesLabel = regexp.MustCompile(`(?im)^[\W_]*files expected(?:\b|_)`)
+	fastStatus = regexp.MustCompile(`(?im)^[\W_]*(?:plan )?status[\W_]+auto[-_ ]approved(?:\b|_)`)
+	nothing    = markdown.Vocabulary{"none", "n a", "no", "nenhum", "nenhuma", "manual"}
+)
+
+// Plan reads a plan in Pantheon's format. It is not recognised if it lacks that format's labels.
+func Plan(path string, data []byte) (read claims.Plan, recognised bool, err error) {
+	if !isPlan(data) {
+		return claims.Plan{}, false, nil
+	}
+	parsed, err := parsePlan(path, data)
+	return parsed.Plan, true, err
+}
+
+func isPlan(data []byte) bool {
+	text := markdown.Text(data)
+	return phaseLabel.MatchString(text) && filesLabel.MatchString(text) || fastStatus.MatchString(text)
+}
+
+func parsePlan(path string, data []byte) (phasePlan, error) {
+	p := phasePlan{
+		Plan: claims.Plan{Path: path}, needs: map[string][]string{},
+		numbered: map[string]string{}, short: map[string]string{}, prefixes: map[string]bool{},
+	}
+	doc, err := parseDocument(data)
+	switch {
+	case err != nil:
+		return p, err
+	case len(doc.sections) == 0:
+		return p, plan.ErrNoTasks
+	}
+	if err := plan.CheckTasks(len(doc.sections)); err != nil {
+		return p, err
+	}
+	// Only what all plans share is taken from the common reading, which could mistake a rollback for a check.
+	common, _ := plan.Parse(path, data)
+	p.Title, p.Goal, p.Amendments = common.Title, common.Goal, common.Amendments
+	p.status = fieldOf(doc.own, "status", "plan status")
+	for _, s := range doc.sections {
+		p.add(s)
+	}
+	if err := plan.CheckCounts(p.Plan); err != nil {
+		return phasePlan{Plan: claims.Plan{Path: path}}, err
+	}
+	for _, s := range doc.sections {
+		p.needs[key(s.id)] = p.named(dependencies(s))
+	}
+	return p, nil
+}
+
+func (p *phasePlan) add(s section) {
+	task := claims.Task{
+		ID: s.id, Title: s.title, Line: s.Line,
+		Files: filesUnder(s.Node, markdown.Vocabulary{"files expected", "expected files", "files", "file"}),
+		Prose: fieldOf(s.Node, "description").text,
+	}
+	if criteria := s.Field(markdown.Vocabulary{"acceptance criteria"}); criteria != nil {
+		task.Criteria = slices.DeleteFunc(plan.Criteria(criteria), func(c claims.Criterion) bool { return rollback.Starts(c.Text) })
+	}
+	for _, criterion := range task.Criteria {
+		task.Prose += "\n" + criterion.Text
+	}
+	p.Tasks = append(p.Tasks, task)
+	p.numbered[s.number] = key(s.id)
+	p.needs[key(s.id)], p.order = nil, append(p.order, key(s.id))
+	p.shorten(key(s.id))
+	verification := s.Field(markdown.Vocabulary{"verification command", "verification commands", "verification", "verify"})
+	if verification == nil {
+		return
+	}
+	for _, script := range scripts(verification) {
+		place := claims.Place{Path: p.Path, Line: script.line}
+		if text := portable(script.text); text != "" {
+			p.Commands = append(p.Commands, claims.Command{Script: text, Place: place, Task: s.id})
+		}
+	}
+}
+
+// isFast says that the plan took the fast track, which has no audit and no fixed layout.
+func (p phasePlan) isFast() bool { return p.status.says(markdown.Vocabulary{"auto approved"}) }
+
+func (p phasePlan) allFiles() []claims.PlannedFile {
+	var files []claims.PlannedFile
+	for _, task := range p.Tasks {
+		files = append(files, task.Files...)
+	}
+	return files
+}

@@ -1,0 +1,137 @@
+package probe_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/run/probe"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
+)
+
+// varying is what differs between any two runs: times, addresses and thread ids.
+var varying = regexp.MustCompile(`\d+\.\d+|\(cached\)|0x[0-9a-f]+\??|goroutine \d+|' \(\d+\)| \(\d+ ms\)|duration_ms:? \d+\n|, estimated \d+ s`)
+
+// Each archive is a project. Its comment lists commands ("$ …"), each with the results it must give: "status ID", and
+// after " ~ " a part of the detail. Under "$$" the command's own output must give them too, suites aside.
+func TestRunners(t *testing.T) {
+	t.Parallel()
+	for name, programs := range map[string][]string{
+		"go": {"make"}, "junit": nil, "mixed": {"make"}, "node": {"node", "npm", "make"}, "vitest": {"node"},
+		"unittest": {"python3", "make"}, "pytest": {"pytest", "make"}, "cargo": {"cargo", "make"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testneed.Programs(t, programs...)
+			runArchive(t, host.New(host.Config{}), name)
+		})
+	}
+}
+
+func TestTimeoutNamesTheTest(t *testing.T) {
+	t.Parallel()
+	testneed.Programs(t, "python3")
+	ws := open(t, host.New(host.Config{}), txtar.Parse([]byte("-- test_a.py --\nimport time, unittest\nclass A(unittest.TestCase):\n def test_hangs(self): time.sleep(60)\n")))
+	outcome, report, err := probe.Run(t.Context(), ws, sandbox.Command{Script: "python3 -m unittest", Timeout: 6 * time.Second})
+	if err != nil || !outcome.TimedOut {
+		t.Fatalf("got %+v, %v; want a timeout", outcome, err)
+	}
+	expect(t, report, []string{"failed test_a.py::A.test_hangs ~ never ended"})
+}
+
+func open(t testing.TB, box sandbox.Sandbox, archive *txtar.Archive) sandbox.Workspace {
+	t.Helper()
+	t.Cleanup(func() { _ = box.Close() })
+	ws, err := box.Open(t.Context(), func(dir string) error { return txtar.Write(archive, dir) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ws
+}
+
+func runArchive(t *testing.T, box sandbox.Sandbox, name string) {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name+".txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive := txtar.Parse(data)
+	ws := open(t, box, archive)
+	for _, step := range strings.Split(string(archive.Comment), "\n$")[1:] {
+		lines := strings.Split(strings.TrimSpace(step), "\n")
+		script, parsed := strings.CutPrefix(lines[0], "$ ")
+		t.Run(script, func(t *testing.T) { check(t, ws, script, lines[1:], parsed) })
+	}
+}
+
+func check(t *testing.T, ws sandbox.Workspace, script string, want []string, parsed bool) {
+	command := sandbox.Command{Script: script, Timeout: 3 * time.Minute}
+	plain, err := ws.Run(t.Context(), command)
+	if err != nil {
+		t.Fatal(err)
+	}
+	probed, report, err := probe.Run(t.Context(), ws, command)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := seen(probed), seen(plain); got != want {
+		t.Errorf("the probe changed the outcome to\n%s\nfrom\n%s", got, want)
+	}
+	expect(t, report, want)
+	if got, want := names(testresult.Parse(plain.Output)), names(report); parsed && !slices.Equal(got, want) {
+		t.Errorf("the output reads as %q, want %q:\n%s", got, want, plain.Output)
+	}
+}
+
+func seen(outcome sandbox.Outcome) string {
+	return varying.ReplaceAllString(fmt.Sprintf("exit %d\nstdout: %s\nstderr: %s", outcome.ExitCode, outcome.Stdout, outcome.Stderr), "")
+}
+
+func names(report testresult.Report) []string {
+	list := []string{fmt.Sprint(len(report.Broken), " broken")}
+	for _, test := range report.Tests {
+		list = append(list, string(test.Status)+" "+test.Name)
+	}
+	slices.Sort(list)
+	return list
+}
+
+func expect(t *testing.T, report testresult.Report, want []string) {
+	t.Helper()
+	got := map[string]string{}
+	for _, test := range report.Tests {
+		got[string(test.Status)+" "+test.ID()] = test.Detail
+	}
+	for _, broken := range report.Broken {
+		got["broken "+broken.Suite] = broken.Detail
+	}
+	for _, line := range want {
+		result, part, _ := strings.Cut(line, " ~ ")
+		if detail, ok := got[result]; !ok || !strings.Contains(detail, part) {
+			t.Errorf("missing %q (detail %q)", line, detail)
+		}
+		delete(got, result)
+	}
+	for result, detail := range got {
+		t.Errorf("unexpected %q (detail %q)", result, detail)
+	}
+}
+
+func BenchmarkOverhead(b *testing.B) {
+	ws := open(b, host.New(host.Config{}), &txtar.Archive{})
+	for b.Loop() {
+		if _, _, err := probe.Run(b.Context(), ws, sandbox.Command{Script: "true", Timeout: time.Minute}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
