@@ -1,0 +1,5 @@
+package golang
+
+import "github.com/proofmark/proofmark/verify/internal/lang"
+
+var source = lang.Source{}

@@ -1,0 +1,5 @@
+package java
+
+import "github.com/proofmark/proofmark/verify/internal/lang"
+
+var source = lang.Source{}

@@ -1,0 +1,7 @@
+// Package javascript is what Proofmark knows of JavaScript.
+package javascript
+
+import "github.com/proofmark/proofmark/verify/internal/lang"
+
+// Language is JavaScript.
+var Language = &lang.Language{Name: "JavaScript", Source: source, Testing: running}

@@ -1,0 +1,5 @@
+package javascript
+
+import "github.com/proofmark/proofmark/verify/internal/lang"
+
+var running = lang.Testing{}
