@@ -1,7 +1,13 @@
 package claims
 
+// RunID tells the runs of one pull request apart, which can use the same task ids and can lack a plan file. It counts
+// from 1, so the zero value means no run.
+type RunID int
+
 // Run is one run of a harness that belongs to the pull request.
 type Run struct {
+	// ID is given once all formats have been read.
+	ID      RunID
 	Harness string
 	// Plan has a path and nothing else when it is Unreadable.
 	Plan Plan

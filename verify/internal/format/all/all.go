@@ -37,7 +37,11 @@ func Read(c *change.Change, p policy.Policy) (format.Found, error) {
 		all = join(all, found)
 	}
 	alone, err := orRefusal(readLonePlans(c, p.Plans, all.IsEvidence))
-	return join(all, alone), err
+	all = join(all, alone)
+	for i := range all.Runs {
+		all.Runs[i].ID = claims.RunID(i + 1)
+	}
+	return all, err
 }
 
 // orRefusal makes one unreadable run of evidence that is past a limit as a whole.
