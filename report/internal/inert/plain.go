@@ -7,13 +7,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/proofmark/proofmark/internal/ansi"
 )
 
 // ignorable is what a runner's culture-aware comparison may skip while it looks for a command.
 const ignorable = `\p{Mn}\p{Cf}`
 
 var (
-	escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])`)
+	escapeSequence = regexp.MustCompile(`\x1b(?:` + ansi.AfterEscape + `|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])`)
 	lineCommand    = regexp.MustCompile(`^([\t\p{Z}` + ignorable + `]*:)[` + ignorable + `]*:`)
 	legacyCommand  = regexp.MustCompile(`#[` + ignorable + `]*#[` + ignorable + `]*\[`)
 	unseen         = regexp.MustCompile(`[\x7f-\x9f\p{Cf}]`)

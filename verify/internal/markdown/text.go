@@ -1,17 +1,15 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/proofmark/proofmark/internal/ansi"
 )
 
-var (
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	colours  = regexp.MustCompile(`\x1b\[[\d;]*m`)
-)
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Text turns a file's bytes into text: UTF-8 unless a byte order mark says otherwise, with LF line ends.
 func Text(data []byte) string {
@@ -22,7 +20,7 @@ func Text(data []byte) string {
 
 // withoutPasteMarks undoes what a browser or a terminal leaves in copied text: no-break spaces and colour codes.
 func withoutPasteMarks(line string) string {
-	return colours.ReplaceAllString(strings.ReplaceAll(line, "\u00a0", " "), "")
+	return ansi.Strip(strings.ReplaceAll(line, "\u00a0", " "))
 }
 
 func indentOf(line string) int {

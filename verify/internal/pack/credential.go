@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/zricethezav/gitleaks/v8/config"
+
+	"github.com/proofmark/proofmark/internal/ansi"
 )
 
 // Credential is a line that seems to hold one.
@@ -23,7 +25,7 @@ const mostCredentials = 20
 
 var (
 	// colourCode is a terminal's, as it is or as JSON and source code spell it.
-	colourCode = regexp.MustCompile(`(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|\\e)\[[0-?]*[@-~]`)
+	colourCode = regexp.MustCompile(`(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|\\e)` + ansi.AfterEscape)
 	// apart takes away the JSON escapes and the punctuation of prose, since most rules want a space after a value.
 	apart = strings.NewReplacer(`\"`, `"`, `\n`, " ", `\r`, " ", `\t`, " ", ". ", " ",
 		",", " ", ")", " ", "]", " ", "}", " ", "<", " <", ">", " ", "|", " ", "&", " ", "**", " ")

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/proofmark/proofmark/internal/ansi"
 )
 
 const (
@@ -138,8 +140,6 @@ func (r Redactor) find(dense string) []span {
 	return spans
 }
 
-var colour = regexp.MustCompile(`^\x1b\[[0-?]*[ -/]*[@-~]`)
-
 // condense drops white space and colour codes, which wrapping and highlighting put in the middle of a secret. It also
 // returns where in text each remaining byte is.
 func condense(text string) (string, []int32) {
@@ -147,7 +147,7 @@ func condense(text string) (string, []int32) {
 	for i := 0; i < len(text); i++ {
 		switch {
 		case text[i] == '\x1b':
-			i += max(0, len(colour.FindString(text[i:]))-1)
+			i += max(0, len(ansi.Leading(text[i:]))-1)
 		case text[i] > ' ':
 			dense, offsets = append(dense, text[i]), append(offsets, int32(i))
 		}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/ansi"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
 var (
-	colour = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
 	// chatter is what a launcher prints around the program that it starts.
 	chatter = regexp.MustCompile(`(?m)^(go: (downloading|finding|found) .*|npm (notice|warn) .*|> \S+@\S+ \S+\n> .*|` +
 		`make(\[\d+\])?: (Entering|Leaving) .*| +(Compiling|Finished|Running) .*)$`)
@@ -28,7 +28,7 @@ func squeezed(text string) string {
 // lines are those that are not blank, without colours.
 func lines(output string) []string {
 	var all []string
-	for line := range strings.Lines(colour.ReplaceAllString(output, "")) {
+	for line := range strings.Lines(ansi.Strip(output)) {
 		if line = squeezed(line); line != "" {
 			all = append(all, line)
 		}

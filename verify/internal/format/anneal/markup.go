@@ -3,11 +3,13 @@ package anneal
 import (
 	"regexp"
 	"strings"
+
+	"github.com/proofmark/proofmark/internal/ansi"
 )
 
 var (
 	// terminalCodes come with pasted output, raw or as an entity. XML and YAML forbid them.
-	terminalCodes = regexp.MustCompile(`(?:\x1b|&#0*27;|&#x0*1[bB];)(?:\[[\d;?]*[A-Za-z])?|[\x00-\x08\x0b\x0c\x0e-\x1f]`)
+	terminalCodes = regexp.MustCompile(`(?:\x1b|&#0*27;|&#x0*1[bB];)(?:` + ansi.AfterEscape + `)?|[\x00-\x08\x0b\x0c\x0e-\x1f]`)
 	markup        = regexp.MustCompile(`(?s)<!\[CDATA\[.*?(?:\]\]>|\z)|<!--.*?(?:-->|\z)|` +
 		`<(/?)([A-Za-z_][\w.-]*)(?:\s+[A-Za-z_][\w:.-]*\s*=\s*(?:"[^"]*"|'[^']*'|[\w-]+))*\s*(/?)>`)
 	asText = strings.NewReplacer("<", "&lt;", "]]>", "]]&gt;")

@@ -3,6 +3,8 @@ package testresult
 import (
 	"slices"
 	"strings"
+
+	"github.com/proofmark/proofmark/internal/ansi"
 )
 
 // Merge joins reports, with one result for each test. A failure outranks a pass, and a pass a skip. Details lose
@@ -52,7 +54,7 @@ func (r *Report) saw(runner Runner) {
 }
 
 func tidy(detail string) string {
-	detail = strings.TrimSpace(escapes.ReplaceAllString(detail, ""))
+	detail = strings.TrimSpace(unseen.Replace(ansi.Strip(detail)))
 	if len(detail) <= detailBytes {
 		return detail
 	}

@@ -1,8 +1,9 @@
 package testresult
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/proofmark/proofmark/internal/ansi"
 )
 
 const (
@@ -12,7 +13,8 @@ const (
 	maxDepth = 32
 )
 
-var escapes = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]|[\ufeff\x0e\x0f\x16]")
+// unseen drops a byte order mark and the control characters that runners print around their results.
+var unseen = strings.NewReplacer("\ufeff", "", "\x0e", "", "\x0f", "", "\x16", "")
 
 // line is a line of output with its indentation set apart, since pasted output is indented at will.
 type line struct {
@@ -33,7 +35,7 @@ func Parse(output string) Report {
 
 func split(output string) []line {
 	var lines []line
-	for raw := range strings.Lines(escapes.ReplaceAllString(output, "")) {
+	for raw := range strings.Lines(unseen.Replace(ansi.Strip(output))) {
 		text := strings.TrimLeft(raw, " \t")
 		lines = append(lines, line{len(raw) - len(text), strings.TrimSpace(text)})
 	}
