@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify"
 )
 
@@ -91,10 +92,10 @@ func (c cuts) describe(r verify.Result) string {
 		applies bool
 		what    string
 	}{
-		{c.blocks > 0, count(c.blocks, "block")},
-		{c.messages > c.blocks, "the messages of the last " + count(c.messages-c.blocks, "block")},
-		{c.causes > 0, count(c.causes, "cause")},
-		{c.warnings > 0, count(c.warnings, "warning")},
+		{c.blocks > 0, words.Count(c.blocks, "block")},
+		{c.messages > c.blocks, "the messages of the last " + words.Count(c.messages-c.blocks, "block")},
+		{c.causes > 0, words.Count(c.causes, "cause")},
+		{c.warnings > 0, words.Count(c.warnings, "warning")},
 		{c.detail >= noRemedies && len(found.blocks) > 0, "remedies"},
 		{c.detail >= noExcerpts && quotes, "excerpts"},
 		{c.detail >= noNotes && len(found.notes)+len(r.Notices) > 0, "notes"},

@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/report/internal/columns"
 	"github.com/proofmark/proofmark/report/internal/inert"
 	"github.com/proofmark/proofmark/verify"
@@ -122,7 +123,7 @@ func (p *page) findings(l look, noun string, list []verify.Finding, cut int) {
 	if len(list) == cut {
 		return
 	}
-	p.block("### " + count(len(list), noun))
+	p.block("### " + words.Count(len(list), noun))
 	for i, f := range list[:len(list)-cut] {
 		if p.overflows() {
 			return

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/report/internal/columns"
 	"github.com/proofmark/proofmark/report/internal/inert"
 	"github.com/proofmark/proofmark/verify"
@@ -16,7 +17,7 @@ const commentWidth = 92
 
 // tasks writes an HTML table, because a pipe table cannot hold a fold under a row.
 func (p *page) tasks(run verify.Run) {
-	p.block("### " + count(len(run.Tasks), "task"))
+	p.block("### " + words.Count(len(run.Tasks), "task"))
 	p.block(joinKnown(" · ", markdown(run.Harness), inert.Code(run.Plan).Markdown(), markdown(run.Title)))
 	tasks := shown(p.cuts, run.Tasks, taskFails)
 	if len(tasks) == 0 {
@@ -73,7 +74,7 @@ func (p *page) taskFold(task verify.Task) string {
 		}
 	}
 	if len(receipts) > 0 {
-		labels = append(labels, count(len(receipts), "receipt"))
+		labels = append(labels, words.Count(len(receipts), "receipt"))
 	}
 	if len(labels) == 0 {
 		return ""

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/report/internal/columns"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -28,7 +29,7 @@ func stepFacts(s verify.Step) string {
 	}
 	var tests string
 	if total := s.Tests.Passed + s.Tests.Failed + s.Tests.Skipped; total > 0 {
-		tests = joinKnown(", ", count(total, "test"), some(s.Tests.Failed, "failed"), some(s.Tests.Skipped, "skipped"))
+		tests = joinKnown(", ", words.Count(total, "test"), some(s.Tests.Failed, "failed"), some(s.Tests.Skipped, "skipped"))
 	}
 	return joinKnown(" · ", kind, tests, duration(s.Seconds))
 }
@@ -60,7 +61,7 @@ func tail(text string, keep int) string {
 		lines[i] = columns.Clip(line, 300)
 	}
 	if cut > 0 {
-		lines = slices.Insert(lines, 0, "… "+count(cut, "earlier line")+" left out")
+		lines = slices.Insert(lines, 0, "… "+words.Count(cut, "earlier line")+" left out")
 	}
 	return strings.Join(lines, "\n")
 }
@@ -102,5 +103,5 @@ func (g stepGroup) summary() string {
 	for i, ending := range endings {
 		endings[i] = some(times[ending], strings.Replace(ending, "no result", "with no result", 1))
 	}
-	return fmt.Sprintf("%s (%s) · %s", count(len(g.steps), "run"), strings.Join(endings, ", "), duration(seconds))
+	return fmt.Sprintf("%s (%s) · %s", words.Count(len(g.steps), "run"), strings.Join(endings, ", "), duration(seconds))
 }

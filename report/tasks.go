@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/report/internal/inert"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -84,7 +85,7 @@ func criteriaLabel(criteria []verify.Criterion) (label string, ran bool) {
 	for _, criterion := range criteria {
 		by[criterion.Standing]++
 	}
-	observed := fmt.Sprintf("%d of %s observed", by[verify.Observed], count(len(criteria), "criterion"))
+	observed := fmt.Sprintf("%d of %s observed", by[verify.Observed], words.Count(len(criteria), "criterion"))
 	return joinKnown(", ", observed, some(by[verify.Refuted], string(verify.Refuted))), by[verify.Observed]+by[verify.Refuted] > 0
 }
 

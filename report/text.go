@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/report/internal/columns"
 	"github.com/proofmark/proofmark/report/internal/inert"
 	"github.com/proofmark/proofmark/verify"
@@ -117,7 +118,7 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 	if len(list) == 0 {
 		return
 	}
-	t.heading(count(len(list), noun))
+	t.heading(words.Count(len(list), noun))
 	for i, f := range list {
 		if i > 0 {
 			t.line("")
@@ -144,7 +145,7 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 }
 
 func (t *terminal) tasks(run verify.Run) {
-	t.heading(count(len(run.Tasks), "task"))
+	t.heading(words.Count(len(run.Tasks), "task"))
 	t.indented(t.paint(dim, joinKnown(" · ", prose(run.Harness), inert.Code(run.Plan).Terminal(), prose(run.Title))))
 	if len(run.Tasks) == 0 {
 		return

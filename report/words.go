@@ -14,16 +14,6 @@ func duration(seconds float64) string {
 	return (time.Duration(seconds) * time.Second).String()
 }
 
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case noun == "criterion":
-		return fmt.Sprintf("%d criteria", n)
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // some is empty when there are none.
 func some(n int, what string) string {
 	if n == 0 {

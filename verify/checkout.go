@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
@@ -27,7 +28,7 @@ func (v *verification) executeInCheckouts(ctx context.Context) error {
 		if err != nil || len(pointers) == 0 {
 			return err
 		}
-		files := firstAndMore(pointers)
+		files := words.Quoted(pointers, 1)
 		failed := slices.ContainsFunc(v.facts.Replay.Results, func(r replay.Result) bool { return r.Status != replay.Passed })
 		if !failed && !v.blocked() {
 			v.notice("the checks passed without the content of the files in Git LFS (%s)", files)

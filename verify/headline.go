@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -27,7 +28,7 @@ func headline(r Result, facts *rules.Facts) string {
 		clauses = slices.Concat(waived, []string{"nothing else blocks at depth " + r.Depth})
 	}
 	if warnings := countLevel(r.Findings, Warn); warnings > 0 {
-		clauses = append(clauses, counted(warnings, "warning"))
+		clauses = append(clauses, words.Count(warnings, "warning"))
 	}
 	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" }), "; ")
 }
@@ -48,7 +49,7 @@ func whatBlocks(findings []Finding) string {
 		}
 	}
 	if len(reasons) > most {
-		reasons = append(reasons[:most], "and "+counted(len(reasons)-most, "more reason"))
+		reasons = append(reasons[:most], "and "+words.Count(len(reasons)-most, "more reason"))
 	}
 	return strings.Join(reasons, "; ")
 }
@@ -65,13 +66,13 @@ func whatWasClaimed(r Result, facts *rules.Facts) string {
 	}
 	switch judges := whoPassedEveryRun(facts.Runs); {
 	case tasks > 0 && vouched == tasks:
-		return "the receipts of " + counted(tasks, "task") + " hold"
+		return "the receipts of " + words.Count(tasks, "task") + " hold"
 	case vouched > 0:
 		return fmt.Sprintf("the receipts of %d of %d tasks hold", vouched, tasks)
 	case tasks > 0 && len(judges) > 0:
-		return strings.Join(judges, " and ") + " passed the plan of " + counted(tasks, "task") + " as a whole"
+		return strings.Join(judges, " and ") + " passed the plan of " + words.Count(tasks, "task") + " as a whole"
 	case tasks > 0:
-		return "a plan of " + counted(tasks, "task") + " that no receipt vouches for"
+		return "a plan of " + words.Count(tasks, "task") + " that no receipt vouches for"
 	case facts.Repair:
 		return "the change repairs the policy"
 	case len(facts.Files) == 0:
@@ -138,20 +139,6 @@ func countLevel(findings []Finding, level Level) int {
 		}
 	}
 	return count
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func firstAndMore(paths []string) string {
-	if len(paths) == 1 {
-		return fmt.Sprintf("%q", paths[0])
-	}
-	return fmt.Sprintf("%q and %d more", paths[0], len(paths)-1)
 }
 
 // whatWasWaived has a clause for each waiver, such as `maintainer waived diff-mock ("it is the product")`.

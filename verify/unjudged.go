@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/format/glmhammer"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -25,7 +26,7 @@ func (v *verification) noteUnjudged(ctx context.Context) error {
 			return fmt.Errorf("cannot tell whether all work is committed; pass --head HEAD to judge the commit alone: %w", err)
 		}
 		if len(paths) > 0 {
-			v.unjudged = append(v.unjudged, uncommittedWork+firstAndMore(paths)+"; commit it and verify again, or pass --head HEAD to judge the commit alone")
+			v.unjudged = append(v.unjudged, uncommittedWork+words.Quoted(paths, 1)+"; commit it and verify again, or pass --head HEAD to judge the commit alone")
 			return nil
 		}
 	}
@@ -142,7 +143,7 @@ func Unjudged(ctx context.Context, dir string, result Result) []string {
 	var notices []string
 	said := slices.ContainsFunc(result.Causes, func(cause string) bool { return strings.HasPrefix(cause, uncommittedWork) })
 	if paths, _, _ := work.Uncommitted(ctx); len(paths) > 0 && !said {
-		notices = append(notices, "uncommitted files were not judged: "+firstAndMore(paths)+"; commit any that belong to the change, and have git ignore local ones such as .env")
+		notices = append(notices, "uncommitted files were not judged: "+words.Quoted(paths, 1)+"; commit any that belong to the change, and have git ignore local ones such as .env")
 	}
 	if mergeBase, err := repo.Resolve(ctx, result.MergeBase); err == nil {
 		if file := glmhammer.Unpacked(os.DirFS(work.Top), head, mergeBase); file != "" {

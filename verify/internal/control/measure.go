@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
@@ -109,9 +110,9 @@ func (l *lab) takeAway(ctx context.Context, w work, checks []check, rebuild bool
 	}
 	names, _ := w.subjects()
 	if stuck {
-		return Proof{Status: Weak, Detail: fmt.Sprintf("without %s the checks do not compile or load, which shows nothing of behaviour", Some(names))}, nil
+		return Proof{Status: Weak, Detail: fmt.Sprintf("without %s the checks do not compile or load, which shows nothing of behaviour", words.Quoted(names, 3))}, nil
 	}
-	return Proof{Status: Unproven, Detail: fmt.Sprintf("no check notices %s being %s", Some(names), unnoticed)}, nil
+	return Proof{Status: Unproven, Detail: fmt.Sprintf("no check notices %s being %s", words.Quoted(names, 3), unnoticed)}, nil
 }
 
 func provenBy(out outcome) Proof {
@@ -174,17 +175,4 @@ func (l *lab) rebuild(ctx context.Context) (built bool, err error) {
 		}
 	}
 	return true, nil
-}
-
-// Some quotes the first few names.
-func Some(names []string) string {
-	const most = 3
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%q", names[i])
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
-	}
-	return strings.Join(quoted, ", ")
 }

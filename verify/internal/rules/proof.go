@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -95,7 +96,7 @@ var taskUnproven = Rule{
 func unprovenFinding(proof control.Proof) Finding {
 	finding := Finding{Message: proof.Detail, Place: proof.Place}
 	if len(proof.Tests) > 0 {
-		finding.Message += ", not even the new " + control.Some(proof.Tests)
+		finding.Message += ", not even the new " + words.Quoted(proof.Tests, 3)
 	}
 	return finding
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
@@ -99,7 +100,7 @@ func lossFinding(losses []control.Loss, level policy.Level) Finding {
 	if first.NoResult {
 		outcome = "needs a name that the new source lacks"
 	}
-	finding := Finding{Level: level, Place: first.Place, Message: fmt.Sprintf(subject, control.Some(names), first.Fate) + outcome}
+	finding := Finding{Level: level, Place: first.Place, Message: fmt.Sprintf(subject, words.Quoted(names, 3), first.Fate) + outcome}
 	for _, excerpt := range []Excerpt{{"before", first.Before}, {"after", first.After}, {"the base version on the new source", first.Failure}} {
 		if strings.TrimSpace(excerpt.Text) != "" {
 			finding.Excerpts = append(finding.Excerpts, Excerpt{excerpt.Label, firstOutputLines(excerpt.Text)})

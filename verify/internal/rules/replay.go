@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -113,16 +113,12 @@ var recordContradicted = Rule{
 
 // namedTests quotes the first few tests: test "A", or tests "A", "B", "C" and 4 more.
 func namedTests(tests []testresult.Test) string {
-	const most = 3
 	if len(tests) == 1 {
 		return fmt.Sprintf("test %q", tests[0].Name)
 	}
 	var names []string
-	for _, test := range tests[:min(most, len(tests))] {
-		names = append(names, fmt.Sprintf("%q", test.Name))
+	for _, test := range tests {
+		names = append(names, test.Name)
 	}
-	if len(tests) > most {
-		names = append(names, fmt.Sprintf("%d more", len(tests)-most))
-	}
-	return "tests " + strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+	return "tests " + words.Quoted(names, 3)
 }
