@@ -9,8 +9,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-// maxCommits is the most commits that a change may have.
-const maxCommits = 5000
+// MaxCommits is the most commits that a change may have.
+const MaxCommits = 5000
 
 // The limits of all commits together.
 const (
@@ -49,14 +49,14 @@ func (r *Repo) commit(id string) (Commit, error) {
 }
 
 func (r *Repo) ownCommits(ctx context.Context, c *Change, boundaryIsBase bool) ([]Commit, error) {
-	out, err := r.git.run(ctx, "rev-list", "--topo-order", "--reverse", "--max-count="+strconv.Itoa(maxCommits+1),
+	out, err := r.git.run(ctx, "rev-list", "--topo-order", "--reverse", "--max-count="+strconv.Itoa(MaxCommits+1),
 		c.Head.Commit, "^"+c.Base.Commit, "^"+c.MergeBase.Commit, "--")
 	if err != nil {
 		return nil, err
 	}
 	ids := strings.Fields(out)
-	if len(ids) > maxCommits {
-		return nil, fmt.Errorf("the change has more than the limit of %d commits", maxCommits)
+	if len(ids) > MaxCommits {
+		return nil, fmt.Errorf("the change has more than the limit of %d commits", MaxCommits)
 	}
 	var commits []Commit
 	messages := 0

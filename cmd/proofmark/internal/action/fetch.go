@@ -6,10 +6,9 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v60/github"
-)
 
-// mostCommits bounds the requests that one pull request can cost.
-const mostCommits = 5000
+	"github.com/proofmark/proofmark/verify"
+)
 
 // longestFetch keeps a trickling transfer from holding the check for hours.
 const longestFetch = 20 * time.Minute
@@ -56,8 +55,8 @@ func (s step) compare(ctx context.Context, base, head string) (mergeBase string,
 		}
 		own = append(own, comparison.Commits...)
 		switch total := comparison.GetTotalCommits(); {
-		case total > mostCommits:
-			return "", nil, fmt.Errorf("the pull request has %d commits, and the limit is %d; check its base, or split it", total, mostCommits)
+		case total > verify.MaxCommits:
+			return "", nil, fmt.Errorf("the pull request has %d commits, and the limit is %d; check its base, or split it", total, verify.MaxCommits)
 		case len(own) >= total:
 			return comparison.GetMergeBaseCommit().GetSHA(), own, nil
 		case len(comparison.Commits) == 0:
