@@ -21,12 +21,12 @@ func BenchmarkFetch(b *testing.B) {
 func compareFetch(b *testing.B, binary proofmark, repo string) {
 	const laterCommits = 200
 	var h history
-	h.branch(scenario.Base, git(b, repo, "rev-parse", scenario.Base))
+	h.Branch(scenario.Base, git(b, repo, "rev-parse", scenario.Base))
 	for i := range laterCommits {
-		h.commit(scenario.Base, "Move on", files{fmt.Sprintf("later/file%d.go", i): code(fmt.Sprintf("Later%dStep", i), 8)})
+		h.Commit(scenario.Base, "Move on", files{fmt.Sprintf("later/file%d.go", i): code(fmt.Sprintf("Later%dStep", i), 8)})
 	}
-	h.commit(scenario.Base, "Set the policy", files{".github/proofmark.yml": "depth: static\n"})
-	h.addTo(b, repo)
+	h.Commit(scenario.Base, "Set the policy", files{".github/proofmark.yml": "depth: static\n"})
+	h.AddTo(b, repo)
 
 	server := fakegithub.New(b, repo)
 	credential := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + fakegithub.WriteToken))

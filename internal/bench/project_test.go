@@ -90,7 +90,7 @@ func (p *project) wire(name string) string {
 }
 
 func (p *project) commit(h *history, branch, message string) {
-	h.commit(branch, message, p.written)
+	h.Commit(branch, message, p.written)
 	p.written = files{}
 }
 
@@ -179,7 +179,7 @@ func (l language) pull(tb testing.TB, suite time.Duration, jobs ...job) string {
 	p.wire("Scale")
 	var h history
 	p.commit(&h, scenario.Base, "Start")
-	h.branch(scenario.Head, "refs/heads/"+scenario.Base)
+	h.Branch(scenario.Head, "refs/heads/"+scenario.Base)
 	r := run{verification: l.verification, record: "exit 0\n"}
 	for i, do := range jobs {
 		r.tasks = append(r.tasks, do(&p, i+1))
@@ -188,5 +188,5 @@ func (l language) pull(tb testing.TB, suite time.Duration, jobs ...job) string {
 	p.written = r.plan()
 	maps.Copy(p.written, r.evidence())
 	p.commit(&h, scenario.Head, "Record the plan and the evidence")
-	return h.create(tb)
+	return h.Create(tb)
 }

@@ -39,7 +39,7 @@ func (s shape) addBase(h *history) {
 	for part := range s.files / filesOfPart {
 		edited[partFile(part, "store")], edited[partFile(part, "serve")] = code("Store", 8), code("Serve", 8)
 	}
-	h.commit(scenario.Base, "Add the service", edited)
+	h.Commit(scenario.Base, "Add the service", edited)
 }
 
 // addPull commits the plan, the work and the evidence. Each part has a private function, whose callers are looked for.
@@ -71,12 +71,12 @@ func (s shape) addPull(h *history) {
 		t.mentions = []string{"style.go"}
 		t.criteria = []string{fmt.Sprintf("`go test ./service/... -run TestPart%d` passes", part), "A negative count is taken for none"}
 	}
-	h.branch(scenario.Head, "refs/heads/"+scenario.Base)
-	h.commit(scenario.Head, "Plan the work", r.plan())
+	h.Branch(scenario.Head, "refs/heads/"+scenario.Base)
+	h.Commit(scenario.Head, "Plan the work", r.plan())
 	for i, written := range work {
-		h.commit(scenario.Head, fmt.Sprintf("Do step %d", i+1), written)
+		h.Commit(scenario.Head, fmt.Sprintf("Do step %d", i+1), written)
 	}
-	h.commit(scenario.Head, "Record the evidence", r.evidence())
+	h.Commit(scenario.Head, "Record the evidence", r.evidence())
 }
 
 // addLongPast commits a large tree, and then edits a few files at a time.
@@ -86,12 +86,12 @@ func addLongPast(h *history, fileCount, commits int) {
 	for i := range fileCount {
 		tree[path(i)] = code(fmt.Sprintf("Unit%dStep", i), 8)
 	}
-	h.commit(scenario.Base, "Start", tree)
+	h.Commit(scenario.Base, "Start", tree)
 	for i := 1; i < commits; i++ {
 		// A large prime spreads the edits over the tree.
 		edited := path(i * 7919 % fileCount)
 		tree[edited] += fmt.Sprintf("\nconst revision%d = %[1]d\n", i)
-		h.commit(scenario.Base, fmt.Sprintf("Revise %d", i), files{edited: tree[edited]})
+		h.Commit(scenario.Base, fmt.Sprintf("Revise %d", i), files{edited: tree[edited]})
 	}
 }
 
@@ -106,6 +106,6 @@ func addEarlierRuns(h *history, count int) {
 		for path, text := range r.evidence() {
 			stored[strings.Replace(path, ".glm-hammer", fmt.Sprintf(".proofmark/runs/work-%d", i), 1)] = text
 		}
-		h.commit(scenario.Base, "Merge earlier work", stored)
+		h.Commit(scenario.Base, "Merge earlier work", stored)
 	}
 }

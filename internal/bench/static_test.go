@@ -23,7 +23,7 @@ func (s shape) alone(tb testing.TB) string {
 	var h history
 	s.addBase(&h)
 	s.addPull(&h)
-	return packed(tb, h.create(tb))
+	return packed(tb, h.Create(tb))
 }
 
 func (s shape) onLargeBase(tb testing.TB) string {
@@ -31,7 +31,7 @@ func (s shape) onLargeBase(tb testing.TB) string {
 	addLongPast(&h, largeFiles, largeCommits)
 	s.addBase(&h)
 	s.addPull(&h)
-	return packed(tb, h.create(tb))
+	return packed(tb, h.Create(tb))
 }
 
 func (s shape) afterEarlierRuns(tb testing.TB) string {
@@ -39,7 +39,7 @@ func (s shape) afterEarlierRuns(tb testing.TB) string {
 	addEarlierRuns(&h, earlierRuns)
 	s.addBase(&h)
 	s.addPull(&h)
-	return packed(tb, h.create(tb))
+	return packed(tb, h.Create(tb))
 }
 
 func (s shape) onRealBase(tb testing.TB) string {
@@ -49,10 +49,10 @@ func (s shape) onRealBase(tb testing.TB) string {
 	dir := tb.TempDir()
 	git(tb, ".", "clone", "--quiet", "--bare", "--single-branch", "--no-tags", *public, dir)
 	var h history
-	h.branch(scenario.Base, git(tb, dir, "rev-parse", "HEAD"))
+	h.Branch(scenario.Base, git(tb, dir, "rev-parse", "HEAD"))
 	s.addBase(&h)
 	s.addPull(&h)
-	h.addTo(tb, dir)
+	h.AddTo(tb, dir)
 	return dir
 }
 
