@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/control"
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/docker"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
@@ -40,13 +42,11 @@ func (v *verification) execute(ctx context.Context) error {
 			v.notice("the sandbox could not be removed: %v", err)
 		}
 	}()
-	session := &replay.Session{
-		Sandbox: box, Checkout: v.checkouts.Write, Paths: paths, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
+	pool := &run.Pool{
+		Languages: languages.Languages,
+		Sandbox:   box, Checkout: v.checkouts.Write, Paths: paths, Timeout: v.facts.Policy.Timeout, Progress: v.options.Progress,
 	}
-	seen, replayErr := session.Replay(ctx, v.job(tools))
-	if replayErr == nil {
-		seen.Criteria, replayErr = session.Criteria(ctx, v.replayed, v.facts.Runs)
-	}
+	seen, replayErr := replay.Run(ctx, pool, v.job(tools))
 	if replayErr != nil {
 		// What failed before the sandbox did still counts, and a cause keeps the rest from counting as absent.
 		seen.Causes = append(seen.Causes, replayErr.Error())
@@ -57,15 +57,15 @@ func (v *verification) execute(ctx context.Context) error {
 	v.facts.Replay = seen
 	v.judge(rules.Replay)
 	var proofErr error
-	if replayErr == nil && session.Head() != nil && v.facts.Policy.Depth == "proof" {
-		proofErr = v.prove(ctx, session)
+	if replayErr == nil && seen.SetUp && v.facts.Policy.Depth == "proof" {
+		proofErr = v.prove(ctx, pool)
 	}
-	v.showReplay(seen, session.Steps())
+	v.showReplay(seen, pool.Steps())
 	return errors.Join(recordErr, locateErr, proofErr)
 }
 
 // prove runs the controls in the checkout that the replay set up, and judges what they showed.
-func (v *verification) prove(ctx context.Context, session *replay.Session) (err error) {
+func (v *verification) prove(ctx context.Context, pool *run.Pool) (err error) {
 	job := control.Job{
 		Change: v.replayed, Files: v.facts.Files, Runs: v.facts.Runs, Plans: v.facts.Diff.Scope.Plans,
 		Replay: v.facts.Replay, Budget: v.facts.Policy.Budget,
@@ -76,7 +76,7 @@ func (v *verification) prove(ctx context.Context, session *replay.Session) (err 
 			return err
 		}
 	}
-	v.facts.Proof, err = control.Run(ctx, session, job)
+	v.facts.Proof, err = control.Run(ctx, pool, job)
 	v.judge(rules.Proof)
 	v.result.Causes = append(v.result.Causes, v.facts.Proof.Causes...)
 	v.result.Proof, v.result.ProofDetail = Proof(v.facts.Proof.Whole.Status), v.facts.Proof.Whole.Detail
@@ -86,7 +86,7 @@ func (v *verification) prove(ctx context.Context, session *replay.Session) (err 
 // job takes set-up and suite from the policy, and where it is silent from the base's toolchain.
 func (v *verification) job(tools toolchain.Toolchain) replay.Job {
 	job := replay.Job{
-		Head: v.replayed.Head.Commit, MergeBase: v.replayed.MergeBase.Commit, Runs: v.facts.Runs,
+		Change: v.replayed, Head: v.replayed.Head.Commit, MergeBase: v.replayed.MergeBase.Commit, Runs: v.facts.Runs,
 		Setup: v.facts.Policy.Setup, Suite: v.facts.Policy.Test,
 	}
 	if job.Setup == nil {

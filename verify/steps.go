@@ -4,11 +4,12 @@ import (
 	"cmp"
 
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-func (v *verification) showReplay(seen replay.Observed, steps []*replay.Step) {
+func (v *verification) showReplay(seen replay.Observed, steps []*run.Step) {
 	v.result.Notices = append(v.result.Notices, seen.Notices...)
 	v.result.Causes = append(v.result.Causes, seen.Causes...)
 	readings := v.readings()
@@ -31,10 +32,10 @@ func (v *verification) showReplay(seen replay.Observed, steps []*replay.Step) {
 }
 
 // readings are the outcomes that an exit code does not tell: a criterion may want a failure, and a control does.
-func (v *verification) readings() map[*replay.Step]StepOutcome {
-	readings := map[*replay.Step]StepOutcome{}
+func (v *verification) readings() map[*run.Step]StepOutcome {
+	readings := map[*run.Step]StepOutcome{}
 	for _, criterion := range v.facts.Replay.Criteria {
-		if step := criterion.Step; step != nil && step.Kind == replay.Criterion && !step.TimedOut {
+		if step := criterion.Step; step != nil && step.Kind == run.Criterion && !step.TimedOut {
 			if readings[step] = StepPassed; criterion.Unmet(step) != "" {
 				readings[step] = StepFailed
 			}
@@ -46,7 +47,7 @@ func (v *verification) readings() map[*replay.Step]StepOutcome {
 	return readings
 }
 
-func publicStep(step *replay.Step) Step {
+func publicStep(step *run.Step) Step {
 	public := Step{
 		Kind: string(step.Kind), Command: step.Command, Tree: step.Tree, Outcome: StepPassed,
 		ExitCode: step.ExitCode, Seconds: step.Duration.Seconds(), Output: step.Output,

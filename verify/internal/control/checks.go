@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -14,7 +15,7 @@ import (
 type check struct {
 	script shell.Script
 	// atHead is how it ran with the work in place.
-	atHead *replay.Step
+	atHead *run.Step
 	// criterion is nil for a command that only has to pass.
 	criterion *replay.CriterionResult
 	// after are the plan's earlier commands, tests aside. Without what they leave it might fail whatever the source does.
@@ -26,7 +27,7 @@ func (c check) runsCode() bool {
 	return c.script.Has(shell.Test, shell.Artifact, shell.Build)
 }
 
-func (c check) fails(step *replay.Step) bool {
+func (c check) fails(step *run.Step) bool {
 	if c.criterion != nil {
 		return c.criterion.Unmet(step) != ""
 	}
@@ -45,20 +46,20 @@ type checks struct {
 	// failed says that a command fails at the head, so that a control's failure would show nothing.
 	failed bool
 	// alone holds, by script key, how a check ran by itself at the head.
-	alone map[string]*replay.Step
+	alone map[string]*run.Step
 }
 
 func checksOf(seen replay.Observed) checks {
-	c := checks{results: map[string]testresult.Test{}, names: map[string]testresult.Status{}, alone: map[string]*replay.Step{}}
+	c := checks{results: map[string]testresult.Test{}, names: map[string]testresult.Status{}, alone: map[string]*run.Step{}}
 	var planned, earlier []check
 	for _, result := range seen.Results {
-		if result.Kind == replay.Setup || result.Status == replay.Dropped || result.Status == replay.Unavailable {
+		if result.Kind == run.Setup || result.Status == replay.Dropped || result.Status == replay.Unavailable {
 			continue
 		}
 		c.failed = c.failed || result.Status == replay.Failed
 		c.note(result.Step.Report)
 		next := check{script: result.Script(), atHead: result.Step}
-		if result.Kind == replay.Verification {
+		if result.Kind == run.Verification {
 			if next.after = earlier; !next.script.Has(shell.Test) {
 				earlier = append(earlier, check{script: next.script, atHead: next.atHead})
 			}
@@ -101,7 +102,7 @@ func (c checks) ofTask(plan, task string) []check {
 }
 
 // step runs a check within the budget. Emptied code can loop for ever, so it gets a few times what it took at the head.
-func (l *lab) step(ctx context.Context, tree *replay.Tree, c check, forgiven ...shell.Exit) (*replay.Step, error) {
+func (l *lab) step(ctx context.Context, tree *run.Tree, c check, forgiven ...shell.Exit) (*run.Step, error) {
 	const slack, factor = 30 * time.Second, 4
 	for _, earlier := range c.after {
 		step, err := l.step(ctx, tree, earlier)
@@ -120,7 +121,7 @@ func (l *lab) step(ctx context.Context, tree *replay.Tree, c check, forgiven ...
 	if c.atHead != nil {
 		tree.Limit = min(left, slack+factor*c.atHead.Duration)
 	}
-	step, err := tree.Run(ctx, replay.Control, c.script, forgiven...)
+	step, err := tree.Run(ctx, run.Control, c.script, forgiven...)
 	if err == nil && step.TimedOut && tree.Limit == left {
 		return nil, errBudget
 	}

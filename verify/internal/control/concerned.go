@@ -13,6 +13,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/code"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -64,8 +65,8 @@ func (l *lab) tryConcerned(ctx context.Context, edits []sandbox.File) (bool, err
 
 // onlyRewritten settles failures of old tests that all still pass, as they are now, at the head. Whether any other
 // was lost or has moved takes the whole suite to tell.
-func (l *lab) onlyRewritten(ctx context.Context, edits []sandbox.File, chosen selection, first *replay.Step) (bool, error) {
-	failures := newFailures(&replay.Step{}, first)
+func (l *lab) onlyRewritten(ctx context.Context, edits []sandbox.File, chosen selection, first *run.Step) (bool, error) {
+	failures := newFailures(&run.Step{}, first)
 	gone := func(test testresult.Test) bool { return l.checks.results[test.ID()].Status != testresult.Passed }
 	if len(failures) == 0 || len(first.Report.Broken) > 0 || slices.ContainsFunc(failures, gone) {
 		return false, nil
@@ -118,7 +119,7 @@ var plainRunner = regexp.MustCompile(`^(go test|cargo test|(python3? -m )?pytest
 // the runner may make it check more.
 func (l *lab) suiteIsPlain() bool {
 	return !slices.ContainsFunc(l.checks.suite, func(suite check) bool {
-		command := suite.script.Opening().Tests
+		command := suite.script.Key
 		if command == "npm test" {
 			command = onlyTestScript(l.Change.Head)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 )
 
 // Job is a change that has been replayed.
@@ -34,7 +35,7 @@ type Observed struct {
 	Tasks []TaskProof
 	Old   OldTests
 	// Effects says what each step that ran with work taken away showed.
-	Effects map[*replay.Step]Effect
+	Effects map[*run.Step]Effect
 	// Causes say which verdict the budget left open.
 	Causes []string
 }
@@ -75,7 +76,8 @@ var errBudget = errors.New("the budget for controls is spent")
 // lab is one run of the controls.
 type lab struct {
 	Job
-	session  *replay.Session
+	pool     *run.Pool
+	head     *run.Tree
 	deadline time.Time
 	sources  []*source
 	tests    testFiles
@@ -86,16 +88,19 @@ type lab struct {
 }
 
 // Run runs the controls in the session that replayed the change. With an error, it returns what it had seen.
-func Run(ctx context.Context, session *replay.Session, job Job) (Observed, error) {
+func Run(ctx context.Context, pool *run.Pool, job Job) (Observed, error) {
 	l := &lab{
-		Job: job, session: session, deadline: time.Now().Add(job.Budget), measured: map[string]Proof{},
-		observed: Observed{Effects: map[*replay.Step]Effect{}},
+		Job: job, pool: pool, deadline: time.Now().Add(job.Budget), measured: map[string]Proof{},
+		observed: Observed{Effects: map[*run.Step]Effect{}},
 	}
 	err := l.run(ctx)
 	return l.observed, err
 }
 
 func (l *lab) run(ctx context.Context) (err error) {
+	if l.head, _, err = l.pool.Shared(ctx, "head", l.Change.Head.Commit); err != nil {
+		return err
+	}
 	if l.sources, err = readSources(l.Change.Repo, l.Files); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -36,7 +37,7 @@ var (
 )
 
 // read tells a failure of behaviour from any other, and names the test or command that showed it.
-func (t trial) read(c check, step *replay.Step) (effect Effect, by string) {
+func (t trial) read(c check, step *run.Step) (effect Effect, by string) {
 	if !c.runsCode() {
 		return Unnoticed, ""
 	}
@@ -50,7 +51,7 @@ func (t trial) read(c check, step *replay.Step) (effect Effect, by string) {
 	_, looked := t.endedOnLook(step)
 	switch {
 	case step.TimedOut:
-		return Noticed, replay.Brief(c.script.Text) + ", which hangs without it"
+		return Noticed, run.Brief(c.script.Text) + ", which hangs without it"
 	case !c.fails(step) && len(step.Report.Broken) <= len(c.atHead.Report.Broken):
 		return Unnoticed, ""
 	case stuck:
@@ -58,7 +59,7 @@ func (t trial) read(c check, step *replay.Step) (effect Effect, by string) {
 	case len(failures) > 0 || looked || c.fails(c.atHead):
 		return Unnoticed, ""
 	}
-	return Noticed, replay.Brief(c.script.Text)
+	return Noticed, run.Brief(c.script.Text)
 }
 
 // emptyValue is a crash on the nothing that an emptied function returns.
@@ -86,7 +87,7 @@ func (t trial) lacks(message string) bool {
 }
 
 // stuck says whether some part of a step did not get as far as behaviour.
-func (t trial) stuck(step *replay.Step) bool {
+func (t trial) stuck(step *run.Step) bool {
 	if t.lacks(step.Output) || (len(step.FailedTests()) == 0 && notCompiled.MatchString(step.Output)) {
 		return true
 	}
@@ -95,15 +96,15 @@ func (t trial) stuck(step *replay.Step) bool {
 }
 
 // ownCutOff says whether one of the work's own tests was never reached, as after another test's panic.
-func (t trial) ownCutOff(atHead, step *replay.Step) bool {
-	reached := replay.IDs(step.Report.Tests)
+func (t trial) ownCutOff(atHead, step *run.Step) bool {
+	reached := testresult.IDs(step.Report.Tests)
 	return slices.ContainsFunc(atHead.Report.Tests, func(test testresult.Test) bool { return !reached[test.ID()] && t.own.touch(test) })
 }
 
 // newFailures are the tests that fail in a step and not in an earlier one, less groups that fail only by their members.
-func newFailures(earlier, step *replay.Step) []testresult.Test {
+func newFailures(earlier, step *run.Step) []testresult.Test {
 	failed := step.FailedTests()
-	old := replay.IDs(earlier.FailedTests())
+	old := testresult.IDs(earlier.FailedTests())
 	for _, test := range failed {
 		for _, separator := range []string{"/", " > "} {
 			for name := test.Name; strings.Contains(name, separator); {

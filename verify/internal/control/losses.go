@@ -11,6 +11,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/code"
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -54,8 +55,8 @@ func (l *lab) newLosses(configs []*testFile) *losses {
 }
 
 // addAll adds tests that fail on the new source, and names the last loss as what noticed the change.
-func (s *losses) addAll(failures []testresult.Test, onBase *replay.Step) {
-	passedOnBase := replay.IDs(onBase.Passed())
+func (s *losses) addAll(failures []testresult.Test, onBase *run.Step) {
+	passedOnBase := testresult.IDs(onBase.Passed())
 	for _, test := range failures {
 		s.add(test, passedOnBase)
 	}
@@ -215,7 +216,7 @@ func (s *losses) addUnloaded(broken []testresult.Broken) {
 }
 
 // addUnnamed adds a whole suite, for a runner that tells only its exit code.
-func (s *losses) addUnnamed(suite check, step *replay.Step) {
+func (s *losses) addUnnamed(suite check, step *run.Step) {
 	loss := Loss{Test: suite.script.Text, Fate: Rewritten, Failure: step.Telling()}
 	s.describeSupport(&loss, -1)
 	if loss.After == "" {

@@ -72,7 +72,7 @@ func (l *lab) quickFirst(ctx context.Context, w work) (Proof, error) {
 	all := slices.Concat(tried, l.checks.all)
 	proof, err := l.takeAway(ctx, w, all, false)
 	// Set-up may have built or installed a copy of the head's code, which the checks then ran in place of the edits.
-	if err == nil && proof.Status == Unproven && slices.ContainsFunc(l.session.Setup(), mayCopySource) {
+	if err == nil && proof.Status == Unproven && slices.ContainsFunc(l.pool.Setup, mayCopySource) {
 		return l.takeAway(ctx, w, all, true)
 	}
 	return proof, err
@@ -161,11 +161,11 @@ func mayCopySource(setup shell.Script) bool {
 }
 
 func (l *lab) rebuild(ctx context.Context) (built bool, err error) {
-	for _, script := range l.session.Setup() {
+	for _, script := range l.pool.Setup {
 		if !mayCopySource(script) {
 			continue
 		}
-		step, err := l.step(ctx, l.session.Head(), check{script: script})
+		step, err := l.step(ctx, l.head, check{script: script})
 		if err != nil {
 			return false, err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/code"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -91,11 +91,11 @@ func (l *lab) cutShort() bool {
 	return false
 }
 
-func (l *lab) runEdited(ctx context.Context, name string, edits []sandbox.File, c check) (*replay.Step, error) {
-	if err := l.session.Head().Edit(ctx, name, edits); err != nil {
+func (l *lab) runEdited(ctx context.Context, name string, edits []sandbox.File, c check) (*run.Step, error) {
+	if err := l.head.Edit(ctx, name, edits); err != nil {
 		return nil, err
 	}
-	return l.step(ctx, l.session.Head(), c)
+	return l.step(ctx, l.head, c)
 }
 
 // compareOld holds a failure of the old tests against a second try and against the base.
@@ -131,11 +131,11 @@ func (l *lab) compareOld(ctx context.Context, suite check, edits []sandbox.File,
 }
 
 // tryAgain runs old tests that have failed once more and, if they still fail, on the base. Else onBase is nil.
-func (l *lab) tryAgain(ctx context.Context, name string, edits []sandbox.File, c check) (second, onBase *replay.Step, err error) {
+func (l *lab) tryAgain(ctx context.Context, name string, edits []sandbox.File, c check) (second, onBase *run.Step, err error) {
 	if second, err = l.runEdited(ctx, name+", second try", edits, c); err != nil || !second.Failed() {
 		return second, nil, err
 	}
-	base, err := l.session.Base(ctx)
+	base, _, err := l.pool.Shared(ctx, "base", l.Change.MergeBase.Commit)
 	if base == nil {
 		return second, nil, err
 	}
@@ -147,7 +147,7 @@ func (l *lab) tryAgain(ctx context.Context, name string, edits []sandbox.File, c
 }
 
 // confirmed are the failures that came again in a second try, of tests that pass on the base.
-func confirmed(failures []testresult.Test, second, onBase *replay.Step) []testresult.Test {
-	failedAgain, passedOnBase := replay.IDs(second.FailedTests()), replay.IDs(onBase.Passed())
+func confirmed(failures []testresult.Test, second, onBase *run.Step) []testresult.Test {
+	failedAgain, passedOnBase := testresult.IDs(second.FailedTests()), testresult.IDs(onBase.Passed())
 	return slices.DeleteFunc(slices.Clone(failures), func(test testresult.Test) bool { return !failedAgain[test.ID()] || !passedOnBase[test.ID()] })
 }

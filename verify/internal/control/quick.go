@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -78,14 +78,14 @@ func (l *lab) isQuick(c check) bool {
 	})
 }
 
-func (l *lab) runAlone(ctx context.Context, c check) (*replay.Step, error) {
+func (l *lab) runAlone(ctx context.Context, c check) (*run.Step, error) {
 	if step := l.checks.alone[c.script.Key]; step != nil {
 		return step, nil
 	}
-	if err := l.session.Head().Reset(ctx, "head, by itself"); err != nil {
+	if err := l.head.Reset(ctx, "head, by itself"); err != nil {
 		return nil, err
 	}
-	step, err := l.step(ctx, l.session.Head(), c)
+	step, err := l.step(ctx, l.head, c)
 	l.checks.alone[c.script.Key] = step
 	return step, err
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
@@ -40,7 +40,7 @@ type outcome struct {
 // try runs checks until one notices.
 func (l *lab) try(ctx context.Context, t trial, checks []check) (outcome, error) {
 	var out outcome
-	tree := l.session.Head()
+	tree := l.head
 	if err := tree.Edit(ctx, t.name, t.edits); err != nil {
 		return out, err
 	}
@@ -83,11 +83,11 @@ func (c check) addsNothingTo(passed map[string]bool) bool {
 }
 
 // stepPastLooks runs a check, and again past a linter or a look at the edited files that ended it early.
-func (l *lab) stepPastLooks(ctx context.Context, t trial, c check) (*replay.Step, error) {
+func (l *lab) stepPastLooks(ctx context.Context, t trial, c check) (*run.Step, error) {
 	const mostForgiven = 4
 	var forgiven []shell.Exit
 	for {
-		step, err := l.step(ctx, l.session.Head(), c, forgiven...)
+		step, err := l.step(ctx, l.head, c, forgiven...)
 		if err != nil || !c.runsCode() || !c.fails(step) || len(forgiven) == mostForgiven {
 			return step, err
 		}
@@ -101,7 +101,7 @@ func (l *lab) stepPastLooks(ctx context.Context, t trial, c check) (*replay.Step
 }
 
 // endedOnLook says whether a step's last call read the source as text, which shows nothing of behaviour.
-func (t trial) endedOnLook(step *replay.Step) (shell.Exit, bool) {
+func (t trial) endedOnLook(step *run.Step) (shell.Exit, bool) {
 	if len(step.Exits) == 0 {
 		return shell.Exit{}, false
 	}

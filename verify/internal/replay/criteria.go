@@ -6,14 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/criterion"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
-
-// Criterion is the kind of a step that runs an acceptance criterion's command.
-const Criterion Kind = "criterion"
 
 // What can become of a criterion besides Passed, Failed and Unavailable.
 const (
@@ -33,7 +30,7 @@ type CriterionResult struct {
 	Check  criterion.Check
 	Status Status
 	// Step is the run at the head. It is nil if the command was not started.
-	Step *Step
+	Step *run.Step
 	// Unaided says that the step ran tests, and found no file that another command had left.
 	Unaided bool
 	// HeldAt is the earlier commit at which an Outdated criterion held, if any.
@@ -41,7 +38,7 @@ type CriterionResult struct {
 }
 
 // Unmet says what a step did that makes the criterion false. It is empty if the criterion holds.
-func (r CriterionResult) Unmet(step *Step) string {
+func (r CriterionResult) Unmet(step *run.Step) string {
 	unmet := r.Check.UnmetBy(step.Outcome, step.Report)
 	if unmet == "" && r.Check.WantsSuccess() && step.Failed() {
 		return "exits with 0 but hides a failure"
@@ -64,15 +61,15 @@ func (t *trial) open() bool {
 	return t.Status == Failed && !t.final
 }
 
-// Criteria runs the criteria that are commands, after Replay. With an error there are no results, since a criterion
+// criteria runs the criteria that are commands. With an error there are no results, since a criterion
 // that seems false has not had all its tries.
-func (s *Session) Criteria(ctx context.Context, c *change.Change, runs []claims.Run) ([]CriterionResult, error) {
-	groups := slices.DeleteFunc(trialsOf(runs), s.needsAuthor)
-	if len(groups) == 0 || s.Head() == nil {
+func (r *replayer) criteria(ctx context.Context) ([]CriterionResult, error) {
+	groups := slices.DeleteFunc(trialsOf(r.job.Runs), r.needsAuthor)
+	if len(groups) == 0 {
 		return nil, nil
 	}
-	e := examiner{session: s, trials: slices.Concat(groups...)}
-	if err := e.examine(ctx, c); err != nil {
+	e := examiner{pool: r.Pool, trials: slices.Concat(groups...)}
+	if err := e.examine(ctx, r.head, r.job.Change); err != nil {
 		return nil, err
 	}
 	worstFirst := []Status{Failed, Outdated, Unavailable, Unsettled, Passed}
@@ -120,7 +117,7 @@ func workingFolder(plan claims.Plan) string {
 }
 
 // judge gives a trial the status that a run at the head shows.
-func (t *trial) judge(step *Step) {
+func (t *trial) judge(step *run.Step) {
 	t.Step, t.final, t.Unaided = step, step.TimedOut, false
 	switch holds := t.Unmet(step) == ""; {
 	case lacksProgram(step):
@@ -135,7 +132,7 @@ func (t *trial) judge(step *Step) {
 	}
 }
 
-func lacksProgram(step *Step) bool {
+func lacksProgram(step *run.Step) bool {
 	const cannotExecute = 126
 	return step.Missing != "" || slices.ContainsFunc(step.Exits, func(exit shell.Exit) bool {
 		return (exit.Code == shell.NotFound || exit.Code == cannotExecute) && !exit.Optional()
@@ -150,7 +147,7 @@ var (
 )
 
 // cannotRunHere says whether a step failed for want of something that only the author's machine has.
-func cannotRunHere(step *Step) bool {
+func cannotRunHere(step *run.Step) bool {
 	lacksInput := strings.Contains(step.Command, " /tmp/") && noFile.MatchString(step.Output)
 	return lacksProgram(step) || lacksInput || noService.MatchString(step.Output)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/run"
 )
 
 // lookBack runs the false criteria at earlier commits, since a later task may rightly change what they state.
@@ -18,19 +19,19 @@ func (e *examiner) lookBack(ctx context.Context, c *change.Change) error {
 		}
 		const short = 7
 		name := "commit " + commit[:short]
-		tree, err := e.session.OpenAt(ctx, name, commit)
+		tree, _, err := e.pool.Open(ctx, name, commit)
 		if err != nil {
 			return err
 		}
 		if tree == nil {
 			continue
 		}
-		err = e.afterOthers(ctx, tree, name, func(t *trial, step *Step) {
+		err = e.afterOthers(ctx, tree, name, func(t *trial, step *run.Step) {
 			if t.Unmet(step) == "" && !lacksProgram(step) && t.begunBy(c, commit) {
 				t.Status, t.HeldAt = Outdated, commit[:short]
 			}
 		})
-		if err := errors.Join(err, tree.workspace.Close()); err != nil {
+		if err := errors.Join(err, tree.Close()); err != nil {
 			return err
 		}
 	}

@@ -1,13 +1,13 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
@@ -16,15 +16,14 @@ const preparedTree = "head, after the plan's commands"
 // examiner takes the criteria through their tries. Those that hold at once share one checkout, which is restored only
 // when a command alters a committed file.
 type examiner struct {
-	session *Session
-	trials  []*trial
+	pool   *run.Pool
+	trials []*trial
 	// verification holds the plans' commands.
 	verification []shell.Script
 }
 
-func (e *examiner) examine(ctx context.Context, c *change.Change) error {
-	head := e.session.Head()
-	if err := e.firstTry(ctx, head, c.Head); err != nil {
+func (e *examiner) examine(ctx context.Context, head *run.Tree, c *change.Change) error {
+	if err := e.firstTry(ctx, head); err != nil {
 		return err
 	}
 	if err := e.afterOthers(ctx, head, preparedTree, (*trial).judge); err != nil {
@@ -50,14 +49,14 @@ func (e *examiner) examine(ctx context.Context, c *change.Change) error {
 }
 
 // replayed returns the replay's last run of each command at the head, and notes the plans' commands.
-func (e *examiner) replayed() map[string]*Step {
-	steps := map[string]*Step{}
-	for _, step := range e.session.steps {
+func (e *examiner) replayed() map[string]*run.Step {
+	steps := map[string]*run.Step{}
+	for _, step := range e.pool.Steps() {
 		script, err := shell.Parse(step.Command)
-		if err != nil || step.Kind == Setup || (step.Tree != headTree && step.Tree != secondTree) {
+		if err != nil || step.Kind == run.Setup || (step.Tree != headTree && step.Tree != secondTree) {
 			continue
 		}
-		if step.Kind == Verification && steps[script.Key] == nil && !step.TimedOut {
+		if step.Kind == run.Verification && steps[script.Key] == nil && !step.TimedOut {
 			e.verification = append(e.verification, script)
 		}
 		steps[script.Key] = step
@@ -65,26 +64,29 @@ func (e *examiner) replayed() map[string]*Step {
 	return steps
 }
 
-func (e *examiner) firstTry(ctx context.Context, head *Tree, files *change.Tree) error {
+func (e *examiner) firstTry(ctx context.Context, head *run.Tree) error {
 	replayed := e.replayed()
 	var setUp leftovers
 	started := false
 	for _, t := range e.trials {
-		if e.reuse(t, replayed, files) {
+		if step := replayed[t.Check.Script.Key]; step != nil {
+			t.judge(step)
+			// The replay has tried a failing command twice.
+			t.final, t.Unaided = step.Failed() && t.Check.WantsSuccess(), step.Fresh
 			continue
 		}
 		unaided := false
-		if head.name != headTree || head.done[t.Check.Script.Key] == nil {
+		if !head.Ran(headTree, t.Check.Script) {
 			// A criterion must not pass on what the suite left behind, so its first command finds a clean checkout.
-			if !started || !head.succeeds(ctx, "git diff --quiet HEAD") {
+			if !started || !head.Succeeds(ctx, "git diff --quiet HEAD") {
 				if err := head.Reset(ctx, headTree); err != nil {
 					return err
 				}
 			}
 			if !started {
-				setUp, started = head.leftovers(ctx), true
+				setUp, started = leftoversIn(ctx, head), true
 			}
-			unaided = t.Check.Script.Has(shell.Test) && (!head.used || len(head.leftovers(ctx).since(setUp)) == 0)
+			unaided = t.Check.Script.Has(shell.Test) && len(leftoversIn(ctx, head).since(setUp)) == 0
 		}
 		t.Status = Failed
 		if err := t.run(ctx, head, t.Check.Script, (*trial).judge); err != nil {
@@ -95,32 +97,16 @@ func (e *examiner) firstTry(ctx context.Context, head *Tree, files *change.Tree)
 	return nil
 }
 
-// reuse judges a trial by a step of the replay, if one stands for it.
-func (e *examiner) reuse(t *trial, replayed map[string]*Step, files *change.Tree) bool {
-	var clean *Step
-	if t.Check.WantsOnlySuccess() {
-		clean = cmp.Or(e.session.alreadyPassed(t.Check.Script), e.session.packagePassed(t.Check.Script, files))
-	}
-	step := cmp.Or(replayed[t.Check.Script.Key], clean)
-	if step == nil {
-		return false
-	}
-	t.judge(step)
-	// The replay has tried a failing command twice.
-	t.final, t.Unaided = step.Failed() && t.Check.WantsSuccess(), clean != nil
-	return true
-}
-
 // run hands a run of the script to seen. It does not start a program that is no common tool and that the checkout did
 // not provide: whatever this machine has under that name is not the pull request's.
-func (t *trial) run(ctx context.Context, tree *Tree, script shell.Script, seen func(*trial, *Step)) error {
+func (t *trial) run(ctx context.Context, tree *run.Tree, script shell.Script, seen func(*trial, *run.Step)) error {
 	for _, name := range t.Check.Unfamiliar() {
 		const provided = `case $(command -v '%s') in "$PWD"/* | "$HOME"/*) ;; *) exit 1 ;; esac`
-		if !tree.succeeds(ctx, fmt.Sprintf(provided, name)) {
+		if !tree.Succeeds(ctx, fmt.Sprintf(provided, name)) {
 			return nil
 		}
 	}
-	step, err := tree.Run(ctx, Criterion, script)
+	step, err := tree.Run(ctx, run.Criterion, script)
 	if err == nil {
 		seen(t, step)
 	}
@@ -135,7 +121,7 @@ func prepares(script shell.Script) bool {
 
 // afterOthers runs the open trials after the plans' commands and the earlier criteria, for what those build. Committed
 // files that they alter are put back.
-func (e *examiner) afterOthers(ctx context.Context, tree *Tree, name string, seen func(*trial, *Step)) error {
+func (e *examiner) afterOthers(ctx context.Context, tree *run.Tree, name string, seen func(*trial, *run.Step)) error {
 	trials := e.trials
 	for len(trials) > 0 && !trials[len(trials)-1].open() {
 		trials = trials[:len(trials)-1]
@@ -150,7 +136,7 @@ func (e *examiner) afterOthers(ctx context.Context, tree *Tree, name string, see
 		if !prepares(script) {
 			continue
 		}
-		if _, err := tree.Run(ctx, Criterion, script); err != nil {
+		if _, err := tree.Run(ctx, run.Criterion, script); err != nil {
 			return err
 		}
 	}
@@ -158,12 +144,12 @@ func (e *examiner) afterOthers(ctx context.Context, tree *Tree, name string, see
 		var err error
 		switch {
 		case t.open():
-			tree.succeeds(ctx, "git checkout -q HEAD -- .")
+			tree.Succeeds(ctx, "git checkout -q HEAD -- .")
 			// The same command may give another answer now that more has been built.
-			delete(tree.done, t.Check.Script.Key)
+			tree.Forget(t.Check.Script)
 			err = t.run(ctx, tree, t.Check.Script, seen)
 		case prepares(t.Check.Script) && t.Step != nil && !t.Step.TimedOut:
-			_, err = tree.Run(ctx, Criterion, t.Check.Script)
+			_, err = tree.Run(ctx, run.Criterion, t.Check.Script)
 		}
 		if err != nil {
 			return err
@@ -174,7 +160,7 @@ func (e *examiner) afterOthers(ctx context.Context, tree *Tree, name string, see
 
 // alone gives each open trial a checkout that no other command has touched, and then the folder in which its plan's
 // verification runs.
-func (e *examiner) alone(ctx context.Context, head *Tree) error {
+func (e *examiner) alone(ctx context.Context, head *run.Tree) error {
 	for _, t := range e.trials {
 		if !t.open() || t.Step == nil {
 			continue
@@ -182,7 +168,7 @@ func (e *examiner) alone(ctx context.Context, head *Tree) error {
 		if err := head.Reset(ctx, secondTree); err != nil {
 			return err
 		}
-		delete(head.done, t.Check.Script.Key)
+		head.Forget(t.Check.Script)
 		if err := t.run(ctx, head, t.Check.Script, (*trial).improve); err != nil {
 			return err
 		}
@@ -201,7 +187,7 @@ func (e *examiner) alone(ctx context.Context, head *Tree) error {
 }
 
 // improve judges by a step unless that fails too.
-func (t *trial) improve(step *Step) {
+func (t *trial) improve(step *run.Step) {
 	again := *t
 	if again.judge(step); again.Status != Failed {
 		*t = again

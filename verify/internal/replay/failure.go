@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // rerun runs the wanted checks of a group in a clean tree, after the earlier ones that may prepare them. It returns
 // their steps by position, and nil for the others.
-func rerun(ctx context.Context, tree *Tree, name string, group []Result, wanted func(Result) bool, forgiven [][]shell.Exit) ([]*Step, error) {
-	steps := make([]*Step, len(group))
+func rerun(ctx context.Context, tree *run.Tree, name string, group []Result, wanted func(Result) bool, forgiven [][]shell.Exit) ([]*run.Step, error) {
+	steps := make([]*run.Step, len(group))
 	for len(group) > 0 && !wanted(group[len(group)-1]) {
 		group = group[:len(group)-1]
 	}
@@ -78,10 +79,11 @@ func (r *replayer) compare(ctx context.Context, group []Result) error {
 	if !slices.ContainsFunc(group, mayBeOld) {
 		return nil
 	}
-	if _, err := r.openBase(ctx); err != nil || r.base == nil {
+	tree, _, err := r.base(ctx)
+	if tree == nil {
 		return err
 	}
-	onBase, err := rerun(ctx, r.base, baseTree, group, mayBeOld, nil)
+	onBase, err := rerun(ctx, tree, baseTree, group, mayBeOld, nil)
 	if err != nil {
 		return err
 	}
@@ -92,28 +94,28 @@ func (r *replayer) compare(ctx context.Context, group []Result) error {
 		case result.Guessed && cannotRun(base) && len(result.Step.FailedTests()) == 0:
 			result.Status = Dropped
 			r.notice("the guessed suite %s was dropped: on the base it %s; name the suite with `test` in the policy",
-				Brief(result.Command), whyNot(base))
+				run.Brief(result.Command), whyNot(base))
 		default:
 			result.holdAgainst(base)
 		}
 	}
-	return r.lookPast(ctx, group)
+	return r.lookPast(ctx, tree, group)
 }
 
-func cannotRun(step *Step) bool {
+func cannotRun(step *run.Step) bool {
 	return step.TimedOut || (step.Failed() && len(step.Report.Tests) == 0)
 }
 
 // holdAgainst marks the result Inherited if all that is wrong with it is wrong on the base too, and else Failed.
-func (r *Result) holdAgainst(base *Step) {
+func (r *Result) holdAgainst(base *run.Step) {
 	head := r.Step
-	failedOnBase := IDs(base.FailedTests())
+	failedOnBase := testresult.IDs(base.FailedTests())
 	r.Old = slices.DeleteFunc(head.FailedTests(), func(test testresult.Test) bool { return !failedOnBase[test.ID()] })
 
 	newCall := slices.ContainsFunc(head.FailedCalls(), func(exit shell.Exit) bool { return !slices.Contains(base.Exits, exit) })
 	newBreak := slices.ContainsFunc(head.Report.Broken, func(broken testresult.Broken) bool { return !r.brokenBefore(broken, base) })
 	named := len(r.Old)+len(head.Report.Broken) > 0
-	sameWords := r.IsSuite && base.Failed() && !addsComplaint(head.Output, base.Output)
+	sameWords := r.IsSuite && base.Failed() && !run.AddsComplaint(head.Output, base.Output)
 
 	r.Status = Failed
 	if len(r.New()) == 0 && !newCall && !newBreak && !head.TimedOut && head.ExitCode == base.ExitCode && (named || sameWords) {
@@ -123,12 +125,12 @@ func (r *Result) holdAgainst(base *Step) {
 
 // brokenBefore says whether a suite fails to load on the base for the same reason. One that the plan asks for by name
 // is the plan's to supply.
-func (r *Result) brokenBefore(broken testresult.Broken, base *Step) bool {
+func (r *Result) brokenBefore(broken testresult.Broken, base *run.Step) bool {
 	if !r.IsSuite && strings.Contains(r.Command, path.Base(broken.Suite)) {
 		return false
 	}
 	return slices.ContainsFunc(base.Report.Broken, func(old testresult.Broken) bool {
-		return old.Suite == broken.Suite && !addsComplaint(broken.Detail, old.Detail)
+		return old.Suite == broken.Suite && !run.AddsComplaint(broken.Detail, old.Detail)
 	})
 }
 
@@ -146,7 +148,7 @@ func cutShort(result Result) bool {
 
 // lookPast runs such scripts again with the old failures forgiven. What fails after them is new, unless it is a test
 // that fails on the base too.
-func (r *replayer) lookPast(ctx context.Context, group []Result) error {
+func (r *replayer) lookPast(ctx context.Context, base *run.Tree, group []Result) error {
 	forgiven := make([][]shell.Exit, len(group))
 	for i, result := range group {
 		if cutShort(result) {
@@ -172,7 +174,7 @@ func (r *replayer) lookPast(ctx context.Context, group []Result) error {
 	namesMore := func(result Result) bool {
 		return result.Status == Failed && result.Step.Tree == headTree+pastOld && len(result.New()) > 0
 	}
-	onBase, err := rerun(ctx, r.base, baseTree+pastOld, group, namesMore, forgiven)
+	onBase, err := rerun(ctx, base, baseTree+pastOld, group, namesMore, forgiven)
 	for i, base := range onBase {
 		if base != nil {
 			group[i].holdAgainst(base)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
@@ -36,32 +37,26 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 	return nil
 }
 
-// runInOrder gives each check its first run, and remembers the tests that pass while the checkout is still as set-up
-// left it. A plan's copy of the suite may use what earlier commands built, but is not the suite once they edit it.
+// runInOrder gives each check its first run. A plan's copy of the suite may use what earlier commands built, but is
+// no longer the suite once they have edited it.
 func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, error) {
 	var setUp leftovers
 	if slices.ContainsFunc(checks[1:], func(check Check) bool { return check.IsSuite }) {
-		setUp = r.head.leftovers(ctx)
+		setUp = leftoversIn(ctx, r.head)
 	}
-	results, clean := make([]Result, len(checks)), true
+	results := make([]Result, len(checks))
 	for i, check := range checks {
-		if check.IsSuite && !clean && r.head.leftovers(ctx).since(setUp).editTheSuite() {
+		if check.IsSuite && i > 0 && leftoversIn(ctx, r.head).since(setUp).editTheSuite() {
 			check.IsSuite = false
 		}
-		opening := check.script.Opening()
-		clean = clean && (!opening.Builds || r.head.succeeds(ctx, buildLeavesNothing))
 		step, err := r.head.Run(ctx, check.Kind, check.script)
 		if err != nil {
 			return nil, err
 		}
 		results[i] = Result{Check: check, Status: Passed, Step: step}
 		if step.Failed() {
-			results[i].Status, clean = Failed, false
+			results[i].Status = Failed
 		}
-		if clean && opening.Tests != "" {
-			r.passedClean[opening.Tests] = step
-		}
-		clean = clean && opening.Inert
 	}
 	return results, nil
 }
@@ -76,7 +71,7 @@ func (r *replayer) dropOutdated(ctx context.Context, result *Result) error {
 	if command.HeldAt == "" {
 		return nil
 	}
-	tree, err := r.OpenAt(ctx, "commit of task "+command.Task, command.HeldAt)
+	tree, _, err := r.Open(ctx, "commit of task "+command.Task, command.HeldAt)
 	if err != nil || tree == nil {
 		return err
 	}
@@ -86,9 +81,9 @@ func (r *replayer) dropOutdated(ctx context.Context, result *Result) error {
 	}
 	if !step.Failed() {
 		result.Status = Dropped
-		r.notice("task %s's command %s held at its commit %.7s, and later tasks outdated it", command.Task, Brief(result.Command), command.HeldAt)
+		r.notice("task %s's command %s held at its commit %.7s, and later tasks outdated it", command.Task, run.Brief(result.Command), command.HeldAt)
 	}
-	return tree.workspace.Close()
+	return tree.Close()
 }
 
 func (r *replayer) commandAt(place claims.Place) claims.Command {

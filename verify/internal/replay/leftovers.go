@@ -7,15 +7,16 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/run"
 )
 
 // leftovers are how a checkout differs from its commit, as lines of "git status".
 type leftovers []string
 
-// leftovers leaves out the caches that any run of Python writes. A sandbox without git shows none.
-func (t *Tree) leftovers(ctx context.Context) leftovers {
+// leftoversIn leaves out the caches that any run of Python writes. A sandbox without git shows none.
+func leftoversIn(ctx context.Context, t *run.Tree) leftovers {
 	const script = "git -c core.quotePath=false status --porcelain --ignored | grep -v -e __pycache__ -e .pytest_cache"
-	printed, _ := t.chore(ctx, script)
+	printed, _ := t.Chore(ctx, script)
 	return slices.Collect(strings.Lines(printed))
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -13,8 +14,10 @@ import (
 type Observed struct {
 	// Results has one entry for each check, and for a set-up command that did not simply pass.
 	Results []Result
+	// SetUp says that the head could be set up.
+	SetUp bool
 	// Steps are all commands that ran, in order.
-	Steps []*Step
+	Steps []*run.Step
 	// Criteria are the acceptance criteria that are commands.
 	Criteria []CriterionResult
 	// Records are the E2E records, held against the replay.
@@ -27,7 +30,7 @@ type Observed struct {
 
 // Check is a command that has to pass.
 type Check struct {
-	Kind    Kind
+	Kind    run.Kind
 	Command string
 	// Place is where a plan gives the command, Plan is that plan's path, and Task the task that it verifies, if only one.
 	Place      claims.Place
@@ -63,7 +66,7 @@ type Result struct {
 	Check
 	Status Status
 	// Step is the run at the head that shows the status.
-	Step *Step
+	Step *run.Step
 	// Old are the failed tests that fail on the merge base too.
 	Old []testresult.Test
 	// Culprit is the failing test or the line that does not compile, if Locate found it.
@@ -72,31 +75,18 @@ type Result struct {
 
 // New returns the failed tests that do not fail on the merge base.
 func (r Result) New() []testresult.Test {
-	old := IDs(r.Old)
+	old := testresult.IDs(r.Old)
 	return slices.DeleteFunc(r.Step.FailedTests(), func(test testresult.Test) bool { return old[test.ID()] })
 }
 
 // Ran says whether a check ran that makes a call of one of the kinds.
 func (o Observed) Ran(kinds ...shell.Kind) bool {
 	return slices.ContainsFunc(o.Results, func(result Result) bool {
-		return result.Kind != Setup && result.Status != Dropped && result.Status != Unavailable && result.script.Has(kinds...)
+		return result.Kind != run.Setup && result.Status != Dropped && result.Status != Unavailable && result.script.Has(kinds...)
 	})
 }
 
 // RanCode says whether a check ran that does more than look at files.
 func (o Observed) RanCode() bool {
 	return o.Ran(shell.Test, shell.Build, shell.Lint, shell.Artifact)
-}
-
-// IDs is the set of the tests' ids.
-func IDs(tests []testresult.Test) map[string]bool {
-	found := map[string]bool{}
-	for _, test := range tests {
-		found[test.ID()] = true
-	}
-	return found
-}
-
-func withStatus(tests []testresult.Test, status testresult.Status) []testresult.Test {
-	return slices.DeleteFunc(slices.Clone(tests), func(test testresult.Test) bool { return test.Status != status })
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/authorpath"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
@@ -33,11 +34,11 @@ func (r *replayer) learnPaths(ctx context.Context, checks []Check) []Check {
 	for _, t := range slices.Concat(trialsOf(r.job.Runs)...) {
 		planned = append(planned, t.Check.Script.Paths()...)
 	}
-	policy := r.suite.Paths()
-	for _, script := range r.setup {
+	policy := r.Suite.Paths()
+	for _, script := range r.Setup {
 		policy = append(policy, script.Paths()...)
 	}
-	r.Paths.Learn(planned, policy, r.head.present(ctx, planned))
+	r.Paths.Learn(planned, policy, present(ctx, r.head, planned))
 
 	told := map[authorpath.Root]bool{}
 	for i, use := range slices.Concat(planned, policy) {
@@ -51,13 +52,13 @@ func (r *replayer) learnPaths(ctx context.Context, checks []Check) []Check {
 		if err == nil || check.IsSuite {
 			return false
 		}
-		r.cause("%s was not run: %v", Brief(check.Command), err)
+		r.cause("%s was not run: %v", run.Brief(check.Command), err)
 		return true
 	})
 }
 
 // present asks the sandbox, whose files may not be this machine's. Without an answer, a path counts as being there.
-func (t *Tree) present(ctx context.Context, paths []shell.Path) func(string) int {
+func present(ctx context.Context, t *run.Tree, paths []shell.Path) func(string) int {
 	counts := map[string]int{}
 	var asked []string
 	var script strings.Builder
@@ -69,7 +70,7 @@ func (t *Tree) present(ctx context.Context, paths []shell.Path) func(string) int
 		}
 	}
 	if len(asked) > 0 {
-		printed, _ := t.chore(ctx, countPresent+script.String())
+		printed, _ := t.Chore(ctx, countPresent+script.String())
 		if answers := strings.Fields(printed); len(answers) == len(asked) {
 			for i, answer := range answers {
 				if count, err := strconv.Atoi(answer); err == nil {
@@ -81,16 +82,7 @@ func (t *Tree) present(ctx context.Context, paths []shell.Path) func(string) int
 	return func(path string) int { return counts[path] }
 }
 
-// redirect makes a script run in this checkout wherever it names the repository.
-func (t *Tree) redirect(kind Kind, script shell.Script) (shell.Script, error) {
-	if t.session.Paths == nil {
-		return script, nil
-	}
-	ofPolicy := kind == Setup || script.Key == t.session.suite.Key
-	return t.session.Paths.Redirect(script, t.workspace.Dir(), !ofPolicy)
-}
-
 // needsAuthor says whether a criterion is about something outside the repository that no sandbox has.
-func (s *Session) needsAuthor(group []*trial) bool {
-	return s.Paths != nil && slices.ContainsFunc(group, func(t *trial) bool { return s.Paths.NeedsAuthor(t.Check.Script) })
+func (r *replayer) needsAuthor(group []*trial) bool {
+	return r.Paths != nil && slices.ContainsFunc(group, func(t *trial) bool { return r.Paths.NeedsAuthor(t.Check.Script) })
 }

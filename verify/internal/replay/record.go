@@ -7,6 +7,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -27,7 +28,7 @@ type Record struct {
 }
 
 // ReadRecords holds the runs' records against the replay's steps and the change's test files.
-func ReadRecords(c *change.Change, runs []claims.Run, steps []*Step) ([]Record, error) {
+func ReadRecords(c *change.Change, runs []claims.Run, steps []*run.Step) ([]Record, error) {
 	reported, languages := map[string]bool{}, map[language]bool{}
 	for _, step := range steps {
 		for _, test := range step.Report.Tests {
@@ -69,7 +70,7 @@ func recordsOf(runs []claims.Run) []Record {
 				continue
 			}
 			record := Record{Path: receipt.Path, Plan: run.Plan.Path, text: receipt.Text, titles: map[string]bool{}}
-			record.passed = withStatus(testresult.Parse(receipt.Text).Tests, testresult.Passed)
+			record.passed = testresult.Parse(receipt.Text).With(testresult.Passed)
 			for _, test := range record.passed {
 				record.titles[title(test)] = true
 			}

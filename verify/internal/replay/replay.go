@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
@@ -22,27 +24,35 @@ const (
 type Job struct {
 	// Head and MergeBase are commits.
 	Head, MergeBase string
-	Runs            []claims.Run
-	Setup           []string
-	Suite           string
+	// Change has the commits at which a false criterion may have held.
+	Change *change.Change
+	Runs   []claims.Run
+	Setup  []string
+	Suite  string
 	// A guess is dropped when it cannot run on the base.
 	SetupGuessed, SuiteGuessed bool
 }
 
 // replayer is one replay in progress.
 type replayer struct {
-	*Session
+	*run.Pool
+	job Job
+	// head is nil if it could not be set up.
+	head     *run.Tree
 	observed Observed
 	// setupDropped says that the checkouts may lack what the checks need.
 	setupDropped bool
 }
 
-// Replay sets up the head, then runs the plans' commands and the suite. With an error, it returns what it had seen.
-func (s *Session) Replay(ctx context.Context, job Job) (Observed, error) {
-	s.job, s.passedClean = job, map[string]*Step{}
-	r := &replayer{Session: s}
+// Run sets up the head, then runs the plans' commands, the suite and the criteria. It leaves the set-up that worked
+// in the pool. With an error, it returns what it had seen.
+func Run(ctx context.Context, pool *run.Pool, job Job) (Observed, error) {
+	r := &replayer{Pool: pool, job: job}
 	err := r.replay(ctx)
-	r.observed.Steps = s.steps
+	if r.observed.SetUp = r.head != nil; err == nil && r.observed.SetUp {
+		r.observed.Criteria, err = r.criteria(ctx)
+	}
+	r.observed.Steps = pool.Steps()
 	return r.observed, err
 }
 
@@ -56,7 +66,7 @@ func (r *replayer) replay(ctx context.Context) error {
 		if !ok {
 			return nil
 		}
-		r.setup = append(r.setup, script)
+		r.Setup = append(r.Setup, script)
 	}
 	if err := r.openHead(ctx); err != nil || r.head == nil {
 		return err
@@ -73,16 +83,12 @@ func (r *replayer) replay(ctx context.Context) error {
 	return nil
 }
 
-// runSuite runs the suite in a clean checkout, unless a plan's command stands for it.
+// runSuite runs the suite in a clean checkout, unless a plan's command is the same.
 func (r *replayer) runSuite(ctx context.Context, suite Check) error {
 	if slices.ContainsFunc(r.observed.Results, func(result Result) bool { return result.IsSuite }) {
 		return nil
 	}
-	if result, passed := r.suitePassed(suite); passed {
-		r.observed.Results = append(r.observed.Results, result)
-		return nil
-	}
-	delete(r.head.done, suite.script.Key)
+	r.head.Forget(suite.script)
 	return r.runGroup(ctx, []Check{suite})
 }
 
@@ -101,11 +107,11 @@ func (r *replayer) checks() (planned, suite []Check) {
 	if !ok || script.Key == "" {
 		return planned, nil
 	}
-	r.suite = script
+	r.Suite = script
 	if i := slices.IndexFunc(planned, func(check Check) bool { return check.script.Key == script.Key }); i >= 0 {
 		planned[i].IsSuite = true
 	}
-	return planned, []Check{{Kind: Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, script: script}}
+	return planned, []Check{{Kind: run.Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, script: script}}
 }
 
 // planChecks reads a plan's commands. Each has a shell of its own, so one such as "cd web" or "./server &" is put in
@@ -121,7 +127,7 @@ func (r *replayer) planChecks(plan claims.Plan) []Check {
 		case script.Opens && command.Task == "" && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
 			opening = script.Text + "\n"
 		default:
-			checks = append(checks, Check{Kind: Verification, Command: script.Text, Place: command.Place, Plan: plan.Path, Task: command.Task, script: script})
+			checks = append(checks, Check{Kind: run.Verification, Command: script.Text, Place: command.Place, Plan: plan.Path, Task: command.Task, script: script})
 		}
 	}
 	return checks
@@ -130,7 +136,7 @@ func (r *replayer) planChecks(plan claims.Plan) []Check {
 func (r *replayer) parse(command, what string) (shell.Script, bool) {
 	script, err := shell.Parse(command)
 	if err != nil {
-		r.cause("the %s %s is not written for bash, the only shell in the sandbox: %v", what, Brief(command), err)
+		r.cause("the %s %s is not written for bash, the only shell in the sandbox: %v", what, run.Brief(command), err)
 	}
 	return script, err == nil
 }
@@ -143,13 +149,13 @@ func (r *replayer) notice(format string, args ...any) {
 	r.observed.Notices = append(r.observed.Notices, fmt.Sprintf(format, args...))
 }
 
-func (r *replayer) lacks(step *Step) {
+func (r *replayer) lacks(step *run.Step) {
 	r.cause("%s needs %q, which the sandbox does not have; install it, or provide it with `setup` or `image` in the policy",
-		Brief(step.Command), step.Missing)
+		run.Brief(step.Command), step.Missing)
 }
 
 func (r *replayer) notSetUp(command string) {
-	r.cause("%s fails in a checkout that could not be set up; give a `setup` that works in the policy", Brief(command))
+	r.cause("%s fails in a checkout that could not be set up; give a `setup` that works in the policy", run.Brief(command))
 }
 
 // requireCode keeps a sandbox without the project's toolchain or dependencies from looking like a change with nothing to run.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 )
 
@@ -44,8 +45,8 @@ func (c replayCase) run(t *testing.T, timeout time.Duration) (Observed, []string
 	box := host.New(host.Config{Env: []string{"OUTSIDE=" + t.TempDir()}})
 	t.Cleanup(func() { _ = box.Close() })
 	var progress []string
-	session := &Session{Sandbox: box, Timeout: timeout, Progress: func(line string) { progress = append(progress, line) }}
-	session.Checkout = func(_ context.Context, commit, dir string) error {
+	pool := &run.Pool{Sandbox: box, Timeout: timeout, Progress: func(line string) { progress = append(progress, line) }}
+	pool.Checkout = func(_ context.Context, commit, dir string) error {
 		for name, text := range map[string]files{"base": c.base, "head": c.head}[commit] {
 			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
 				return err
@@ -57,7 +58,7 @@ func (c replayCase) run(t *testing.T, timeout time.Duration) (Observed, []string
 	for _, command := range c.plan {
 		c.job.Runs[0].Plan.Commands = append(c.job.Runs[0].Plan.Commands, claims.Command{Script: command})
 	}
-	seen, err := session.Replay(t.Context(), c.job)
+	seen, err := Run(t.Context(), pool, c.job)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/run"
 )
 
 // testSources is all that the test files of a change's commits and the replay's own steps spell out.
@@ -20,7 +21,7 @@ type testSources struct {
 	templates []*regexp.Regexp
 }
 
-func readTestSources(c *change.Change, steps []*Step) (*testSources, error) {
+func readTestSources(c *change.Change, steps []*run.Step) (*testSources, error) {
 	entries, err := everyVersion(c)
 	if err != nil {
 		return nil, err

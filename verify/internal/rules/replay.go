@@ -9,6 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -30,7 +31,7 @@ var replayNone = Rule{
 		source := facts.Files.Of(policy.Source)
 		first := slices.IndexFunc(source, func(file project.File) bool { return !file.Exempt })
 		setupFailed := slices.ContainsFunc(facts.Replay.Results, func(result replay.Result) bool {
-			return result.Kind == replay.Setup && result.Status == replay.Failed
+			return result.Kind == run.Setup && result.Status == replay.Failed
 		})
 		if first < 0 || facts.Replay.RanCode() || setupFailed || len(facts.Replay.Causes) > 0 {
 			return nil
@@ -40,9 +41,9 @@ var replayNone = Rule{
 			Place:   claims.Place{Path: source[first].Path},
 		}
 		for _, result := range facts.Replay.Results {
-			if result.Kind == replay.Verification {
+			if result.Kind == run.Verification {
 				finding.Message = fmt.Sprintf("%q changed, but there is no suite, and the plan's %s runs no code",
-					source[first].Path, replay.Brief(result.Command))
+					source[first].Path, run.Brief(result.Command))
 				finding.Place, finding.Plan = result.Place, result.Plan
 				break
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -64,7 +65,7 @@ func replayTells(seen replay.Observed, result replay.CriterionResult) bool {
 func falseCriterion(result replay.CriterionResult) Finding {
 	finding := Finding{
 		Message: fmt.Sprintf("a criterion of task %s is false at the head: %s %s",
-			result.Task, replay.Brief(result.Check.Script.Text), result.Unmet(result.Step)),
+			result.Task, run.Brief(result.Check.Script.Text), result.Unmet(result.Step)),
 		Place: claims.Place{Path: result.Plan, Line: result.Criterion.Line},
 		Plan:  result.Plan,
 		Task:  result.Task,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -58,17 +59,17 @@ func blameOnce(result replay.Result, blamed map[string]bool) bool {
 		blamed[broken.Suite] = true
 	}
 	named := len(result.New())+len(result.Step.Report.Broken) > 0
-	return result.Kind != replay.Suite || !named || len(blamed) > known
+	return result.Kind != run.Suite || !named || len(blamed) > known
 }
 
 func replaySubject(result replay.Result) string {
 	switch result.Kind {
-	case replay.Setup:
-		return "the set-up " + replay.Brief(result.Command)
-	case replay.Suite:
-		return "the suite " + replay.Brief(result.Command)
+	case run.Setup:
+		return "the set-up " + run.Brief(result.Command)
+	case run.Suite:
+		return "the suite " + run.Brief(result.Command)
 	}
-	return "the plan's command " + replay.Brief(result.Command)
+	return "the plan's command " + run.Brief(result.Command)
 }
 
 // replayFinding points at the failing test or else the plan's line, and quotes what went wrong.
@@ -117,7 +118,7 @@ func newFailure(result replay.Result, limit time.Duration) Finding {
 	if step.ExitCode == 0 {
 		message = subject + " exits with 0 but hides a failure"
 	}
-	if result.Kind == replay.Setup {
+	if result.Kind == run.Setup {
 		message += ", though it works on the base"
 	}
 	if what := whatFailed(result); what != "" {
@@ -143,7 +144,7 @@ func whatFailed(result replay.Result) string {
 }
 
 func exitedWith(exit shell.Exit) string {
-	return fmt.Sprintf("%s exited with %d", replay.Brief(exit.Text), exit.Code)
+	return fmt.Sprintf("%s exited with %d", run.Brief(exit.Text), exit.Code)
 }
 
 func oldFailure(result replay.Result, records []replay.Record) Finding {
@@ -168,7 +169,7 @@ func oldFailure(result replay.Result, records []replay.Record) Finding {
 
 func ignoredFailures(result replay.Result) []Finding {
 	first := slices.IndexFunc(result.Step.Exits, shell.Exit.Doubtful)
-	if first < 0 || result.Kind != replay.Verification {
+	if first < 0 || result.Kind != run.Verification {
 		return nil
 	}
 	finding := replayFinding(result, fmt.Sprintf("%s ignores that %s", replaySubject(result), exitedWith(result.Step.Exits[first])))

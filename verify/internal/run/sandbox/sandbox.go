@@ -62,5 +62,5 @@ type Outcome struct {
 	// Output is both streams in the order of arrival.
 	Output string
 	// Excuse, if not nil, is why a failure of the command may be the machine's. Only the caller can tell whether it failed.
-	Excuse error
+	Excuse error `json:"-"`
 }

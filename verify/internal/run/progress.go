@@ -1,4 +1,4 @@
-package replay
+package run
 
 import (
 	"fmt"
@@ -11,19 +11,19 @@ import (
 const heartbeat = 20 * time.Second
 
 // announce reports that a step starts and that it lasts. The function that it returns reports the end.
-func (s *Session) announce(step *Step) func(error) {
-	if s.Progress == nil {
+func (p *Pool) announce(step *Step) func(error) {
+	if p.Progress == nil {
 		return func(error) {}
 	}
 	subject := fmt.Sprintf("%s (%s): %s", step.Kind, step.Tree, Brief(step.Command))
-	s.Progress(subject)
+	p.Progress(subject)
 	start, ticker, ended := time.Now(), time.NewTicker(heartbeat), make(chan struct{})
 	var beating sync.WaitGroup
 	beating.Go(func() {
 		for {
 			select {
 			case <-ticker.C:
-				s.Progress(fmt.Sprintf("%s still running after %s", subject, time.Since(start).Round(time.Second)))
+				p.Progress(fmt.Sprintf("%s still running after %s", subject, time.Since(start).Round(time.Second)))
 			case <-ended:
 				return
 			}
@@ -33,7 +33,7 @@ func (s *Session) announce(step *Step) func(error) {
 		ticker.Stop()
 		close(ended)
 		beating.Wait()
-		s.Progress(fmt.Sprintf("%s %s after %.1fs", subject, ending(step, err), time.Since(start).Seconds()))
+		p.Progress(fmt.Sprintf("%s %s after %.1fs", subject, ending(step, err), time.Since(start).Seconds()))
 	}
 }
 

@@ -1,4 +1,4 @@
-package replay
+package run
 
 import (
 	"cmp"
@@ -19,24 +19,24 @@ const maxStatusLog = 4 << 20
 
 // Tree is a checkout that is set up once and can return to that state.
 type Tree struct {
-	session   *Session
+	pool      *Pool
 	workspace sandbox.Workspace
 	name      string
 	used      bool
-	// Limit, if set, replaces the session's Timeout where it is shorter.
+	// Limit, if set, replaces the pool's Timeout where it is shorter.
 	Limit time.Duration
 	// done holds the step of each script that has run, by its key.
 	done map[string]*Step
 }
 
 // Open checks out a commit and sets it up. If a set-up command fails, it returns that step in place of a tree.
-func (s *Session) Open(ctx context.Context, name, commit string, setup []shell.Script) (*Tree, *Step, error) {
-	workspace, err := s.Sandbox.Open(ctx, func(dir string) error { return s.Checkout(ctx, commit, dir) })
+func (p *Pool) Open(ctx context.Context, name, commit string) (*Tree, *Step, error) {
+	workspace, err := p.Sandbox.Open(ctx, func(dir string) error { return p.Checkout(ctx, commit, dir) })
 	if err != nil {
 		return nil, nil, fmt.Errorf("check out the %s: %w", name, err)
 	}
-	tree := &Tree{session: s, workspace: workspace, name: name, done: map[string]*Step{}}
-	for _, script := range setup {
+	tree := &Tree{pool: p, workspace: workspace, name: name, done: map[string]*Step{}}
+	for _, script := range p.Setup {
 		step, err := tree.run(ctx, Setup, script, nil)
 		if err != nil {
 			return nil, nil, err
@@ -94,27 +94,38 @@ func (t *Tree) Run(ctx context.Context, kind Kind, script shell.Script, forgiven
 	return step, err
 }
 
+// Ran says whether Run would answer with an earlier step, in a checkout that has the given name.
+func (t *Tree) Ran(name string, script shell.Script) bool {
+	return t.name == name && t.done[script.Key] != nil
+}
+
+// Forget makes the next Run of a script really run it.
+func (t *Tree) Forget(script shell.Script) { delete(t.done, script.Key) }
+
+// Close removes a checkout that is not shared.
+func (t *Tree) Close() error { return t.workspace.Close() }
+
 func (t *Tree) run(ctx context.Context, kind Kind, script shell.Script, forgiven []shell.Exit) (*Step, error) {
+	step := &Step{ID: StepID(len(t.pool.steps) + 1), Kind: kind, Command: script.Text, Tree: t.name, Fresh: !t.used}
 	t.used = true
-	step := &Step{Kind: kind, Command: script.Text, Tree: t.name}
-	end := t.session.announce(step)
+	end := t.pool.announce(step)
 	err := t.observe(ctx, step, script, forgiven)
 	end(err)
 	if err != nil {
 		return nil, fmt.Errorf("run %s: %w", Brief(script.Text), err)
 	}
-	t.session.steps = append(t.session.steps, step)
+	t.pool.steps = append(t.pool.steps, step)
 	return step, nil
 }
 
 func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, forgiven []shell.Exit) error {
-	folder := path.Join(t.workspace.Scratch(), "statuses", strconv.Itoa(len(t.session.steps)))
+	folder := path.Join(t.workspace.Scratch(), "statuses", strconv.Itoa(int(step.ID)))
 	log := sandbox.File{Path: path.Join(folder, "log"), Mode: 0o666}
 	err := t.workspace.Write(ctx, []sandbox.File{log})
 	if err != nil {
 		return err
 	}
-	command := sandbox.Command{Timeout: min(t.session.Timeout, cmp.Or(t.Limit, t.session.Timeout))}
+	command := sandbox.Command{Timeout: min(t.pool.Timeout, cmp.Or(t.Limit, t.pool.Timeout))}
 	if script, err = t.redirect(step.Kind, script); err != nil {
 		return err
 	}
@@ -139,13 +150,23 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 	return err
 }
 
-// chore runs a script of Proofmark's own, which is no step. A sandbox that has failed shows at the next step.
-func (t *Tree) chore(ctx context.Context, script string) (printed string, succeeded bool) {
-	outcome, err := t.workspace.Run(ctx, sandbox.Command{Script: script, Timeout: t.session.Timeout})
+// redirect makes a script run in this checkout wherever it names the repository.
+func (t *Tree) redirect(kind Kind, script shell.Script) (shell.Script, error) {
+	if t.pool.Paths == nil {
+		return script, nil
+	}
+	ofPolicy := kind == Setup || script.Key == t.pool.Suite.Key
+	return t.pool.Paths.Redirect(script, t.workspace.Dir(), !ofPolicy)
+}
+
+// Chore runs a script of Proofmark's own, which is no step. A sandbox that has failed shows at the next step.
+func (t *Tree) Chore(ctx context.Context, script string) (printed string, succeeded bool) {
+	outcome, err := t.workspace.Run(ctx, sandbox.Command{Script: script, Timeout: t.pool.Timeout})
 	return outcome.Stdout, err == nil && outcome.ExitCode == 0
 }
 
-func (t *Tree) succeeds(ctx context.Context, script string) bool {
-	_, succeeded := t.chore(ctx, script)
+// Succeeds says whether a chore exits with 0.
+func (t *Tree) Succeeds(ctx context.Context, script string) bool {
+	_, succeeded := t.Chore(ctx, script)
 	return succeeded
 }

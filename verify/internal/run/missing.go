@@ -1,4 +1,4 @@
-package replay
+package run
 
 import (
 	"context"
@@ -39,7 +39,7 @@ func (t *Tree) missingTool(ctx context.Context, step *Step) (string, error) {
 	if len(suspects) == 0 {
 		return "", nil
 	}
-	outcome, err := t.workspace.Run(ctx, sandbox.Command{Script: script.String(), Timeout: t.session.Timeout})
+	outcome, err := t.workspace.Run(ctx, sandbox.Command{Script: script.String(), Timeout: t.pool.Timeout})
 	return strings.TrimSpace(outcome.Stdout), err
 }
 

@@ -1,4 +1,4 @@
-package replay
+package run
 
 import (
 	"regexp"
@@ -18,16 +18,23 @@ const (
 	Setup        Kind = "setup"
 	Verification Kind = "verification"
 	Suite        Kind = "suite"
+	Criterion    Kind = "criterion"
 	Control      Kind = "control"
 )
 
+// StepID numbers the steps of one pool from 1.
+type StepID int
+
 // Step is one run of one command.
 type Step struct {
+	ID   StepID
 	Kind Kind
 	// Command is the text as it was written.
 	Command string
 	// Tree names the checkout in words.
 	Tree string
+	// Fresh says that the checkout was still as set-up had left it.
+	Fresh bool
 	sandbox.Outcome
 	Report testresult.Report
 	// Exits are the statuses of the calls inside the command.
@@ -51,14 +58,14 @@ func (s *Step) FailedCalls() []shell.Exit {
 
 // FailedTests are the tests that failed, except those that a passing command retried or wanted to fail.
 func (s *Step) FailedTests() []testresult.Test {
-	failed := withStatus(s.Report.Tests, testresult.Failed)
+	failed := s.Report.With(testresult.Failed)
 	if s.ExitCode != 0 || len(s.FailedCalls()) > 0 {
 		return failed
 	}
 	if s.wantsFailure() {
 		return nil
 	}
-	retried := IDs(withStatus(s.Report.Tests, testresult.Passed))
+	retried := testresult.IDs(s.Report.With(testresult.Passed))
 	return slices.DeleteFunc(failed, func(test testresult.Test) bool { return retried[test.ID()] })
 }
 
@@ -106,8 +113,8 @@ func complaints(text string) map[string]bool {
 	return found
 }
 
-// addsComplaint says whether a text tells of trouble that an older one does not.
-func addsComplaint(text, older string) bool {
+// AddsComplaint says whether a text tells of trouble that an older one does not.
+func AddsComplaint(text, older string) bool {
 	known := complaints(older)
 	for line := range complaints(text) {
 		if !known[line] {
@@ -119,5 +126,5 @@ func addsComplaint(text, older string) bool {
 
 // Passed are the tests that passed.
 func (s *Step) Passed() []testresult.Test {
-	return withStatus(s.Report.Tests, testresult.Passed)
+	return s.Report.With(testresult.Passed)
 }
