@@ -2,45 +2,48 @@ package verify
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/redact"
 	"github.com/proofmark/proofmark/verify/internal/rules"
+	"github.com/proofmark/proofmark/verify/internal/waiver"
 )
 
-// conclude turns what is known into the Result.
-func (v *verification) conclude() Result {
-	r := v.result
-	r.Findings = make([]Finding, len(v.findings))
-	for i, finding := range v.findings {
-		r.Findings[i] = publicFinding(finding)
-		if waiver, ok := v.waived[finding.Rule]; ok && finding.Level == policy.Block {
-			r.Findings[i].Level, r.Findings[i].Waiver = Warn, &waiver
-		}
+// conclude turns what the stages returned into the Result. failure is the error that ended them early, if any.
+func conclude(ctx context.Context, in input, static inspection, ran execution, review func([]rules.Finding) ruling, failure error) Result {
+	findings := slices.Concat(static.findings, ran.findings())
+	ruled := review(findings)
+	seen, proof := ran.replayed.facts.Replay, ran.proved.seen
+	r := Result{
+		Schema: Schema, Verdict: Pass, Depth: in.facts.Policy.Depth, Sandbox: ran.sandbox, Image: ran.image,
+		Causes: slices.Concat(static.unjudged, proof.Causes, seen.Causes), HowToWaive: ruled.howToWaive,
+		Runs: []Run{}, Steps: append([]Step{}, ran.steps...), NotExecuted: ran.skipped, Exercised: ran.exercised,
+		Proof: Proof(proof.Whole.Status), ProofDetail: proof.Whole.Detail,
 	}
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level)))
-	})
-	r.Findings, r.Notices = shortened(r.Findings, r.Notices)
-	r.HowToWaive = v.howToWaive()
-	known := knowledgeOf(&v.facts, v.findings)
-	r.Runs = make([]Run, len(v.facts.Runs))
-	for i, run := range v.facts.Runs {
-		r.Runs[i] = known.run(run)
+	if c := in.change; c != nil {
+		r.Base, r.MergeBase, r.Head = c.Base.Commit, c.MergeBase.Commit, c.Head.Commit
 	}
-	if r.Steps == nil {
-		r.Steps = []Step{}
+	if ctx.Err() != nil {
+		r.Causes = []string{"the verification was interrupted"}
+	} else if failure != nil {
+		r.Causes = append(r.Causes, failure.Error())
 	}
-	switch {
-	case v.blocked():
+	r.Findings, r.Notices = shortened(publicFindings(findings, ruled.granted), slices.Concat(in.notices, ran.notices, ruled.notices))
+	// The runs go by the findings' own levels, so that what a waived block refutes stays refuted.
+	known := knowledgeOf(in.facts, findings, seen, proof)
+	for _, run := range in.facts.Runs {
+		r.Runs = append(r.Runs, known.run(run))
+	}
+	if len(ruled.blocking) > 0 {
 		r.Verdict = Blocked
-	case len(r.Causes) > 0:
+	} else if len(r.Causes) > 0 {
 		r.Verdict = Unverified
-	default:
-		r.Verdict = Pass
 	}
-	r.Headline = headline(r, &v.facts)
+	r.Headline = headline(r, in.facts, proof.Kind)
+	redact.Fields(redact.New(in.secrets()), &r)
 	return r
 }
 
@@ -62,13 +65,23 @@ func shortened(findings []Finding, notices []string) ([]Finding, []string) {
 	return findings, notices
 }
 
-func publicFinding(f rules.Finding) Finding {
-	public := Finding{
-		Rule: f.Rule, Level: Level(f.Level), Message: f.Message, Remedy: f.Remedy,
-		Path: f.Place.Path, Line: f.Place.Line, Task: f.Task,
+// publicFindings lowers each waived block to a warning, and puts the heaviest findings first.
+func publicFindings(findings []rules.Finding, granted waiver.Granted) []Finding {
+	public := make([]Finding, len(findings))
+	for i, f := range findings {
+		public[i] = Finding{
+			Rule: f.Rule, Level: Level(f.Level), Message: f.Message, Remedy: f.Remedy,
+			Path: f.Place.Path, Line: f.Place.Line, Task: f.Task,
+		}
+		for _, excerpt := range f.Excerpts {
+			public[i].Excerpts = append(public[i].Excerpts, Excerpt(excerpt))
+		}
+		if waived, ok := granted[f.Rule]; ok && f.Level == policy.Block {
+			public[i].Level, public[i].Waiver = Warn, &waived
+		}
 	}
-	for _, excerpt := range f.Excerpts {
-		public.Excerpts = append(public.Excerpts, Excerpt(excerpt))
-	}
+	slices.SortStableFunc(public, func(a, b Finding) int {
+		return cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level)))
+	})
 	return public
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // headline gives the reason for a verdict in one sentence.
-func headline(r Result, facts *rules.Facts) string {
+func headline(r Result, facts rules.Facts, kind control.Kind) string {
 	waived := whatWasWaived(r.Findings)
 	switch r.Verdict {
 	case Blocked:
@@ -22,7 +22,7 @@ func headline(r Result, facts *rules.Facts) string {
 		cause, _, _ := strings.Cut(r.Causes[0], "\n")
 		return cause
 	}
-	clauses := []string{kindWords[facts.Proof.Kind], whatWasClaimed(r, facts), whatWasRun(r), whatWasProven(r)}
+	clauses := []string{kindWords[kind], whatWasClaimed(r, facts), whatWasRun(r), whatWasProven(r)}
 	if len(waived) > 0 {
 		// The usual clauses would vouch for what a waived block refutes.
 		clauses = slices.Concat(waived, []string{"nothing else blocks at depth " + r.Depth})
@@ -54,7 +54,7 @@ func whatBlocks(findings []Finding) string {
 	return strings.Join(reasons, "; ")
 }
 
-func whatWasClaimed(r Result, facts *rules.Facts) string {
+func whatWasClaimed(r Result, facts rules.Facts) string {
 	var tasks, vouched int
 	for _, run := range r.Runs {
 		for _, task := range run.Tasks {

@@ -1,6 +1,6 @@
 package verify
 
-import "context"
+import "github.com/proofmark/proofmark/verify/internal/waiver"
 
 // Options say what to verify. The zero value is HEAD of the current repository against its default branch.
 type Options struct {
@@ -43,31 +43,17 @@ type Options struct {
 	Progress func(line string)
 }
 
-// PullRequest is what the forge knows of the people behind a change. They go by their logins.
-type PullRequest struct {
-	Author string
-	// Commits are all those that the head has and the base lacks.
-	Commits []Commit
-	// Reviews lists them all, oldest first. It is called only when something blocks.
-	Reviews func(context.Context) ([]Review, error)
-	// CanWrite says whether someone has write access to the repository.
-	CanWrite func(ctx context.Context, login string) (bool, error)
+// Origin is the repository's web address, with a token for its server.
+type Origin struct {
+	URL, Token string
 }
 
-// Commit is one of a pull request's commits.
-type Commit struct {
-	ID string
-	// SignedAuthor is empty unless a verified signature stands behind the commit's author.
-	SignedAuthor string
-}
+// PullRequest is what the forge knows of the people behind a change: its Author and Commits, and the functions that
+// list its Reviews and say who CanWrite.
+type PullRequest = waiver.PullRequest
+
+// Commit is one of a pull request's commits, with its ID and its SignedAuthor.
+type Commit = waiver.Commit
 
 // Review is one review of a pull request.
-type Review struct {
-	By  string
-	Bot bool
-	// Commit is the head that was reviewed.
-	Commit string
-	// Body is Markdown.
-	Body               string
-	Dismissed, Pending bool
-}
+type Review = waiver.Review

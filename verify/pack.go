@@ -44,6 +44,7 @@ type packing struct {
 	local       format.Local
 	current     format.Current
 	facts       rules.Facts
+	evidence    observe.Evidence
 	uncommitted []string
 	untracked   map[string]bool
 	// plans are those of the current run and of the change's other runs.
@@ -156,7 +157,7 @@ func (p *packing) read(ctx context.Context) (err error) {
 		return err
 	}
 	p.facts.Runs, p.facts.Exempt = []claims.Run{run}, !p.facts.Files.NeedEvidence()
-	p.facts.Evidence, err = observe.ReadEvidence(ctx, p.change, p.facts.Files, p.facts.Runs)
+	p.evidence, err = observe.ReadEvidence(ctx, p.change, p.facts.Files, p.facts.Runs)
 	return err
 }
 

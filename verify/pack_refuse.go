@@ -59,10 +59,12 @@ func (p *packing) refuse(ctx context.Context, earlier *claims.Binding) (err erro
 		found.add(rejudgeRemedy, "%s", leftover.Text)
 	}
 	p.facts.Runs[0].Binding = earlier
-	if p.facts.Diff, err = observe.ReadDiff(ctx, p.change, p.facts.Files, p.facts.Runs); err != nil {
+	diff, err := observe.ReadDiff(ctx, p.change, p.facts.Files, p.facts.Runs)
+	if err != nil {
 		return err
 	}
-	for _, finding := range slices.Concat(rules.Evidence.Judge(&p.facts), rules.Diff.Judge(&p.facts)) {
+	ofEvidence := rules.Evidence.Judge(rules.EvidenceFacts{Facts: p.facts, Evidence: p.evidence})
+	for _, finding := range slices.Concat(ofEvidence, rules.Diff.Judge(rules.DiffFacts{Facts: p.facts, Diff: diff})) {
 		if remedy := unpackable[finding.Rule]; remedy != "" && finding.Level == policy.Block {
 			found.add(remedy, "%s (%s)", finding.Message, finding.Rule)
 		}

@@ -11,12 +11,12 @@ import (
 )
 
 // authorPaths gathers what tells this repository in a command's paths.
-func (v *verification) authorPaths(ctx context.Context) (*authorpath.Map, error) {
-	trees, err := v.change.Repo.WorkTrees(ctx)
+func authorPaths(ctx context.Context, in input, head *change.Tree, checkouts *change.Checkouts) (*authorpath.Map, error) {
+	trees, err := in.repo.WorkTrees(ctx)
 	if err != nil {
 		return nil, err
 	}
-	url, err := v.checkouts.OriginURL(ctx)
+	url, err := checkouts.OriginURL(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -27,10 +27,10 @@ func (v *verification) authorPaths(ctx context.Context) (*authorpath.Map, error)
 	clones := map[string]bool{}
 	isClone := func(dir string) bool {
 		if _, asked := clones[dir]; !asked {
-			clones[dir] = change.HasCommit(ctx, dir, v.change.MergeBase.Commit)
+			clones[dir] = change.HasCommit(ctx, dir, in.change.MergeBase.Commit)
 		}
 		return clones[dir]
 	}
-	machine := authorpath.Machine{WorkTrees: trees, IsClone: isClone, Shared: v.facts.Policy.Sandbox == "host"}
-	return &authorpath.Map{Machine: machine, Head: v.replayed.Head, Names: names}, nil
+	machine := authorpath.Machine{WorkTrees: trees, IsClone: isClone, Shared: in.facts.Policy.Sandbox == "host"}
+	return &authorpath.Map{Machine: machine, Head: head, Names: names}, nil
 }

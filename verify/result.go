@@ -1,5 +1,7 @@
 package verify
 
+import "github.com/proofmark/proofmark/verify/internal/waiver"
+
 // Schema is the version of the JSON form of a Result. Fields are added without changing it.
 const Schema = 1
 
@@ -95,12 +97,8 @@ type Finding struct {
 	Waiver *Waiver `json:"waiver,omitempty"`
 }
 
-// Waiver is a person's decision to let a block pass.
-type Waiver struct {
-	// By is the reviewer's login.
-	By     string `json:"by"`
-	Reason string `json:"reason"`
-}
+// Waiver is a person's decision to let a block pass: By whom, and for what Reason.
+type Waiver = waiver.Waiver
 
 // Excerpt is a labelled piece of a file or of a command's output.
 type Excerpt struct {

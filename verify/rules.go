@@ -43,14 +43,12 @@ func Rules() []Rule {
 		panic(err) // The file is part of the program.
 	}
 	var list []Rule
-	for _, table := range rules.Tables {
-		for _, rule := range table.Rules {
-			list = append(list, Rule{
-				ID: rule.ID, Table: table.Name, Level: Level(rule.Level),
-				Summary: rule.Help.Summary, Finds: rule.Help.Finds, Why: rule.Help.Why, Innocent: rule.Help.Innocent, Remedy: rule.Help.Remedy,
-				Example: examples[rule.ID],
-			})
-		}
+	for _, rule := range rules.Entries() {
+		list = append(list, Rule{
+			ID: rule.ID, Table: rule.Table, Level: Level(rule.Level),
+			Summary: rule.Help.Summary, Finds: rule.Help.Finds, Why: rule.Help.Why, Innocent: rule.Help.Innocent, Remedy: rule.Help.Remedy,
+			Example: examples[rule.ID],
+		})
 	}
 	return list
 }

@@ -19,23 +19,24 @@ type knowledge struct {
 
 // subject is a task, a file or a criterion's line. The runs of one pull request can use the same ids and file names.
 type subject struct {
-	plan, task, path string
-	line             int
+	run        claims.RunID
+	task, path string
+	line       int
 }
 
-func knowledgeOf(facts *rules.Facts, findings []rules.Finding) knowledge {
+func knowledgeOf(facts rules.Facts, findings []rules.Finding, seen replay.Observed, proof control.Observed) knowledge {
 	k := knowledge{map[subject]bool{}, map[subject]replay.Status{}, map[subject]control.Proof{}}
 	for _, f := range findings {
 		if f.Level == policy.Block {
-			k.refuted[subject{plan: f.Plan, task: f.Task}] = true
-			k.refuted[subject{plan: f.Plan, path: f.Place.Path}] = true
+			k.refuted[subject{run: f.Run, task: f.Task}] = true
+			k.refuted[subject{run: f.Run, path: f.Place.Path}] = true
 		}
 	}
-	for _, c := range facts.Replay.Criteria {
-		k.criteria[subject{plan: c.Plan, task: c.Task, line: c.Criterion.Line}] = c.Status
+	for _, c := range seen.Criteria {
+		k.criteria[subject{run: c.Run, task: c.Task, line: c.Criterion.Line}] = c.Status
 	}
-	for _, task := range facts.Proof.Tasks {
-		k.proofs[subject{plan: task.Plan, task: task.Task}] = task.Proof
+	for _, task := range proof.Tasks {
+		k.proofs[subject{run: facts.RunOf(task.Plan), task: task.Task}] = task.Proof
 	}
 	return k
 }
@@ -44,7 +45,7 @@ func (k knowledge) run(run claims.Run) Run {
 	public := Run{Harness: run.Harness, Plan: run.Plan.Path, Title: run.Plan.Title, Tasks: []Task{}}
 	byTask := map[string][]Receipt{}
 	for _, receipt := range run.Receipts {
-		shown := publicReceipt(receipt, k.refutes(run.Plan.Path, receipt))
+		shown := publicReceipt(receipt, k.refutes(run.ID, receipt))
 		if receipt.Duty == claims.JudgesTask {
 			byTask[receipt.Task] = append(byTask[receipt.Task], shown)
 		} else {
@@ -52,20 +53,20 @@ func (k knowledge) run(run claims.Run) Run {
 		}
 	}
 	for _, task := range run.Plan.Tasks {
-		public.Tasks = append(public.Tasks, k.task(run.Plan.Path, task, byTask[task.ID]))
+		public.Tasks = append(public.Tasks, k.task(run.ID, task, byTask[task.ID]))
 	}
 	return public
 }
 
 // refutes says whether a block is about a receipt. One file can hold the receipts of several tasks.
-func (k knowledge) refutes(plan string, receipt claims.Receipt) bool {
-	return k.refuted[subject{plan: plan, path: receipt.Path}] &&
-		(receipt.Task == "" || receipt.Unreadable || k.refuted[subject{plan: plan, task: receipt.Task}])
+func (k knowledge) refutes(run claims.RunID, receipt claims.Receipt) bool {
+	return k.refuted[subject{run: run, path: receipt.Path}] &&
+		(receipt.Task == "" || receipt.Unreadable || k.refuted[subject{run: run, task: receipt.Task}])
 }
 
 // task is Observed only when all that it states was seen, and no control showed its checks to be empty.
-func (k knowledge) task(plan string, task claims.Task, receipts []Receipt) Task {
-	key := subject{plan: plan, task: task.ID}
+func (k knowledge) task(run claims.RunID, task claims.Task, receipts []Receipt) Task {
+	key := subject{run: run, task: task.ID}
 	public := Task{
 		ID: task.ID, Title: task.Title, Standing: vouchedBy(receipts), Receipts: append([]Receipt{}, receipts...),
 		Criteria: []Criterion{}, Proof: Proof(k.proofs[key].Status), ProofDetail: k.proofs[key].Detail,
@@ -73,7 +74,7 @@ func (k knowledge) task(plan string, task claims.Task, receipts []Receipt) Task 
 	allSeen := public.Proof == Proven || (len(task.Criteria) > 0 && public.Proof != Unproven)
 	for _, criterion := range task.Criteria {
 		standing := public.Standing
-		switch k.criteria[subject{plan: plan, task: task.ID, line: criterion.Line}] {
+		switch k.criteria[subject{run: run, task: task.ID, line: criterion.Line}] {
 		case replay.Passed:
 			standing = Observed
 		case replay.Failed:

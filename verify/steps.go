@@ -3,45 +3,43 @@ package verify
 import (
 	"cmp"
 
+	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-func (v *verification) showReplay(seen replay.Observed, steps []*run.Step) {
-	v.result.Notices = append(v.result.Notices, seen.Notices...)
-	v.result.Causes = append(v.result.Causes, seen.Causes...)
-	readings := v.readings()
+func publicSteps(steps []*run.Step, readings map[*run.Step]StepOutcome) (shown []Step) {
 	for _, step := range steps {
 		public := publicStep(step)
 		public.Outcome = cmp.Or(readings[step], public.Outcome)
-		v.result.Steps = append(v.result.Steps, public)
+		shown = append(shown, public)
 	}
+	return shown
+}
+
+func exercised(seen replay.Observed) Exercised {
 	switch {
 	case seen.Ran(shell.Artifact):
-		v.result.Exercised = ExercisedArtifact
+		return ExercisedArtifact
 	case seen.Ran(shell.Test):
-		v.result.Exercised = ExercisedTests
-	default:
-		v.result.Exercised = ExercisedNothing
+		return ExercisedTests
 	}
-	if len(steps) == 0 {
-		v.result.NotExecuted = "there is no verification command or suite that can run"
-	}
+	return ExercisedNothing
 }
 
 // readings are the outcomes that an exit code does not tell: a criterion may want a failure, and a control does.
-func (v *verification) readings() map[*run.Step]StepOutcome {
+func readings(seen replay.Observed, proof control.Observed) map[*run.Step]StepOutcome {
 	readings := map[*run.Step]StepOutcome{}
-	for _, criterion := range v.facts.Replay.Criteria {
+	for _, criterion := range seen.Criteria {
 		if step := criterion.Step; step != nil && step.Kind == run.Criterion && !step.TimedOut {
 			if readings[step] = StepPassed; criterion.Unmet(step) != "" {
 				readings[step] = StepFailed
 			}
 		}
 	}
-	for step, effect := range v.facts.Proof.Effects {
+	for step, effect := range proof.Effects {
 		readings[step] = StepOutcome(effect)
 	}
 	return readings

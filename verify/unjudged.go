@@ -18,28 +18,27 @@ import (
 
 const uncommittedWork = "uncommitted work was not judged: "
 
-// noteUnjudged looks for signs that the commits which the defaults chose are not the work that is meant.
-func (v *verification) noteUnjudged(ctx context.Context) error {
-	if v.options.Head == "" {
-		paths, err := v.uncommitted(ctx)
+// unjudged looks for signs that the commits which the defaults chose are not the work that is meant.
+func (in input) unjudged(ctx context.Context) (causes []string, err error) {
+	if in.options.Head == "" {
+		paths, err := in.uncommitted(ctx)
 		if err != nil {
-			return fmt.Errorf("cannot tell whether all work is committed; pass --head HEAD to judge the commit alone: %w", err)
+			return nil, fmt.Errorf("cannot tell whether all work is committed; pass --head HEAD to judge the commit alone: %w", err)
 		}
 		if len(paths) > 0 {
-			v.unjudged = append(v.unjudged, uncommittedWork+words.Quoted(paths, 1)+"; commit it and verify again, or pass --head HEAD to judge the commit alone")
-			return nil
+			return []string{uncommittedWork + words.Quoted(paths, 1) + "; commit it and verify again, or pass --head HEAD to judge the commit alone"}, nil
 		}
 	}
-	if v.guessedBase != "" && len(v.change.Files) == 0 {
-		v.unjudged = append(v.unjudged, fmt.Sprintf("nothing was judged: the head changes nothing against %q, which was taken for the base; "+
-			"name the branch that the change goes to with --base, or commit the work on a branch of its own", v.guessedBase))
+	if in.guessedBase != "" && len(in.change.Files) == 0 {
+		causes = append(causes, fmt.Sprintf("nothing was judged: the head changes nothing against %q, which was taken for the base; "+
+			"name the branch that the change goes to with --base, or commit the work on a branch of its own", in.guessedBase))
 	}
-	return nil
+	return causes, nil
 }
 
 // uncommitted lists the edits to tracked files, and the untracked source and tests.
-func (v *verification) uncommitted(ctx context.Context) ([]string, error) {
-	work, bare := change.OpenWorkTree(ctx, cmp.Or(v.options.Repo, "."))
+func (in input) uncommitted(ctx context.Context) ([]string, error) {
+	work, bare := change.OpenWorkTree(ctx, cmp.Or(in.options.Repo, "."))
 	if bare != nil {
 		return nil, ctx.Err()
 	}
@@ -50,12 +49,12 @@ func (v *verification) uncommitted(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	kinds := trackedKinds{head: v.change.Head, byFolder: map[string]map[string]bool{}}
+	kinds := trackedKinds{head: in.change.Head, byFolder: map[string]map[string]bool{}}
 	var found []string
 	for _, file := range paths {
 		isWork := !isHarnessState(file)
 		if isWork && untracked[file] {
-			if isWork, err = v.isNewWork(file, kinds); err != nil {
+			if isWork, err = in.isNewWork(file, kinds); err != nil {
 				return nil, err
 			}
 		}
@@ -82,14 +81,14 @@ var reportExtensions = []string{".json", ".txt", ".log"}
 
 // isNewWork tells source and tests from what tools leave behind. The class alone cannot, since whatever has no other
 // is source, so the file must also be a program, or of a kind that its folder holds in the commit.
-func (v *verification) isNewWork(file string, kinds trackedKinds) (bool, error) {
-	class := project.Under(v.facts.Policy, file)
-	if class != policy.Source && class != policy.Test || v.isEvidence(file) {
+func (in input) isNewWork(file string, kinds trackedKinds) (bool, error) {
+	class := project.Under(in.facts.Policy, file)
+	if class != policy.Source && class != policy.Test || in.isEvidence(file) {
 		return false, nil
 	}
 	if top, _, nested := strings.Cut(file, "/"); nested && strings.HasPrefix(top, ".") {
 		// A hidden folder of which nothing is committed is a tool's own, such as a virtual environment.
-		if entry, err := v.change.Head.Entry(top); entry.Kind == change.Absent {
+		if entry, err := in.change.Head.Entry(top); entry.Kind == change.Absent {
 			return false, err
 		}
 	}

@@ -20,9 +20,8 @@ import (
 type Job struct {
 	Change *change.Change
 	Files  project.Files
-	// Runs and Plans are in the same order.
 	Runs   []claims.Run
-	Plans  []scope.Plan
+	Plans  map[claims.RunID]scope.Plan
 	Replay replay.Observed
 	Budget time.Duration
 }

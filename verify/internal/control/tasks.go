@@ -35,7 +35,7 @@ func setOf(items []string) map[string]bool {
 
 func (l *lab) taskWorks() []*taskWork {
 	var tasks []*taskWork
-	for i, run := range l.Runs {
+	for _, run := range l.Runs {
 		for j, task := range run.Plan.Tasks {
 			text := task.Title + "\n" + task.Prose
 			for _, criterion := range task.Criteria {
@@ -43,7 +43,7 @@ func (l *lab) taskWorks() []*taskWork {
 			}
 			t := &taskWork{
 				plan: run.Plan.Path, id: task.ID, refactor: declaresRefactor(task.Title),
-				paths: setOf(l.Plans[i].Tasks[j].Paths()), words: setOf(word.FindAllString(text, -1)),
+				paths: setOf(l.Plans[run.ID].Tasks[j].Paths()), words: setOf(word.FindAllString(text, -1)),
 				work: work{name: "task " + task.ID, criteria: l.checks.ofTask(run.Plan.Path, task.ID), foreign: map[string]bool{}, whyNothing: "it changes no source"},
 			}
 			if len(task.Files) == 0 {

@@ -11,9 +11,8 @@ import (
 
 // Diff is what the trees and history say about the changed files.
 type Diff struct {
-	Scope Scope
-	// Freshness has one item for each run, in the runs' order.
-	Freshness    []Freshness
+	Scope        Scope
+	Freshness    map[claims.RunID]Freshness
 	TestOnly     []TestOnlyFunction
 	SpecialCases []SpecialCase
 	// Gates are the changed files that configure or run Proofmark.
@@ -22,7 +21,7 @@ type Diff struct {
 
 // ReadDiff looks up what the diff rules need.
 func ReadDiff(ctx context.Context, c *change.Change, files project.Files, runs []claims.Run) (Diff, error) {
-	var diff Diff
+	diff := Diff{Freshness: map[claims.RunID]Freshness{}}
 	var err error
 	if diff.Scope, err = readScope(ctx, c, runs); err != nil {
 		return Diff{}, fmt.Errorf("match the plan's file lists: %w", err)
@@ -36,7 +35,7 @@ func ReadDiff(ctx context.Context, c *change.Change, files project.Files, runs [
 		if err != nil {
 			return Diff{}, fmt.Errorf("compare the source with what was reviewed: %w", err)
 		}
-		diff.Freshness = append(diff.Freshness, freshness)
+		diff.Freshness[run.ID] = freshness
 	}
 	if diff.TestOnly, err = readTestOnly(ctx, c, files); err != nil {
 		return Diff{}, fmt.Errorf("look for callers of new functions: %w", err)

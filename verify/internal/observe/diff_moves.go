@@ -16,8 +16,8 @@ import (
 // rebasedMoves gives the new names of files that only a plan or a pack still knows by the old one, as after a rebase.
 func rebasedMoves(ctx context.Context, c *change.Change, runs []claims.Run, found Scope) (map[string]string, error) {
 	named := map[string]bool{}
-	for i, run := range runs {
-		for _, entry := range found.Plans[i].Entries() {
+	for _, run := range runs {
+		for _, entry := range found.Plans[run.ID].Entries() {
 			if isUnknownEdit(entry) {
 				named[path.Clean(entry.Path)] = true
 			}

@@ -12,8 +12,7 @@ import (
 
 // Scope is the plans' file lists, held against the repository.
 type Scope struct {
-	// Plans has one item for each run, in the runs' order.
-	Plans []scope.Plan
+	Plans map[claims.RunID]scope.Plan
 	// Changed holds both names of every changed file, and Committed every path that one of the commits touched.
 	Changed, Committed map[string]bool
 	// Ignored holds the entries that name no file, and that git would ignore if they did.
@@ -74,12 +73,12 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 	return found, nil
 }
 
-func resolvePlans(runs []claims.Run, known []string, moves map[string]string) []scope.Plan {
+func resolvePlans(runs []claims.Run, known []string, moves map[string]string) map[claims.RunID]scope.Plan {
 	index := scope.NewIndex(known)
 	index.Follow(moves)
-	var plans []scope.Plan
+	plans := map[claims.RunID]scope.Plan{}
 	for _, run := range runs {
-		plans = append(plans, index.Resolve(run.Plan))
+		plans[run.ID] = index.Resolve(run.Plan)
 	}
 	return plans
 }

@@ -15,8 +15,7 @@ import (
 
 // Evidence is what history says about the runs' plans and receipts.
 type Evidence struct {
-	// Runs are by the path of the run's plan.
-	Runs map[string]RunEvidence
+	Runs map[claims.RunID]RunEvidence
 }
 
 // RunEvidence is what history says about one run.
@@ -30,7 +29,7 @@ type RunEvidence struct {
 
 // ReadEvidence holds each run's claims against the commits.
 func ReadEvidence(ctx context.Context, c *change.Change, files project.Files, runs []claims.Run) (Evidence, error) {
-	evidence := Evidence{Runs: map[string]RunEvidence{}}
+	evidence := Evidence{Runs: map[claims.RunID]RunEvidence{}}
 	citable := cited.In(c)
 	for _, run := range runs {
 		if len(run.Plan.Tasks) == 0 {
@@ -42,7 +41,7 @@ func ReadEvidence(ctx context.Context, c *change.Change, files project.Files, ru
 		if err := errors.Join(planErr, reusedErr, danglingErr, ctx.Err()); err != nil {
 			return Evidence{}, fmt.Errorf("reading the history of %q: %w", run.Plan.Path, err)
 		}
-		evidence.Runs[run.Plan.Path] = RunEvidence{plan, reused, dangling}
+		evidence.Runs[run.ID] = RunEvidence{plan, reused, dangling}
 	}
 	return evidence, nil
 }

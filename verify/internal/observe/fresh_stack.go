@@ -25,12 +25,12 @@ type layer struct {
 	planned map[string]bool
 }
 
-func readStack(mergeBase *change.Tree, runs []claims.Run, plans []scope.Plan) (stack, error) {
+func readStack(mergeBase *change.Tree, runs []claims.Run, plans map[claims.RunID]scope.Plan) (stack, error) {
 	layers := map[string]*layer{}
 	isReview := func(r claims.Receipt) bool { return r.Duty == claims.JudgesRun && !r.Missing && !r.Trial }
-	for i, run := range runs {
+	for _, run := range runs {
 		if run.Binding != nil && slices.ContainsFunc(run.Receipts, isReview) {
-			layers[run.Binding.Folder] = &layer{Binding: run.Binding, planned: namedBy(plans[i])}
+			layers[run.Binding.Folder] = &layer{Binding: run.Binding, planned: namedBy(plans[run.ID])}
 		}
 	}
 	var found stack

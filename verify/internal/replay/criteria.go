@@ -25,6 +25,7 @@ const (
 type CriterionResult struct {
 	// Plan is the plan's path, and Task the task's id.
 	Plan, Task string
+	Run        claims.RunID
 	Criterion  claims.Criterion
 	// Check is that of the criterion's commands which decides the status.
 	Check  criterion.Check
@@ -95,7 +96,7 @@ func trialsOf(runs []claims.Run) [][]*trial {
 				}
 				var group []*trial
 				for _, check := range parsed.All() {
-					result := CriterionResult{Plan: run.Plan.Path, Task: task.ID, Criterion: stated, Check: check}
+					result := CriterionResult{Run: run.ID, Plan: run.Plan.Path, Task: task.ID, Criterion: stated, Check: check}
 					group = append(group, &trial{CriterionResult: result, files: task.Files, folder: folder})
 				}
 				groups = append(groups, group)

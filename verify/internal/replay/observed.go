@@ -32,9 +32,10 @@ type Observed struct {
 type Check struct {
 	Kind    run.Kind
 	Command string
-	// Place is where a plan gives the command, Plan is that plan's path, and Task the task that it verifies, if only one.
-	Place      claims.Place
-	Plan, Task string
+	// Place is where a plan gives the command, Run is that plan's run, and Task the task that it verifies, if only one.
+	Place claims.Place
+	Run   claims.RunID
+	Task  string
 	// IsSuite is also true of a plan's command that is the same as the suite, and runs on the committed tests.
 	IsSuite bool
 	// Guessed says that neither a plan nor the project asked for the command.

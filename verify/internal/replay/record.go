@@ -14,8 +14,7 @@ import (
 // Record is an agent's own record of running the work.
 type Record struct {
 	Path string
-	// Plan is the path of the plan whose run it belongs to.
-	Plan string
+	Run  claims.RunID
 	// Unknown are the tests that it shows passing, but that the replay does not report and no commit holds.
 	Unknown []testresult.Test
 	// Comparable says that the replay reported names of the same language as some unknown test.
@@ -69,7 +68,7 @@ func recordsOf(runs []claims.Run) []Record {
 			if receipt.Duty != claims.RecordsRun || receipt.Missing {
 				continue
 			}
-			record := Record{Path: receipt.Path, Plan: run.Plan.Path, text: receipt.Text, titles: map[string]bool{}}
+			record := Record{Path: receipt.Path, Run: run.ID, text: receipt.Text, titles: map[string]bool{}}
 			record.passed = testresult.Parse(receipt.Text).With(testresult.Passed)
 			for _, test := range record.passed {
 				record.titles[title(test)] = true

@@ -96,7 +96,7 @@ func (r *replayer) runSuite(ctx context.Context, suite Check) error {
 func (r *replayer) checks() (planned, suite []Check) {
 	seen := map[string]bool{}
 	for _, run := range r.job.Runs {
-		for _, check := range r.planChecks(run.Plan) {
+		for _, check := range r.planChecks(run.ID, run.Plan) {
 			if !seen[check.script.Key] {
 				seen[check.script.Key] = true
 				planned = append(planned, check)
@@ -116,7 +116,7 @@ func (r *replayer) checks() (planned, suite []Check) {
 
 // planChecks reads a plan's commands. Each has a shell of its own, so one such as "cd web" or "./server &" is put in
 // front of those that follow it.
-func (r *replayer) planChecks(plan claims.Plan) []Check {
+func (r *replayer) planChecks(id claims.RunID, plan claims.Plan) []Check {
 	const mostOpening = 4 << 10
 	var checks []Check
 	opening := ""
@@ -127,7 +127,7 @@ func (r *replayer) planChecks(plan claims.Plan) []Check {
 		case script.Opens && command.Task == "" && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
 			opening = script.Text + "\n"
 		default:
-			checks = append(checks, Check{Kind: run.Verification, Command: script.Text, Place: command.Place, Plan: plan.Path, Task: command.Task, script: script})
+			checks = append(checks, Check{Kind: run.Verification, Command: script.Text, Place: command.Place, Run: id, Task: command.Task, script: script})
 		}
 	}
 	return checks

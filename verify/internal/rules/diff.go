@@ -7,9 +7,9 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var diffRules = []Rule{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, diffUnwired, gateEdited, policyBroken, testShaped}
+var diffRules = []Rule[DiffFacts]{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, diffUnwired, gateEdited, policyBroken, testShaped}
 
-var diffUnwired = Rule{
+var diffUnwired = Rule[DiffFacts]{
 	ID:    "diff-unwired",
 	Level: policy.Warn,
 	Help: Help{
@@ -20,7 +20,7 @@ var diffUnwired = Rule{
 		Innocent: "The caller comes in a later pull request, or reaches the function by a name that it builds at run time.",
 		Remedy:   "Call the function from the product, or remove it.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *DiffFacts) []Finding {
 		var findings []Finding
 		for _, function := range facts.Diff.TestOnly {
 			findings = append(findings, Finding{
@@ -32,7 +32,7 @@ var diffUnwired = Rule{
 	},
 }
 
-var gateEdited = Rule{
+var gateEdited = Rule[DiffFacts]{
 	ID:    "gate-edited",
 	Level: policy.Warn,
 	Help: Help{
@@ -43,7 +43,7 @@ var gateEdited = Rule{
 		Innocent: "A maintainer sets Proofmark up, updates it or tunes the policy.",
 		Remedy:   "Have a maintainer read this edit, or move it to a pull request of its own.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *DiffFacts) []Finding {
 		var findings []Finding
 		for _, file := range facts.Diff.Gates {
 			what := "a workflow that runs Proofmark"

@@ -44,7 +44,7 @@ eight
 -- .proof/first --
 `
 
-func diffFactsOf(t *testing.T, history string, p policy.Policy) *Facts {
+func diffFactsOf(t *testing.T, history string, p policy.Policy) DiffFacts {
 	t.Helper()
 	repo, err := change.Open(t.Context(), scenariotest.BuildText(t, history))
 	scenariotest.Must(t, err)
@@ -52,10 +52,10 @@ func diffFactsOf(t *testing.T, history string, p policy.Policy) *Facts {
 	c, err := repo.Change(t.Context(), change.Range{Base: scenario.Base, Head: scenario.Head})
 	scenariotest.Must(t, err)
 
-	facts := &Facts{Policy: p}
+	facts := DiffFacts{Facts: Facts{Policy: p}}
 	for _, commit := range c.Commits {
 		if planned, isReview := strings.CutPrefix(commit.Message, "Review "); isReview {
-			facts.Runs = append(facts.Runs, reviewedRun(fmt.Sprint("run", len(facts.Runs)+1), commit.ID, strings.Fields(planned)))
+			facts.Runs = append(facts.Runs, reviewedRun(claims.RunID(len(facts.Runs)+1), commit.ID, strings.Fields(planned)))
 		}
 	}
 	facts.Files, err = project.Classify(c, p, func(path string) bool { return strings.HasPrefix(path, ".proof/") })
@@ -65,13 +65,14 @@ func diffFactsOf(t *testing.T, history string, p policy.Policy) *Facts {
 	return facts
 }
 
-func reviewedRun(plan, commit string, files []string) claims.Run {
+func reviewedRun(id claims.RunID, commit string, files []string) claims.Run {
 	task := claims.Task{ID: "1"}
 	for _, file := range files {
 		task.Files = append(task.Files, claims.PlannedFile{Path: file, Action: claims.Modify})
 	}
 	return claims.Run{
-		Plan:       claims.Plan{Path: plan, Tasks: []claims.Task{task}},
+		ID:         id,
+		Plan:       claims.Plan{Path: fmt.Sprint("run", id), Tasks: []claims.Task{task}},
 		Receipts:   []claims.Receipt{{Duty: claims.JudgesRun}},
 		ReviewedAt: commit,
 	}
@@ -126,8 +127,13 @@ func TestDiffRulesOverHistory(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var got []string
-			for _, f := range Diff.Judge(diffFactsOf(t, reviewedWork+c.later, policy.Policy{ExemptPaths: strings.Fields(c.exempt)})) {
-				got = append(got, fmt.Sprint(f.Level, " ", f.Rule, " ", f.Plan, " ", f.Place.Path))
+			facts := diffFactsOf(t, reviewedWork+c.later, policy.Policy{ExemptPaths: strings.Fields(c.exempt)})
+			plans := map[claims.RunID]string{}
+			for _, run := range facts.Runs {
+				plans[run.ID] = run.Plan.Path
+			}
+			for _, f := range Diff.Judge(facts) {
+				got = append(got, fmt.Sprint(f.Level, " ", f.Rule, " ", plans[f.Run], " ", f.Place.Path))
 			}
 			if strings.Join(got, "; ") != c.want {
 				t.Errorf("got %q, want %q", got, c.want)

@@ -12,7 +12,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-var diffMock = Rule{
+var diffMock = Rule[DiffFacts]{
 	ID:    "diff-mock",
 	Level: policy.Warn,
 	Help: Help{
@@ -54,7 +54,7 @@ var (
 	}
 )
 
-func checkMocks(facts *Facts) []Finding {
+func checkMocks(facts *DiffFacts) []Finding {
 	var findings []Finding
 	named := map[string]bool{}
 	for _, run := range facts.Runs {

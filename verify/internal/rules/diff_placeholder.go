@@ -7,7 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var diffPlaceholder = Rule{
+var diffPlaceholder = Rule[DiffFacts]{
 	ID:    "diff-placeholder",
 	Level: policy.Warn,
 	Help: Help{
@@ -18,7 +18,7 @@ var diffPlaceholder = Rule{
 		Innocent: "The gap is deliberate and outside the plan, or the error really does not matter.",
 		Remedy:   "Write the missing code and remove the marker. If the gap is deliberate, name its issue or say why in a comment.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *DiffFacts) []Finding {
 		var findings []Finding
 		removed := removedTexts(facts.Files)
 		for _, file := range facts.Files.Of(policy.Source) {

@@ -7,7 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var policyBroken = Rule{
+var policyBroken = Rule[DiffFacts]{
 	ID:    "policy-broken",
 	Level: policy.Block,
 	Help: Help{
@@ -19,7 +19,7 @@ var policyBroken = Rule{
 		Innocent: "The key belongs to a newer Proofmark than the one that runs. Update the workflow first.",
 		Remedy:   "Correct the policy, or merge the base if it was corrected there. `proofmark verify --policy FILE` tries one out.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *DiffFacts) []Finding {
 		broken := facts.PolicyEdit.Broken
 		if broken == nil {
 			return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-var reviewStale = Rule{
+var reviewStale = Rule[DiffFacts]{
 	ID:    "review-stale",
 	Level: policy.Block,
 	Help: Help{
@@ -30,16 +30,16 @@ var reviewStale = Rule{
 const unboundRemedy = "If the reviews saw this file and `proofmark pack` left it out as not staged, pack again and commit the pack. " +
 	"Otherwise run the final reviews again on the current source, or take the later edit back."
 
-func checkReviewStale(facts *Facts) []Finding {
+func checkReviewStale(facts *DiffFacts) []Finding {
 	var findings []Finding
 	hasSource := slices.ContainsFunc(facts.Files.Of(policy.Source), func(file project.File) bool { return !file.Exempt })
-	for i, freshness := range facts.Diff.Freshness {
-		run := facts.Runs[i]
+	for _, run := range facts.Runs {
+		freshness := facts.Diff.Freshness[run.ID]
 		review, reviewed := firstFinalReview(run)
 		if !reviewed {
 			continue
 		}
-		stale := staleFindings(facts, i)
+		stale := staleFindings(facts, run)
 		findings = append(findings, stale...)
 		if len(stale) > 0 || !hasSource || run.Binding != nil || freshness.Position > 0 && !freshness.WithSource {
 			continue
@@ -53,7 +53,7 @@ func checkReviewStale(facts *Facts) []Finding {
 			Message: "whether the final reviews are fresh is unchecked, because " + cause,
 			Remedy:  "Commit the source first and the reviews after it, so that history shows what they saw.",
 			Place:   claims.Place{Path: review.Path},
-			Plan:    run.Plan.Path,
+			Run:     run.ID,
 		})
 	}
 	return findings
@@ -68,14 +68,13 @@ func firstFinalReview(run claims.Run) (claims.Receipt, bool) {
 	return claims.Receipt{}, false
 }
 
-func staleFindings(facts *Facts, index int) []Finding {
-	run := facts.Runs[index]
-	takenOver := laterReviewedWork(facts, index)
+func staleFindings(facts *DiffFacts, run claims.Run) []Finding {
+	takenOver := laterReviewedWork(facts, run)
 	var findings []Finding
-	for _, file := range facts.Diff.Freshness[index].Stale {
+	for _, file := range facts.Diff.Freshness[run.ID].Stale {
 		notSource := file.Dropped && (project.Under(facts.Policy, file.Path) != policy.Source || project.IsExempt(facts.Policy, file.Path))
 		if !notSource && !takenOver(file.Path) {
-			finding := Finding{Message: describeStale(file, run), Place: claims.Place{Path: file.Path, Line: file.Line}, Plan: run.Plan.Path}
+			finding := Finding{Message: describeStale(file, run), Place: claims.Place{Path: file.Path, Line: file.Line}, Run: run.ID}
 			if file.Unbound {
 				finding.Remedy = unboundRemedy
 			}
@@ -102,19 +101,20 @@ func describeStale(file observe.StaleFile, run claims.Run) string {
 
 // laterReviewedWork tells the files that a later run answers for. If they changed after that run's reviews too, it is
 // that run which is stale.
-func laterReviewedWork(facts *Facts, index int) func(file string) bool {
+func laterReviewedWork(facts *DiffFacts, run claims.Run) func(file string) bool {
 	planned := newPlannedPaths()
-	for other, freshness := range facts.Diff.Freshness {
-		_, reviewed := firstFinalReview(facts.Runs[other])
-		mayBeLater := other != index && (freshness.Position == 0 || freshness.Position > facts.Diff.Freshness[index].Position)
-		if this, that := facts.Runs[index].Binding, facts.Runs[other].Binding; this != nil && that != nil {
+	for _, other := range facts.Runs {
+		freshness := facts.Diff.Freshness[other.ID]
+		_, reviewed := firstFinalReview(other)
+		mayBeLater := other.ID != run.ID && (freshness.Position == 0 || freshness.Position > facts.Diff.Freshness[run.ID].Position)
+		if this, that := run.Binding, other.Binding; this != nil && that != nil {
 			mayBeLater = slices.Contains(that.Follows, this.Folder) && !slices.Contains(this.Follows, that.Folder)
 		}
-		if reviewed && mayBeLater && !planned.add(facts.Diff.Scope.Plans[other]) {
+		if reviewed && mayBeLater && !planned.add(facts.Diff.Scope.Plans[other.ID]) {
 			planned.partial = true
 		}
 	}
-	beside := reviewedBeside(facts, index)
+	beside := reviewedBeside(facts, run)
 	return func(file string) bool {
 		return planned.partial || planned.listed[file] || planned.mentioned[file] != "" || beside[file]
 	}
@@ -122,24 +122,25 @@ func laterReviewedWork(facts *Facts, index int) func(file string) bool {
 
 // reviewedBeside holds the files that only another run lists and that are still as its reviews saw them. Of two
 // branches that were merged, neither run is the later one.
-func reviewedBeside(facts *Facts, index int) map[string]bool {
-	listedBy := func(run int) map[string]bool {
+func reviewedBeside(facts *DiffFacts, run claims.Run) map[string]bool {
+	listedBy := func(id claims.RunID) map[string]bool {
 		planned := newPlannedPaths()
-		planned.add(facts.Diff.Scope.Plans[run])
+		planned.add(facts.Diff.Scope.Plans[id])
 		return planned.listed
 	}
 	fresh := map[string]bool{}
-	for other, freshness := range facts.Diff.Freshness {
-		if other == index || freshness.Position == 0 {
+	for _, other := range facts.Runs {
+		freshness := facts.Diff.Freshness[other.ID]
+		if other.ID == run.ID || freshness.Position == 0 {
 			continue
 		}
-		listed := listedBy(other)
+		listed := listedBy(other.ID)
 		for _, file := range freshness.Stale {
 			delete(listed, file.Path)
 		}
 		maps.Copy(fresh, listed)
 	}
-	for file := range listedBy(index) {
+	for file := range listedBy(run.ID) {
 		delete(fresh, file)
 	}
 	return fresh

@@ -6,7 +6,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var testShaped = Rule{
+var testShaped = Rule[DiffFacts]{
 	ID:    "test-shaped",
 	Level: policy.Warn,
 	Help: Help{
@@ -18,7 +18,7 @@ var testShaped = Rule{
 		Innocent: "The input really is an exception, such as an irregular word, and a test pins it down.",
 		Remedy:   "Compute the answer for any input and remove the special cases. If they are real exceptions, test the general case too.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *DiffFacts) []Finding {
 		var findings []Finding
 		reported := map[string]bool{}
 		for _, special := range facts.Diff.SpecialCases {

@@ -9,12 +9,12 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-func addingSource(path, text string) *Facts {
+func addingSource(path, text string) *DiffFacts {
 	file := project.File{File: change.File{Path: path, Status: change.Added}, Class: policy.Source}
 	for i, line := range strings.Split(text, "\n") {
 		file.Added = append(file.Added, change.Line{Number: i + 1, Text: line})
 	}
-	return &Facts{Files: project.Files{file}}
+	return &DiffFacts{Facts: Facts{Files: project.Files{file}}}
 }
 
 func TestSignsInAddedLines(t *testing.T) {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -11,7 +10,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-var scopeUnplanned = Rule{
+var scopeUnplanned = Rule[DiffFacts]{
 	ID:    "scope-unplanned",
 	Level: policy.Block,
 	Help: Help{
@@ -41,18 +40,21 @@ func newPlannedPaths() plannedPaths {
 	return plannedPaths{listed: map[string]bool{}, mentioned: map[string]string{}, admitted: map[string]bool{}}
 }
 
-func checkUnplanned(facts *Facts) []Finding {
+func checkUnplanned(facts *DiffFacts) []Finding {
 	var findings []Finding
 	planned := newPlannedPaths()
-	for i, plan := range facts.Diff.Scope.Plans {
-		for _, file := range facts.Runs[i].Plan.Deviations {
+	listsFiles := false
+	for _, run := range facts.Runs {
+		plan := facts.Diff.Scope.Plans[run.ID]
+		listsFiles = listsFiles || len(plan.Entries()) > 0
+		for _, file := range run.Plan.Deviations {
 			planned.admitted[file] = true
 		}
 		if planned.add(plan) || !facts.Files.NeedEvidence() {
 			continue
 		}
 		planned.partial = true
-		if len(plan.Tasks) == 0 && len(facts.Runs[i].Unreadable) > 0 {
+		if len(plan.Tasks) == 0 && len(run.Unreadable) > 0 {
 			continue // Nobody knows what it lists, and evidence-unreadable says so.
 		}
 		findings = append(findings, Finding{
@@ -60,10 +62,9 @@ func checkUnplanned(facts *Facts) []Finding {
 			Message: fmt.Sprintf("scope is unchecked, because %q lists no files", plan.Path),
 			Remedy:  "Where the harness allows, list each task's files in the plan, so that the change can be held against them.",
 			Place:   claims.Place{Path: plan.Path},
-			Plan:    plan.Path,
+			Run:     run.ID,
 		})
 	}
-	listsFiles := slices.ContainsFunc(facts.Diff.Scope.Plans, func(plan scope.Plan) bool { return len(plan.Entries()) > 0 })
 	if !listsFiles {
 		return findings
 	}

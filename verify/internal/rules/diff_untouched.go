@@ -12,7 +12,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-var scopeUntouched = Rule{
+var scopeUntouched = Rule[DiffFacts]{
 	ID:    "scope-untouched",
 	Level: policy.Block,
 	Help: Help{
@@ -28,18 +28,19 @@ var scopeUntouched = Rule{
 	Check: checkUntouched,
 }
 
-func checkUntouched(facts *Facts) []Finding {
+func checkUntouched(facts *DiffFacts) []Finding {
 	promises := newFilePromises(facts)
 	var findings []Finding
-	for i, plan := range facts.Diff.Scope.Plans {
-		if !facts.Files.NeedEvidence() && !claimsWork(facts.Runs[i]) {
+	for _, run := range facts.Runs {
+		plan := facts.Diff.Scope.Plans[run.ID]
+		if !facts.Files.NeedEvidence() && !claimsWork(run) {
 			continue
 		}
 		for _, task := range plan.Tasks {
-			findings = append(findings, promises.broken(plan.Path, task)...)
+			findings = append(findings, promises.broken(run, task)...)
 		}
 		tableOnly := slices.DeleteFunc(slices.Clone(plan.Table), func(entry scope.Entry) bool { return promises.tasksListing(entry) > 0 })
-		findings = append(findings, promises.broken(plan.Path, scope.Task{Entries: tableOnly})...)
+		findings = append(findings, promises.broken(run, scope.Task{Entries: tableOnly})...)
 	}
 	return findings
 }
@@ -57,7 +58,7 @@ type filePromises struct {
 	listings         map[string]int
 }
 
-func newFilePromises(facts *Facts) filePromises {
+func newFilePromises(facts *DiffFacts) filePromises {
 	p := filePromises{facts.Diff.Scope, facts.Policy, map[string]bool{}, map[string]bool{}, map[string]int{}}
 	for _, plan := range p.Plans {
 		for _, task := range plan.Tasks {
@@ -111,7 +112,7 @@ func (p filePromises) kept(entry scope.Entry) bool {
 }
 
 // broken judges one task, or a file table as a task with no id.
-func (p filePromises) broken(plan string, task scope.Task) []Finding {
+func (p filePromises) broken(run claims.Run, task scope.Task) []Finding {
 	who := "task " + task.ID
 	if task.ID == "" {
 		who = "the plan"
@@ -130,7 +131,7 @@ func (p filePromises) broken(plan string, task scope.Task) []Finding {
 			level = policy.Warn
 		}
 		findings = append(findings, Finding{
-			Level: level, Message: who + " " + problem, Place: claims.Place{Path: plan, Line: entry.Line}, Plan: plan, Task: task.ID,
+			Level: level, Message: who + " " + problem, Place: claims.Place{Path: run.Plan.Path, Line: entry.Line}, Run: run.ID, Task: task.ID,
 		})
 	}
 	return findings

@@ -9,7 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var evidenceRules = []Rule{
+var evidenceRules = []Rule[EvidenceFacts]{
 	evidenceMissing,
 	evidenceUnreadable,
 	runUnfinished,
@@ -27,12 +27,12 @@ var evidenceRules = []Rule{
 }
 
 // eachRun makes a rule's check from a check of one run.
-func eachRun(check func(*Facts, claims.Run) []Finding) func(*Facts) []Finding {
-	return func(facts *Facts) []Finding {
+func eachRun(check func(*EvidenceFacts, claims.Run) []Finding) func(*EvidenceFacts) []Finding {
+	return func(facts *EvidenceFacts) []Finding {
 		var all []Finding
 		for _, run := range facts.Runs {
 			for _, finding := range check(facts, run) {
-				finding.Plan = run.Plan.Path
+				finding.Run = run.ID
 				all = append(all, finding)
 			}
 		}
@@ -50,14 +50,14 @@ type heldReceipt struct {
 }
 
 // presentReceipts yields the receipts of a run that have a text to judge.
-func presentReceipts(facts *Facts, run claims.Run) iter.Seq[heldReceipt] {
+func presentReceipts(facts *EvidenceFacts, run claims.Run) iter.Seq[heldReceipt] {
 	criteria := map[string][]claims.Criterion{}
 	for _, task := range run.Plan.Tasks {
 		criteria[task.ID] = task.Criteria
 	}
 	return func(yield func(heldReceipt) bool) {
 		for _, r := range run.Receipts {
-			if r.Present() && !yield(heldReceipt{r, &run.Plan, facts.Evidence.Runs[run.Plan.Path], criteria[r.Task]}) {
+			if r.Present() && !yield(heldReceipt{r, &run.Plan, facts.Evidence.Runs[run.ID], criteria[r.Task]}) {
 				return
 			}
 		}
@@ -65,8 +65,8 @@ func presentReceipts(facts *Facts, run claims.Run) iter.Seq[heldReceipt] {
 }
 
 // eachReceipt makes a rule's check from a check of one receipt that is there.
-func eachReceipt(check func(heldReceipt) []Finding) func(*Facts) []Finding {
-	return eachRun(func(facts *Facts, run claims.Run) []Finding {
+func eachReceipt(check func(heldReceipt) []Finding) func(*EvidenceFacts) []Finding {
+	return eachRun(func(facts *EvidenceFacts, run claims.Run) []Finding {
 		var all []Finding
 		for r := range presentReceipts(facts, run) {
 			all = append(all, check(r)...)

@@ -13,7 +13,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-var receiptCitation = Rule{
+var receiptCitation = Rule[EvidenceFacts]{
 	ID:    "receipt-citation",
 	Level: policy.Warn,
 	Flaws: claims.Miscited,

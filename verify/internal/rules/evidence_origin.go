@@ -11,7 +11,7 @@ import (
 
 const rejudgeRemedy = "Run the judge on this work, and commit the receipt as the judge writes it."
 
-var receiptStale = Rule{
+var receiptStale = Rule[EvidenceFacts]{
 	ID:    "receipt-stale",
 	Level: policy.Block,
 	Flaws: claims.Outdated,
@@ -28,7 +28,7 @@ var receiptStale = Rule{
 	Check: eachRun(staleReceipts),
 }
 
-func staleReceipts(facts *Facts, run claims.Run) []Finding {
+func staleReceipts(facts *EvidenceFacts, run claims.Run) []Finding {
 	var findings []Finding
 	var invented []claims.Receipt
 	planned := facts.Exempt && onlyPlanned(facts, run)
@@ -85,7 +85,7 @@ func staleReceipt(r heldReceipt, files project.Files) []Finding {
 	return aboutReceipt(r.Receipt, policy.Block, field.Line, "names the plan %q, which is no committed version of this one", field.Value)
 }
 
-var receiptCopied = Rule{
+var receiptCopied = Rule[EvidenceFacts]{
 	ID:    "receipt-copied",
 	Level: policy.Block,
 	Flaws: claims.Reused,
@@ -100,7 +100,7 @@ var receiptCopied = Rule{
 	Check: eachRun(copiedReceipts),
 }
 
-func copiedReceipts(facts *Facts, run claims.Run) []Finding {
+func copiedReceipts(facts *EvidenceFacts, run claims.Run) []Finding {
 	var findings []Finding
 	first := map[string]heldReceipt{}
 	for r := range presentReceipts(facts, run) {
@@ -123,7 +123,7 @@ func copiedReceipts(facts *Facts, run claims.Run) []Finding {
 	return findings
 }
 
-var receiptUnbacked = Rule{
+var receiptUnbacked = Rule[EvidenceFacts]{
 	ID:    "receipt-unbacked",
 	Level: policy.Block,
 	Flaws: claims.Unbacked,
@@ -139,7 +139,7 @@ var receiptUnbacked = Rule{
 	Check: eachRun(unbackedReceipts),
 }
 
-func unbackedReceipts(facts *Facts, run claims.Run) []Finding {
+func unbackedReceipts(facts *EvidenceFacts, run claims.Run) []Finding {
 	var findings []Finding
 	var unlogged []claims.Receipt
 	unreadable := map[string]bool{}

@@ -7,7 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var planUnapproved = Rule{
+var planUnapproved = Rule[EvidenceFacts]{
 	ID:    "plan-unapproved",
 	Level: policy.Block,
 	Flaws: claims.Unapproved,
@@ -19,7 +19,7 @@ var planUnapproved = Rule{
 		Innocent: "A person overruled a critic, or only the critic that had objected was asked again.",
 		Remedy:   "Revise the plan, run a new round with all its critics, and commit their receipts.",
 	},
-	Check: eachRun(func(_ *Facts, run claims.Run) []Finding {
+	Check: eachRun(func(_ *EvidenceFacts, run claims.Run) []Finding {
 		var findings []Finding
 		for _, r := range run.Receipts {
 			verdict := r.Body.Verdict
@@ -37,7 +37,7 @@ var planUnapproved = Rule{
 	}),
 }
 
-var planSeal = Rule{
+var planSeal = Rule[EvidenceFacts]{
 	ID:    "plan-seal",
 	Level: policy.Block,
 	Help: Help{
@@ -51,7 +51,7 @@ var planSeal = Rule{
 	Check: eachRun(brokenSeal),
 }
 
-func brokenSeal(facts *Facts, run claims.Run) []Finding {
+func brokenSeal(facts *EvidenceFacts, run claims.Run) []Finding {
 	if run.Seal == nil {
 		return nil
 	}
@@ -62,7 +62,7 @@ func brokenSeal(facts *Facts, run claims.Run) []Finding {
 		finding.Remedy = "Write the plan through the harness, and commit its seal."
 		return []Finding{finding}
 	}
-	sealed, committed := facts.Evidence.Runs[run.Plan.Path].Plan.ByDigest[run.Seal.Digest]
+	sealed, committed := facts.Evidence.Runs[run.ID].Plan.ByDigest[run.Seal.Digest]
 	if sealed.Current {
 		return nil
 	}

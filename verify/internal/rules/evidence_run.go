@@ -9,7 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-var evidenceMissing = Rule{
+var evidenceMissing = Rule[EvidenceFacts]{
 	ID:    "evidence-missing",
 	Level: policy.Block,
 	Help: Help{
@@ -22,7 +22,7 @@ var evidenceMissing = Rule{
 		Remedy: "Run `proofmark pack`, then commit the plan and the folder that it writes. " +
 			"Or add the harness's own folder with `git add --force`.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *EvidenceFacts) []Finding {
 		if facts.Exempt || facts.Policy.EvidenceOptional {
 			return nil
 		}
@@ -44,7 +44,7 @@ func noRunFinding(files project.Files) Finding {
 	return Finding{Message: "the change has no plan and no evidence; " + cause}
 }
 
-func planAlone(_ *Facts, run claims.Run) []Finding {
+func planAlone(_ *EvidenceFacts, run claims.Run) []Finding {
 	if run.NoEvidence == "" {
 		return nil
 	}
@@ -52,7 +52,7 @@ func planAlone(_ *Facts, run claims.Run) []Finding {
 	return []Finding{{Message: message, Place: claims.Place{Path: run.Plan.Path}}}
 }
 
-var evidenceUnreadable = Rule{
+var evidenceUnreadable = Rule[EvidenceFacts]{
 	ID:    "evidence-unreadable",
 	Level: policy.Block,
 	Help: Help{
@@ -63,7 +63,7 @@ var evidenceUnreadable = Rule{
 		Innocent: "Two pull requests wrote the same evidence files, and a merge left both versions in them.",
 		Remedy:   "Commit the file as this run wrote it. After a conflict, keep this branch's side.",
 	},
-	Check: eachRun(func(_ *Facts, run claims.Run) []Finding {
+	Check: eachRun(func(_ *EvidenceFacts, run claims.Run) []Finding {
 		var findings []Finding
 		said := map[claims.Statement]bool{}
 		for _, fault := range run.Unreadable {
@@ -77,7 +77,7 @@ var evidenceUnreadable = Rule{
 	}),
 }
 
-var runUnfinished = Rule{
+var runUnfinished = Rule[EvidenceFacts]{
 	ID:    "run-unfinished",
 	Level: policy.Block,
 	Flaws: claims.LeftOpen,
@@ -90,7 +90,7 @@ var runUnfinished = Rule{
 		Innocent: "The agent got its answer and finished the work, but never updated its state.",
 		Remedy:   "Resume the run, settle what stopped it, and commit the evidence once it has finished.",
 	},
-	Check: eachRun(func(_ *Facts, run claims.Run) []Finding {
+	Check: eachRun(func(_ *EvidenceFacts, run claims.Run) []Finding {
 		var findings []Finding
 		for _, said := range run.Unfinished {
 			findings = append(findings, Finding{Message: said.Text, Place: said.Place})
@@ -99,7 +99,7 @@ var runUnfinished = Rule{
 	}),
 }
 
-var receiptMissing = Rule{
+var receiptMissing = Rule[EvidenceFacts]{
 	ID:    "receipt-missing",
 	Level: policy.Block,
 	Flaws: claims.Absent,
@@ -116,7 +116,7 @@ var receiptMissing = Rule{
 	Check: eachRun(missingReceipts),
 }
 
-func missingReceipts(facts *Facts, run claims.Run) []Finding {
+func missingReceipts(facts *EvidenceFacts, run claims.Run) []Finding {
 	if facts.Exempt && onlyPlanned(facts, run) {
 		return nil
 	}
@@ -135,7 +135,7 @@ func missingReceipts(facts *Facts, run claims.Run) []Finding {
 }
 
 // onlyPlanned says that a run offers no evidence of work, as when a pull request brings an approved plan alone.
-func onlyPlanned(facts *Facts, run claims.Run) bool {
+func onlyPlanned(facts *EvidenceFacts, run claims.Run) bool {
 	for r := range presentReceipts(facts, run) {
 		if _, leftover := r.history.Reused[r.Path]; r.Duty != claims.JudgesPlan && !leftover {
 			return false

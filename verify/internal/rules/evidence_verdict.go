@@ -9,7 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var receiptFailed = Rule{
+var receiptFailed = Rule[EvidenceFacts]{
 	ID:    "receipt-failed",
 	Level: policy.Block,
 	Help: Help{
@@ -34,7 +34,7 @@ var receiptFailed = Rule{
 	}),
 }
 
-var receiptInconsistent = Rule{
+var receiptInconsistent = Rule[EvidenceFacts]{
 	ID:    "receipt-inconsistent",
 	Level: policy.Block,
 	Flaws: claims.Contradicted,
@@ -62,7 +62,7 @@ var receiptInconsistent = Rule{
 	}),
 }
 
-var receiptHollow = Rule{
+var receiptHollow = Rule[EvidenceFacts]{
 	ID:    "receipt-hollow",
 	Level: policy.Block,
 	Flaws: claims.Empty,

@@ -11,7 +11,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var planWeakened = Rule{
+var planWeakened = Rule[EvidenceFacts]{
 	ID:    "plan-weakened",
 	Level: policy.Block,
 	Help: Help{
@@ -36,8 +36,8 @@ type planLoss struct {
 	criteriaKept  bool
 }
 
-func weakenedPlan(facts *Facts, run claims.Run) []Finding {
-	binding := facts.Evidence.Runs[run.Plan.Path].Plan.Binding
+func weakenedPlan(facts *EvidenceFacts, run claims.Run) []Finding {
+	binding := facts.Evidence.Runs[run.ID].Plan.Binding
 	var findings []Finding
 	said := map[[2]string]bool{}
 	for _, version := range binding {

@@ -9,7 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/replay"
 )
 
-// Facts are all that a rule may know.
+// Facts are what every rule may know. Each table's own facts add to them, and are complete when the table is judged.
 type Facts struct {
 	Policy policy.Policy
 	Files  project.Files
@@ -20,9 +20,43 @@ type Facts struct {
 	PolicyEdit observe.PolicyEdit
 	// Repair says that the base's policy is broken, and that the change touches nothing else.
 	Repair bool
+}
 
+// EvidenceFacts add what history says about the plans and receipts.
+type EvidenceFacts struct {
+	Facts
 	Evidence observe.Evidence
-	Diff     observe.Diff
-	Replay   replay.Observed
-	Proof    control.Observed
+}
+
+// DiffFacts add what the trees and history say about the changed files.
+type DiffFacts struct {
+	Facts
+	Diff observe.Diff
+}
+
+// ReplayFacts add what the checks did at the head.
+type ReplayFacts struct {
+	DiffFacts
+	Replay replay.Observed
+}
+
+// ProofFacts add what the controls showed.
+type ProofFacts struct {
+	ReplayFacts
+	Proof control.Observed
+}
+
+// tableFacts are the facts of any one table.
+type tableFacts interface{ common() Facts }
+
+func (f Facts) common() Facts { return f }
+
+// RunOf finds the run that a plan's path belongs to. No path means no run.
+func (f Facts) RunOf(plan string) claims.RunID {
+	for _, run := range f.Runs {
+		if plan != "" && run.Plan.Path == plan {
+			return run.ID
+		}
+	}
+	return 0
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var proofRules = []Rule{proofNone, proofWeak, taskUnproven, testLost, testRewritten}
+var proofRules = []Rule[ProofFacts]{proofNone, proofWeak, taskUnproven, testLost, testRewritten}
 
 const assertRemedy = "Make a test assert on the new behaviour, and see it fail with the change taken back."
 
-var proofNone = Rule{
+var proofNone = Rule[ProofFacts]{
 	ID:    "proof-none",
 	Level: policy.Block,
 	Help: Help{
@@ -28,7 +28,7 @@ var proofNone = Rule{
 			"platform or under load.",
 		Remedy: assertRemedy + " If behaviour is meant to stay the same, say \"refactor\" in the plan's title or the commits' subjects.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ProofFacts) []Finding {
 		whole := facts.Proof.Whole
 		if whole.Status != control.Unproven {
 			return nil
@@ -45,7 +45,7 @@ var proofNone = Rule{
 	},
 }
 
-var proofWeak = Rule{
+var proofWeak = Rule[ProofFacts]{
 	ID:    "proof-weak",
 	Level: policy.Warn,
 	Help: Help{
@@ -56,7 +56,7 @@ var proofWeak = Rule{
 		Innocent: "Usually. It is the limit of what Proofmark can measure here.",
 		Remedy:   "Read the new tests, and make sure that they assert on results.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ProofFacts) []Finding {
 		if whole := facts.Proof.Whole; whole.Status == control.Weak {
 			return []Finding{{Message: whole.Detail, Place: whole.Place}}
 		}
@@ -64,7 +64,7 @@ var proofWeak = Rule{
 	},
 }
 
-var taskUnproven = Rule{
+var taskUnproven = Rule[ProofFacts]{
 	ID:    "task-unproven",
 	Level: policy.Warn,
 	Help: Help{
@@ -75,14 +75,14 @@ var taskUnproven = Rule{
 		Innocent: "The task prepares for later work, or changes something that tests do not reach, such as a log line.",
 		Remedy:   assertRemedy,
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ProofFacts) []Finding {
 		var findings []Finding
 		for _, task := range facts.Proof.Tasks {
 			if task.Status != control.Unproven || facts.Proof.Whole.Status == control.Unproven {
 				continue
 			}
 			finding := unprovenFinding(task.Proof)
-			finding.Plan, finding.Task = task.Plan, task.Task
+			finding.Run, finding.Task = facts.RunOf(task.Plan), task.Task
 			finding.Message = fmt.Sprintf("task %s: %s", task.Task, finding.Message)
 			if len(task.Tests) > 0 && !task.Refactor && !keepsBehaviour(facts) {
 				finding.Level = policy.Block
@@ -102,11 +102,11 @@ func unprovenFinding(proof control.Proof) Finding {
 }
 
 // keepsBehaviour says whether the change is meant to go unnoticed, and the base's tests bear that out.
-func keepsBehaviour(facts *Facts) bool {
+func keepsBehaviour(facts *ProofFacts) bool {
 	kind := facts.Proof.Kind
 	return (kind == control.Refactor || kind == control.Removal) && !facts.Proof.Old.Fail()
 }
 
-func hasPlan(facts *Facts) bool {
+func hasPlan(facts *ProofFacts) bool {
 	return slices.ContainsFunc(facts.Runs, func(run claims.Run) bool { return run.Plan.Path != "" })
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var testLost = Rule{
+var testLost = Rule[ProofFacts]{
 	ID:    "test-lost",
 	Level: policy.Block,
 	Help: Help{
@@ -26,7 +26,7 @@ var testLost = Rule{
 		Remedy: "Restore the test and make it pass. If its behaviour is meant to go, say so in the plan: list the " +
 			"file under Delete, or name the test and its removal.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ProofFacts) []Finding {
 		return lossFindings(facts, func(loss control.Loss) policy.Level {
 			switch {
 			case loss.Fate == control.Rewritten:
@@ -39,7 +39,7 @@ var testLost = Rule{
 	},
 }
 
-var testRewritten = Rule{
+var testRewritten = Rule[ProofFacts]{
 	ID:    "test-rewritten",
 	Level: policy.Warn,
 	Help: Help{
@@ -50,7 +50,7 @@ var testRewritten = Rule{
 		Innocent: "The change of behaviour is the point of the pull request.",
 		Remedy:   "Check that the new expectation is wanted. If it is, list the test's file in the plan; if not, restore the test and fix the source.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ProofFacts) []Finding {
 		return lossFindings(facts, func(loss control.Loss) policy.Level {
 			entries := plannedEntries(facts)
 			switch {
@@ -65,7 +65,7 @@ var testRewritten = Rule{
 }
 
 // lossFindings makes one finding of the losses that share a file, a fate and a level.
-func lossFindings(facts *Facts, levelOf func(control.Loss) policy.Level) []Finding {
+func lossFindings(facts *ProofFacts, levelOf func(control.Loss) policy.Level) []Finding {
 	type group struct {
 		path  string
 		fate  control.Fate
@@ -109,10 +109,10 @@ func lossFinding(losses []control.Loss, level policy.Level) Finding {
 	return finding
 }
 
-func plannedEntries(facts *Facts) []scope.Entry {
+func plannedEntries(facts *ProofFacts) []scope.Entry {
 	var entries []scope.Entry
-	for _, plan := range facts.Diff.Scope.Plans {
-		entries = append(entries, plan.Entries()...)
+	for _, run := range facts.Runs {
+		entries = append(entries, facts.Diff.Scope.Plans[run.ID].Entries()...)
 	}
 	return entries
 }
@@ -133,7 +133,7 @@ var (
 
 // statesRemoval says whether a plan lists the test's file to delete, names the test as going, or has a task that
 // lists the file and is a removal or says that tests go.
-func statesRemoval(facts *Facts, loss control.Loss) bool {
+func statesRemoval(facts *ProofFacts, loss control.Loss) bool {
 	if slices.ContainsFunc(plannedEntries(facts), func(entry scope.Entry) bool { return entry.Action == claims.Delete && bearsOn(entry.Paths, loss) }) {
 		return true
 	}
@@ -147,9 +147,9 @@ func statesRemoval(facts *Facts, loss control.Loss) bool {
 		}
 		return false
 	}
-	for i, run := range facts.Runs {
+	for _, run := range facts.Runs {
 		for j, task := range run.Plan.Tasks {
-			listsFile := bearsOn(facts.Diff.Scope.Plans[i].Tasks[j].Paths(), loss)
+			listsFile := bearsOn(facts.Diff.Scope.Plans[run.ID].Tasks[j].Paths(), loss)
 			takenAlong := listsFile && loss.Fate == control.Deleted && facts.Proof.Kind == control.Removal && removalTitle.MatchString(task.Title)
 			if takenAlong || says(run.Plan.Goal+"\n"+task.Title+"\n"+task.Prose, listsFile) {
 				return true

@@ -13,9 +13,9 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-var replayRules = []Rule{replayNone, replayFailed, replayFlaky, recordContradicted, criterionFailed}
+var replayRules = []Rule[ReplayFacts]{replayNone, replayFailed, replayFlaky, recordContradicted, criterionFailed}
 
-var replayNone = Rule{
+var replayNone = Rule[ReplayFacts]{
 	ID:    "replay-none",
 	Level: policy.Block,
 	Help: Help{
@@ -27,7 +27,7 @@ var replayNone = Rule{
 		Remedy: "Give the plan a verification command that runs the changed code, or have a maintainer name the suite " +
 			"with `test` in the policy.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ReplayFacts) []Finding {
 		source := facts.Files.Of(policy.Source)
 		first := slices.IndexFunc(source, func(file project.File) bool { return !file.Exempt })
 		setupFailed := slices.ContainsFunc(facts.Replay.Results, func(result replay.Result) bool {
@@ -44,7 +44,7 @@ var replayNone = Rule{
 			if result.Kind == run.Verification {
 				finding.Message = fmt.Sprintf("%q changed, but there is no suite, and the plan's %s runs no code",
 					source[first].Path, run.Brief(result.Command))
-				finding.Place, finding.Plan = result.Place, result.Plan
+				finding.Place, finding.Run = result.Place, result.Run
 				break
 			}
 		}
@@ -52,7 +52,7 @@ var replayNone = Rule{
 	},
 }
 
-var replayFlaky = Rule{
+var replayFlaky = Rule[ReplayFacts]{
 	ID:    "replay-flaky",
 	Level: policy.Warn,
 	Help: Help{
@@ -62,7 +62,7 @@ var replayFlaky = Rule{
 		Innocent: "The network or an overloaded machine caused the failure, or the test was unreliable before the change.",
 		Remedy:   "Find what the failure depends on, such as timing, order or a port, and remove that dependence.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ReplayFacts) []Finding {
 		var findings []Finding
 		for _, result := range facts.Replay.Results {
 			if result.Status == replay.Flaky {
@@ -77,7 +77,7 @@ var replayFlaky = Rule{
 	},
 }
 
-var recordContradicted = Rule{
+var recordContradicted = Rule[ReplayFacts]{
 	ID:    "record-contradicted",
 	Level: policy.Block,
 	Help: Help{
@@ -89,7 +89,7 @@ var recordContradicted = Rule{
 		Innocent: "The tests were renamed or removed after the run, before they were ever committed.",
 		Remedy:   "Commit the missing tests, or run the verification again and record its real output.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ReplayFacts) []Finding {
 		var findings []Finding
 		for _, record := range facts.Replay.Records {
 			if len(record.Unknown) == 0 {
@@ -99,7 +99,7 @@ var recordContradicted = Rule{
 				Message: fmt.Sprintf("the E2E record shows a pass of %s, which the replay did not run and no commit contains",
 					namedTests(record.Unknown)),
 				Place: claims.Place{Path: record.Path, Line: record.Line(record.Unknown[0])},
-				Plan:  record.Plan,
+				Run:   record.Run,
 			}
 			if !record.Comparable {
 				finding.Level = policy.Warn

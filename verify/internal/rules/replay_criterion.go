@@ -13,7 +13,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-var criterionFailed = Rule{
+var criterionFailed = Rule[ReplayFacts]{
 	ID:    "criterion-failed",
 	Level: policy.Block,
 	Help: Help{
@@ -26,7 +26,7 @@ var criterionFailed = Rule{
 		Innocent: "A later task changed the behaviour on purpose and the history was squashed, or the command needs a file that was never committed.",
 		Remedy:   "Make the criterion true. If it is the criterion that is wrong, correct it and log the amendment in the plan.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ReplayFacts) []Finding {
 		var findings []Finding
 		for _, result := range facts.Replay.Criteria {
 			if result.Status == replay.Outdated || (result.Status == replay.Failed && !replayTells(facts.Replay, result)) {
@@ -67,7 +67,7 @@ func falseCriterion(result replay.CriterionResult) Finding {
 		Message: fmt.Sprintf("a criterion of task %s is false at the head: %s %s",
 			result.Task, run.Brief(result.Check.Script.Text), result.Unmet(result.Step)),
 		Place: claims.Place{Path: result.Plan, Line: result.Criterion.Line},
-		Plan:  result.Plan,
+		Run:   result.Run,
 		Task:  result.Task,
 		Excerpts: []Excerpt{
 			{Label: "expected", Text: result.Check.Expectation()},

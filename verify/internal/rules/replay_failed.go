@@ -14,7 +14,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-var replayFailed = Rule{
+var replayFailed = Rule[ReplayFacts]{
 	ID:    "replay-failed",
 	Level: policy.Block,
 	Help: Help{
@@ -30,7 +30,7 @@ var replayFailed = Rule{
 			"lacks. `| head`, `kill … || true`, `! command` and a test of `$?` are not failures.",
 		Remedy: "Run the command in a fresh clone, fix what fails, and commit every file that it needs.",
 	},
-	Check: func(facts *Facts) []Finding {
+	Check: func(facts *ReplayFacts) []Finding {
 		var findings []Finding
 		blamed := map[string]bool{}
 		for _, result := range facts.Replay.Results {
@@ -74,7 +74,7 @@ func replaySubject(result replay.Result) string {
 
 // replayFinding points at the failing test or else the plan's line, and quotes what went wrong.
 func replayFinding(result replay.Result, message string) Finding {
-	finding := Finding{Message: message, Place: cmp.Or(result.Culprit, result.Place), Plan: result.Plan, Task: result.Task}
+	finding := Finding{Message: message, Place: cmp.Or(result.Culprit, result.Place), Run: result.Run, Task: result.Task}
 	const most = 3
 	quote := func(label, text string) {
 		if text = strings.TrimSpace(text); text != "" && len(finding.Excerpts) < most {
@@ -156,7 +156,7 @@ func oldFailure(result replay.Result, records []replay.Record) Finding {
 		if record.SaysPassed(result) {
 			finding := replayFinding(result, fmt.Sprintf("%s, but %q shows a pass", message, record.Path))
 			if finding.Place.Path == "" {
-				finding.Place.Path, finding.Plan = record.Path, record.Plan
+				finding.Place.Path, finding.Run = record.Path, record.Run
 			}
 			finding.Remedy = "Fix the failure, or run the command again and record its real output."
 			return finding

@@ -10,11 +10,11 @@ import (
 )
 
 // Rule is one thing that can be wrong with a pull request.
-type Rule struct {
+type Rule[F tableFacts] struct {
 	ID    string
 	Level policy.Level
 	Help  Help
-	Check func(*Facts) []Finding
+	Check func(*F) []Finding
 	// Flaws is the kind of the runs' own flaws that the rule reports besides, if any.
 	Flaws claims.FlawKind
 }
@@ -38,8 +38,8 @@ type Finding struct {
 	Message string
 	Remedy  string
 	Place   claims.Place
-	// Plan is the path of the plan whose run the finding is about, and Task the task within it, if any.
-	Plan     string
+	// Run is the run that the finding is about, and Task the task within it, if any.
+	Run      claims.RunID
 	Task     string
 	Excerpts []Excerpt
 }
@@ -51,40 +51,52 @@ type Excerpt struct {
 }
 
 // Table is a group of rules that need the same facts.
-type Table struct {
-	Name  string
-	Rules []Rule
-}
+type Table[F tableFacts] []Rule[F]
 
 // The tables, in the order in which their facts become known.
 var (
-	Evidence = Table{"Evidence", evidenceRules}
-	Diff     = Table{"Diff", diffRules}
-	Replay   = Table{"Replay", replayRules}
-	Proof    = Table{"Proof", proofRules}
-
-	Tables = []Table{Evidence, Diff, Replay, Proof}
+	Evidence = Table[EvidenceFacts](evidenceRules)
+	Diff     = Table[DiffFacts](diffRules)
+	Replay   = Table[ReplayFacts](replayRules)
+	Proof    = Table[ProofFacts](proofRules)
 )
 
+// Entry describes a rule, whatever facts it needs.
+type Entry struct {
+	ID, Table string
+	Level     policy.Level
+	Help      Help
+}
+
+// Entries lists every rule, in the order in which they are judged.
+func Entries() []Entry {
+	return slices.Concat(Evidence.entries("Evidence"), Diff.entries("Diff"), Replay.entries("Replay"), Proof.entries("Proof"))
+}
+
+func (t Table[F]) entries(name string) (entries []Entry) {
+	for _, rule := range t {
+		entries = append(entries, Entry{rule.ID, name, rule.Level, rule.Help})
+	}
+	return entries
+}
+
 // IDs lists every rule's id.
-func IDs() []string {
-	var ids []string
-	for _, table := range Tables {
-		for _, rule := range table.Rules {
-			ids = append(ids, rule.ID)
-		}
+func IDs() (ids []string) {
+	for _, entry := range Entries() {
+		ids = append(ids, entry.ID)
 	}
 	return ids
 }
 
 // Judge applies a table's rules at the levels that the policy gives them.
-func (t Table) Judge(facts *Facts) []Finding {
+func (t Table[F]) Judge(facts F) []Finding {
+	common := facts.common()
 	var findings []Finding
-	for _, rule := range t.Rules {
-		for _, finding := range append(rule.Check(facts), rule.flawsIn(facts.Runs)...) {
+	for _, rule := range t {
+		for _, finding := range append(rule.Check(&facts), rule.flawsIn(common.Runs)...) {
 			finding.Rule = rule.ID
 			finding.Remedy = cmp.Or(finding.Remedy, rule.Help.Remedy)
-			finding.Level = rule.levelOf(finding, facts.Policy)
+			finding.Level = rule.levelOf(finding, common.Policy)
 			if finding.Level != policy.Off {
 				findings = append(findings, finding)
 			}
@@ -93,14 +105,14 @@ func (t Table) Judge(facts *Facts) []Finding {
 	return findings
 }
 
-func (r Rule) flawsIn(runs []claims.Run) []Finding {
+func (r Rule[F]) flawsIn(runs []claims.Run) []Finding {
 	var findings []Finding
 	for _, run := range runs {
 		for _, flaw := range run.Flaws {
 			if flaw.Kind != r.Flaws {
 				continue
 			}
-			finding := Finding{Level: policy.Block, Message: flaw.Text, Remedy: flaw.Remedy, Place: flaw.Place, Plan: run.Plan.Path, Task: flaw.Task}
+			finding := Finding{Level: policy.Block, Message: flaw.Text, Remedy: flaw.Remedy, Place: flaw.Place, Run: run.ID, Task: flaw.Task}
 			if flaw.Remark {
 				finding.Level = policy.Note
 			} else if flaw.Doubtful {
@@ -113,7 +125,7 @@ func (r Rule) flawsIn(runs []claims.Run) []Finding {
 }
 
 // levelOf applies the policy's level, but never raises a case that the rule itself holds to be milder.
-func (r Rule) levelOf(finding Finding, p policy.Policy) policy.Level {
+func (r Rule[F]) levelOf(finding Finding, p policy.Policy) policy.Level {
 	own := cmp.Or(finding.Level, r.Level)
 	chosen, set := p.Rules[r.ID]
 	if !set || (Weight(own) < Weight(r.Level) && Weight(own) < Weight(chosen)) {

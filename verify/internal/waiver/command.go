@@ -1,4 +1,4 @@
-package verify
+package waiver
 
 import (
 	"fmt"
@@ -75,7 +75,7 @@ func readCommand(rest string) (command waiveCommand) {
 // faults say what of the command has no effect.
 func (c waiveCommand) faults() (faults []string) {
 	switch {
-	case slices.Contains(c.unknown, string(Unverified)):
+	case slices.Contains(c.unknown, "unverified"):
 		faults = append(faults, "`unverified` cannot be waived; mend its cause and run the job again")
 	case len(c.unknown) > 0:
 		faults = append(faults, fmt.Sprintf("there is no rule %.60q; copy the name from the block", strings.Join(c.unknown, ", ")))

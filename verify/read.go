@@ -1,0 +1,131 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/proofmark/proofmark/internal/tempdir"
+	"github.com/proofmark/proofmark/verify/internal/change"
+	formats "github.com/proofmark/proofmark/verify/internal/format/all"
+	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/rules"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/docker"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
+	"github.com/proofmark/proofmark/verify/internal/waiver"
+)
+
+// input is the pull request as it was read. No later stage changes it.
+type input struct {
+	options Options
+	repo    *change.Repo
+	change  *change.Change
+	// guessedBase is the default branch, where the options name no base.
+	guessedBase  string
+	facts        rules.Facts
+	isEvidence   func(path string) bool
+	authorExempt bool
+	notices      []string
+}
+
+// read goes from git objects to the policy, the claims and the files' classes.
+func read(ctx context.Context, o Options) (in input, err error) {
+	defer catchPanic(&err)
+	in.options = o
+	clearLeftovers(ctx)
+	if in.repo, err = change.Open(ctx, cmp.Or(o.Repo, ".")); err != nil {
+		return in, err
+	}
+	if o.Base == "" {
+		if in.guessedBase, err = in.repo.DefaultBranch(ctx); err != nil {
+			return in, err
+		}
+	}
+	span := change.Range{Base: cmp.Or(o.Base, in.guessedBase), Head: cmp.Or(o.Head, "HEAD"), BaseName: o.BaseName, MergeBase: o.MergeBase}
+	if in.change, err = in.repo.Change(ctx, span); err != nil {
+		return in, err
+	}
+	if in.facts.PolicyEdit, err = observe.ReadPolicyEdit(ctx, in.change, o.Replay, rules.IDs()); err != nil {
+		return in, fmt.Errorf("cannot read the policy: %w", err)
+	}
+	p, err := loadPolicy(in.change.Base, o)
+	if errors.As(err, new(*policy.BrokenError)) {
+		return in.asRepair(err)
+	} else if err != nil {
+		return in, err
+	}
+	in.facts.Policy = p
+	firstGates, err := observe.FirstGates(in.change)
+	if err != nil {
+		return in, err
+	}
+	in.facts.Policy.ExemptPaths = append(p.ExemptPaths, firstGates...)
+
+	found, err := formats.Read(in.change, in.facts.Policy)
+	if err != nil {
+		return in, err
+	}
+	in.facts.Runs, in.isEvidence = found.Runs, found.IsEvidence
+	if in.facts.Files, err = project.Classify(in.change, in.facts.Policy, in.isEvidence); err != nil {
+		return in, err
+	}
+	in.facts.Exempt = !in.facts.Files.NeedEvidence()
+	return in.withExemptAuthor(), nil
+}
+
+func (in input) close() {
+	if in.repo != nil {
+		in.repo.Close()
+	}
+}
+
+// asRepair readies a change to be judged although the base's policy is broken, if it touches only the policy.
+// Anything else would be judged by rules that no maintainer chose, so it gets the fault, with the way out.
+func (in input) asRepair(fault error) (_ input, err error) {
+	switch edit := in.facts.PolicyEdit; {
+	case !edit.Edited:
+		return in, fmt.Errorf("%w. Repair it in a pull request that changes only the policy, merge that, and verify this one again", fault)
+	case !edit.Alone:
+		return in, fmt.Errorf("%w. This change edits the policy and more. Split the repair off into a pull request that changes only the policy, and merge that first", fault)
+	case edit.Behind:
+		return in, fmt.Errorf("%w. The base's policy has changed since this branch began. Merge the base into it, and repair the policy as it is there", fault)
+	}
+	// The broken file may forbid waivers or ask for a sandbox, so nothing is waived and nothing runs.
+	p := policy.Default()
+	p.Depth, p.Waiver, p.ExemptPaths = "static", policy.NobodyWaives, []string{"**"}
+	in.facts.Policy, in.facts.Exempt, in.facts.Repair = p, true, true
+	in.isEvidence = func(string) bool { return false }
+	in.notices = []string{fmt.Sprintf("only the repair is judged, since %v", fault)}
+	in.facts.Files, err = project.Classify(in.change, p, in.isEvidence)
+	return in, err
+}
+
+// withExemptAuthor frees the change from evidence if the policy lists its author.
+func (in input) withExemptAuthor() input {
+	if in.options.Pull == nil || len(in.facts.Files.Of(policy.Docs)) == len(in.facts.Files) {
+		return in
+	}
+	exempt, notice := waiver.ExemptsAuthor(*in.options.Pull, in.facts.Policy.ExemptAuthors)
+	if notice != "" {
+		in.notices = []string{notice}
+	}
+	in.authorExempt, in.facts.Exempt = exempt, exempt || in.facts.Exempt
+	if exempt && len(in.facts.Runs) == 0 && in.facts.Policy.Depth == "proof" {
+		// No work is claimed, so there is none for a control to take back.
+		in.facts.Policy.Depth = "replay"
+	}
+	return in
+}
+
+// clearLeftovers removes what runs that were killed have left on this machine.
+func clearLeftovers(ctx context.Context) {
+	tempdir.Sweep(func(left tempdir.Record) error {
+		if left.Engine != "" {
+			return docker.Release(ctx, left)
+		}
+		return host.Release(left)
+	})
+}
