@@ -133,7 +133,7 @@ const (
 	rowsPath   = ".gm/prd.yml"
 )
 
-// limitCases go by the rows of docs/limits.md. Input of the measure past is refused, and of the measure within is read;
+// limitCases go by the rows of docs/reference.md. Input of the measure past is refused, and of the measure within is read;
 // within is at the limit wherever that is quick.
 var limitCases = []struct {
 	row          string
@@ -226,7 +226,7 @@ func refusals(t *testing.T, repo string) map[string]string {
 func TestEachLimitHoldsAsTheManualStatesIt(t *testing.T) {
 	t.Parallel()
 	rows := map[string][]string{}
-	for line := range strings.Lines(string(readFile(t, "../docs/limits.md"))) {
+	for line := range strings.Lines(string(readFile(t, "../docs/reference.md"))) {
 		if cells := strings.Split(strings.Trim(line, "| \n"), " | "); len(cells) == 3 {
 			rows[cells[0]] = cells
 		}
@@ -236,7 +236,7 @@ func TestEachLimitHoldsAsTheManualStatesIt(t *testing.T) {
 			t.Parallel()
 			row := rows[c.row]
 			if row == nil {
-				t.Fatal("docs/limits.md has no such row")
+				t.Fatal("docs/reference.md has no such row")
 			}
 			figure := cmp.Or(c.says, strings.ReplaceAll(row[1], ",", ""))
 			names := regexp.MustCompile(`(limit of|more than) ` + figure + `\b`).MatchString

@@ -30,7 +30,7 @@ func rulesPage(examples map[string]verify.Example) string {
 # Rules
 
 A finding is a **block**, a **warning** or a **note**, and only a block changes the verdict. Something missing,
-contradicted or seen to fail blocks; a guess from text only warns. [The policy](policy.md) can change a rule's level.
+contradicted or seen to fail blocks; a guess from text only warns. [The policy](configuration.md) can change a rule's level.
 The Evidence and Diff rules are static, and while one of them blocks nothing is executed.
 ` + "`proofmark explain RULE`" + ` prints a rule's entry. Each example is what a test scenario really produces.
 

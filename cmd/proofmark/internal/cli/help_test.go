@@ -20,7 +20,7 @@ func output(t *testing.T, args ...string) string {
 }
 
 func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/cli.md")
+	manual, err := os.ReadFile("../../../../docs/reference.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 			t.Errorf("%s has no example", name)
 		}
 		if !strings.Contains(string(manual), "`"+name+"`") {
-			t.Errorf("docs/cli.md does not list %s", name)
+			t.Errorf("docs/reference.md does not list %s", name)
 		}
 	}
 }
