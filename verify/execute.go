@@ -11,15 +11,16 @@ import (
 
 	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/docker"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
-	"github.com/proofmark/proofmark/verify/internal/toolchain"
 )
 
 // execution is what running the change showed.
@@ -38,7 +39,7 @@ type execution struct {
 type bench struct {
 	// change is the pull request's own, or what Options.Replay names.
 	change *change.Change
-	tools  toolchain.Toolchain
+	tools  lang.Toolchain
 	pool   *run.Pool
 }
 
@@ -98,10 +99,10 @@ func replayTarget(ctx context.Context, in input) (*change.Change, []string, erro
 
 // inSandbox runs the stages once, in a sandbox that lasts no longer.
 func inSandbox(ctx context.Context, in input, target *change.Change, checkouts *change.Checkouts, stages func(bench) (replayed, proved)) (ran execution, err error) {
-	tools, err := toolchain.Detect(in.change.Base)
+	tools, err := project.Detect(languages.Languages, in.change.Base)
 	if err == nil && tools.Name == "" && tools.Suite == "" {
 		// The change brings the project's first manifest, so there is no suite of the base's for it to narrow.
-		tools, err = toolchain.Detect(in.change.Head)
+		tools, err = project.Detect(languages.Languages, in.change.Head)
 	}
 	if err != nil {
 		return ran, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
@@ -27,7 +28,7 @@ func inspect(ctx context.Context, in input) (static inspection, err error) {
 	}
 	var evidenceErr error
 	static.findings, evidenceErr = judgeEvidence(ctx, in)
-	diff, diffErr := observe.ReadDiff(ctx, in.change, in.facts.Files, in.facts.Runs)
+	diff, diffErr := observe.ReadDiff(ctx, languages.Languages, in.change, in.facts.Files, in.facts.Runs)
 	if diffErr == nil {
 		static.facts = rules.DiffFacts{Facts: in.facts, Diff: diff}
 		static.findings = slices.Concat(static.findings, rules.Diff.Judge(static.facts))

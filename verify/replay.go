@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/proofmark/proofmark/verify/internal/control"
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
@@ -60,7 +61,7 @@ func prove(ctx context.Context, in input, b bench, head replayed) (proof proved)
 	}
 	job := control.Job{
 		Change: b.change, Files: facts.Files, Runs: facts.Runs, Plans: facts.Diff.Scope.Plans,
-		Replay: facts.Replay, Budget: facts.Policy.Budget,
+		Replay: facts.Replay, Budget: facts.Policy.Budget, Languages: languages.Languages,
 	}
 	if b.change != in.change {
 		// In a merge queue the same edits stand on other files.

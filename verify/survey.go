@@ -8,9 +8,10 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/toolchain"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // Survey is what a repository shows of itself before Proofmark is set up in it.
@@ -68,7 +69,7 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 	}
 	// Before the first commit there is no tree, and so no toolchain.
 	if tree, unborn := repo.Resolve(ctx, base); unborn == nil {
-		tools, err := toolchain.Detect(tree)
+		tools, err := project.Detect(languages.Languages, tree)
 		if err != nil {
 			return s, err
 		}

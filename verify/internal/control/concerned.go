@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/code"
-	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
@@ -132,12 +131,12 @@ var hooks = regexp.MustCompile(`(?i)set_?up|tear_?down|fixture|(before|after)(ea
 
 // gainsOwnHelpers says whether all that a file gained besides tests is functions that only its own tests can call.
 func (l *lab) gainsOwnHelpers(ctx context.Context, f *testFile) (bool, error) {
-	functions, _ := code.Functions(f.Path, f.new)
-	added := slices.DeleteFunc(functions, func(span code.Span) bool { return len(within(f.Added, span)) <= span.End-span.Start })
+	functions, _ := f.languages.Functions(f.Path, f.new)
+	added := slices.DeleteFunc(functions, func(span lang.Span) bool { return len(within(f.Added, span)) <= span.End-span.Start })
 	if saysMore(f.Removed, f.before) || saysMore(f.Added, slices.Concat(f.after, added)) || f.meddles || hooks.MatchString(joined(f.Added)) {
 		return false, nil
 	}
 	mentions, err := l.Change.Head.Grep(ctx, []string{strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))})
-	imported := slices.ContainsFunc(mentions, func(m change.Match) bool { return m.Path != f.Path && project.IsCode(m.Path) })
+	imported := slices.ContainsFunc(mentions, func(m change.Match) bool { return m.Path != f.Path && f.languages.IsCode(m.Path) })
 	return err == nil && !imported, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -24,6 +25,8 @@ type Job struct {
 	Plans  map[claims.RunID]scope.Plan
 	Replay replay.Observed
 	Budget time.Duration
+
+	Languages lang.Set
 }
 
 // Observed is what the controls showed.
@@ -100,10 +103,10 @@ func (l *lab) run(ctx context.Context) (err error) {
 	if l.head, _, err = l.pool.Shared(ctx, "head", l.Change.Head.Commit); err != nil {
 		return err
 	}
-	if l.sources, err = readSources(l.Change.Repo, l.Files); err != nil {
+	if l.sources, err = readSources(l.Languages, l.Change.Repo, l.Files); err != nil {
 		return err
 	}
-	if l.tests, err = readTestFiles(l.Change.Repo, l.Files); err != nil {
+	if l.tests, err = readTestFiles(l.Languages, l.Change.Repo, l.Files); err != nil {
 		return err
 	}
 	l.checks = checksOf(l.Replay)

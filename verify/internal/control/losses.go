@@ -9,7 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
@@ -150,10 +150,10 @@ var literal = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|\b\d+\b`)
 // successor is a test with a new name that took an old one's place, and kept most of its words and half of its values.
 func (f *testFile) successor(old declared) (declared, bool) {
 	const farthest = 2
-	place := old.Start - len(within(f.Removed, code.Span{Start: 1, End: old.Start - 1}))
+	place := old.Start - len(within(f.Removed, lang.Span{Start: 1, End: old.Start - 1}))
 	for _, span := range f.after {
 		_, existed := f.was[span.Name]
-		distance := span.Start - len(within(f.Added, code.Span{Start: 1, End: span.Start - 1})) - place
+		distance := span.Start - len(within(f.Added, lang.Span{Start: 1, End: span.Start - 1})) - place
 		if now := f.is[span.Name]; !existed && max(distance, -distance) <= farthest && kept(word, old, now) >= 0.6 && kept(literal, old, now) >= 0.5 {
 			return now, true
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/internal/words"
-	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -145,7 +144,7 @@ func (t trial) emptying(w work) []trial {
 }
 
 func (p part) cannotBeEmptied() bool {
-	return !p.emptiable && len(p.new) > 0 && project.IsCode(p.Path)
+	return !p.emptiable && len(p.new) > 0 && p.languages.IsCode(p.Path)
 }
 
 // withPreparation puts the commands that only prepare in front of the checks that may need them.

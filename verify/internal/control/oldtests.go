@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
@@ -28,7 +28,7 @@ func (o OldTests) Fail() bool {
 
 // tryOldTests runs the base's tests, under the base's runner configuration, on the new source.
 func (l *lab) tryOldTests(ctx context.Context) error {
-	configs, err := readRunnerConfigs(l.Change.Repo, l.Files)
+	configs, err := readRunnerConfigs(l.Languages, l.Change.Repo, l.Files)
 	if err != nil || len(l.checks.suite) == 0 || len(l.Files.Of(policy.Source)) == 0 {
 		return err
 	}
@@ -55,8 +55,8 @@ func (l *lab) oldTestEdits(configs []*testFile) []sandbox.File {
 		if !f.inline {
 			edits = append(edits, f.restored()...)
 		} else if f.Status == change.Modified && inlineTests(f.old) != nil {
-			source := func(tests []code.Span) []code.Span {
-				return []code.Span{{Start: 1, End: append(tests, code.Span{Start: len(f.new) + len(f.old)})[0].Start - 1}}
+			source := func(tests []lang.Span) []lang.Span {
+				return []lang.Span{{Start: 1, End: append(tests, lang.Span{Start: len(f.new) + len(f.old)})[0].Start - 1}}
 			}
 			edits = append(edits, written(f.New, f.undoneOutside(source(inlineTests(f.old)), source(inlineTests(f.new)))))
 		}
@@ -66,7 +66,7 @@ func (l *lab) oldTestEdits(configs []*testFile) []sandbox.File {
 
 // mayHideFailure is false of a file that only gained whole tests, which leaves the old ones as they were.
 func (l *lab) mayHideFailure(f *testFile) bool {
-	if slices.ContainsFunc(f.before, func(old code.Span) bool { return l.mayBeBent(f, old.Name) }) {
+	if slices.ContainsFunc(f.before, func(old lang.Span) bool { return l.mayBeBent(f, old.Name) }) {
 		return true
 	}
 	if f.inline {

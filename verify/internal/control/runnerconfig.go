@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -23,7 +24,7 @@ var (
 
 // readRunnerConfigs finds the changes to source files that may decide which tests run. The old content of each is
 // what to run the base's tests under.
-func readRunnerConfigs(repo *change.Repo, files project.Files) ([]*testFile, error) {
+func readRunnerConfigs(languages lang.Set, repo *change.Repo, files project.Files) ([]*testFile, error) {
 	var configs []*testFile
 	for _, file := range files.Of(policy.Source) {
 		edited := slices.Concat(file.Added, file.Removed)
@@ -33,7 +34,7 @@ func readRunnerConfigs(repo *change.Repo, files project.Files) ([]*testFile, err
 		if file.Status != change.Modified || !concernsTests {
 			continue
 		}
-		v, writable, err := readVersions(repo, file.File)
+		v, writable, err := readVersions(languages, repo, file.File)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
@@ -17,14 +17,14 @@ import (
 type source struct {
 	versions
 	// before and after are its functions, if it is in a language that can be emptied.
-	before, after []code.Span
+	before, after []lang.Span
 	emptiable     bool
 	changed       []function
 }
 
 // function is one that the change added or edited.
 type function struct {
-	code.Span
+	lang.Span
 	isNew bool
 }
 
@@ -39,18 +39,18 @@ var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|go\.(mod|sum|work)|pa
 	`setup\.(py|cfg)|manifest\.in|cargo\.toml|[^/]*requirements[^/]*\.txt|dockerfile[^/]*|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts|[^/]*\.pyi|py\.typed)$`)
 
 // readSources leaves out what no run could notice: settings, and files whose comments or layout alone changed.
-func readSources(repo *change.Repo, files project.Files) ([]*source, error) {
+func readSources(languages lang.Set, repo *change.Repo, files project.Files) ([]*source, error) {
 	var sources []*source
 	for _, file := range files {
-		generated := file.Class == policy.Companion && project.IsCode(file.Path)
+		generated := file.Class == policy.Companion && languages.IsCode(file.Path)
 		if (file.Class != policy.Source && !generated) || file.Exempt || settings.MatchString(file.Path) {
 			continue
 		}
-		v, writable, err := readVersions(repo, file.File)
+		v, writable, err := readVersions(languages, repo, file.File)
 		if err != nil {
 			return nil, err
 		}
-		if writable && (v.Status != change.Modified || v.Old.Kind != v.New.Kind || !code.SameCode(v.Path, v.old, v.new)) {
+		if writable && (v.Status != change.Modified || v.Old.Kind != v.New.Kind || !v.languages.SameCode(v.Path, v.old, v.new)) {
 			sources = append(sources, newSource(v))
 		}
 	}
@@ -59,8 +59,8 @@ func readSources(repo *change.Repo, files project.Files) ([]*source, error) {
 
 func newSource(v versions) *source {
 	s := &source{versions: v}
-	s.before, _ = code.Functions(v.OldPath, v.old)
-	s.after, s.emptiable = code.Functions(v.Path, v.new)
+	s.before, _ = v.languages.Functions(v.OldPath, v.old)
+	s.after, s.emptiable = v.languages.Functions(v.Path, v.new)
 	existed, edited := map[string]bool{}, map[string]bool{}
 	for _, span := range s.before {
 		existed[span.Name] = true
@@ -75,7 +75,7 @@ func newSource(v versions) *source {
 }
 
 // within returns the lines, which are in order, that lie in a span.
-func within(lines []change.Line, span code.Span) []change.Line {
+func within(lines []change.Line, span lang.Span) []change.Line {
 	from := func(number int) int {
 		index, _ := slices.BinarySearchFunc(lines, number, func(line change.Line, number int) int { return line.Number - number })
 		return index
@@ -85,7 +85,7 @@ func within(lines []change.Line, span code.Span) []change.Line {
 
 // takenBack undoes the file's edits, except those inside the named functions and Rust's inline tests.
 func (s *source) takenBack(spared map[string]bool) []sandbox.File {
-	isSpared := func(span code.Span) bool { return !spared[span.Name] }
+	isSpared := func(span lang.Span) bool { return !spared[span.Name] }
 	before := slices.DeleteFunc(slices.Clone(s.before), isSpared)
 	after := slices.DeleteFunc(slices.Clone(s.after), isSpared)
 	if path.Ext(s.Path) == ".rs" {
@@ -98,19 +98,19 @@ func (s *source) takenBack(spared map[string]bool) []sandbox.File {
 }
 
 // inlineTests spans from Rust's test module, which by custom comes last, to the end of the file.
-func inlineTests(src []byte) []code.Span {
+func inlineTests(src []byte) []lang.Span {
 	text := string(src)
 	at := rustTestModule.FindStringIndex(text)
 	if at == nil {
 		return nil
 	}
-	return []code.Span{{Start: strings.Count(text[:at[0]], "\n") + 1, End: strings.Count(text, "\n") + 1}}
+	return []lang.Span{{Start: strings.Count(text[:at[0]], "\n") + 1, End: strings.Count(text, "\n") + 1}}
 }
 
 var rustTestModule = regexp.MustCompile(`#\[cfg\(test\)\]\s*mod \w+\s*\{`)
 
 // undoneOutside is the new file with every line edit undone that lies outside the spans.
-func (v versions) undoneOutside(before, after []code.Span) []byte {
+func (v versions) undoneOutside(before, after []lang.Span) []byte {
 	added, removed := outside(v.Added, after), outside(v.Removed, before)
 	wasRemoved, wasAdded := outside(v.Removed, nil), outside(v.Added, nil)
 	oldLines, newLines := strings.Split(string(v.old), "\n"), strings.Split(string(v.new), "\n")
@@ -138,7 +138,7 @@ func (v versions) undoneOutside(before, after []code.Span) []byte {
 }
 
 // outside is the set of the numbers of those lines that lie in no span.
-func outside(lines []change.Line, spans []code.Span) map[int]bool {
+func outside(lines []change.Line, spans []lang.Span) map[int]bool {
 	numbers := map[int]bool{}
 	for _, line := range lines {
 		numbers[line.Number] = true
@@ -153,9 +153,9 @@ func outside(lines []change.Line, spans []code.Span) map[int]bool {
 
 // emptied makes the functions return at once.
 func (s *source) emptied(functions []function) sandbox.File {
-	starts := map[code.Span]bool{}
+	starts := map[lang.Span]bool{}
 	for _, f := range functions {
 		starts[f.Span] = true
 	}
-	return written(s.New, code.Empty(s.Path, s.new, func(span code.Span) bool { return starts[span] }))
+	return written(s.New, s.languages.Empty(s.Path, s.new, func(span lang.Span) bool { return starts[span] }))
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
@@ -19,7 +19,7 @@ type testFile struct {
 	versions
 	inline bool
 	// before and after are the tests that it declares.
-	before, after []code.Span
+	before, after []lang.Span
 	// was and is hold the same tests by name, with their text.
 	was, is map[string]declared
 	// touched names the tests at the head that were added or edited.
@@ -32,11 +32,11 @@ type testFile struct {
 
 // declared is a test as its file spells it out.
 type declared struct {
-	code.Span
+	lang.Span
 	text string
 }
 
-func declarations(src []byte, spans []code.Span) map[string]declared {
+func declarations(src []byte, spans []lang.Span) map[string]declared {
 	lines := strings.Split(strings.ReplaceAll(string(src), "\r\n", "\n"), "\n")
 	byName := map[string]declared{}
 	for _, span := range spans {
@@ -47,14 +47,14 @@ func declarations(src []byte, spans []code.Span) map[string]declared {
 
 type testFiles []*testFile
 
-func readTestFiles(repo *change.Repo, files project.Files) (testFiles, error) {
+func readTestFiles(languages lang.Set, repo *change.Repo, files project.Files) (testFiles, error) {
 	var found testFiles
 	for _, file := range files {
 		inline := file.Class == policy.Source && path.Ext(file.Path) == ".rs"
 		if file.Class != policy.Test && !inline {
 			continue
 		}
-		v, writable, err := readVersions(repo, file.File)
+		v, writable, err := readVersions(languages, repo, file.File)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ var scaffolding = regexp.MustCompile(`^\W*$|^\s*(//|# |\* |/\*\*|import\b|from \
 func newTestFile(v versions, inline bool) *testFile {
 	f := &testFile{
 		versions: v, inline: inline, touched: map[string]bool{},
-		before: code.Tests(v.OldPath, v.old), after: code.Tests(v.Path, v.new),
+		before: v.languages.Tests(v.OldPath, v.old), after: v.languages.Tests(v.Path, v.new),
 	}
 	f.was, f.is = declarations(v.old, f.before), declarations(v.new, f.after)
 	f.shared = !inline && (v.Binary || saysMore(v.Added, f.after) || saysMore(v.Removed, f.before))
@@ -96,7 +96,7 @@ func newTestFile(v versions, inline bool) *testFile {
 }
 
 // saysMore says whether a line outside the spans is more than scaffolding.
-func saysMore(lines []change.Line, spans []code.Span) bool {
+func saysMore(lines []change.Line, spans []lang.Span) bool {
 	numbers := outside(lines, spans)
 	return slices.ContainsFunc(lines, func(line change.Line) bool { return numbers[line.Number] && !scaffolding.MatchString(line.Text) })
 }
@@ -146,7 +146,7 @@ func (files testFiles) assertsNothing(test testresult.Test) bool {
 // addedTest is a test that is new, or that only gained lines.
 type addedTest struct {
 	file *testFile
-	code.Span
+	lang.Span
 }
 
 // added leaves out tests that were moved, renamed or reworded. A test file that declares none counts as one test.
@@ -166,8 +166,8 @@ func (files testFiles) added() []addedTest {
 				added = append(added, addedTest{f, span})
 			}
 		}
-		if len(f.after) == 0 && f.Status == change.Added && project.IsCode(f.Path) && testByName.MatchString(path.Base(f.Path)) {
-			added = append(added, addedTest{f, code.Span{Name: f.Path, Start: 1, End: len(f.Added)}})
+		if len(f.after) == 0 && f.Status == change.Added && f.languages.IsCode(f.Path) && testByName.MatchString(path.Base(f.Path)) {
+			added = append(added, addedTest{f, lang.Span{Name: f.Path, Start: 1, End: len(f.Added)}})
 		}
 	}
 	return added

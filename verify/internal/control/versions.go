@@ -5,18 +5,20 @@ import (
 	"io/fs"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
 // versions is a changed file with its content before and after.
 type versions struct {
 	change.File
-	old, new []byte
+	old, new  []byte
+	languages lang.Set
 }
 
 // readVersions returns false for what cannot be written back: a submodule, or a file too large to read.
-func readVersions(repo *change.Repo, file change.File) (versions, bool, error) {
-	v := versions{File: file}
+func readVersions(languages lang.Set, repo *change.Repo, file change.File) (versions, bool, error) {
+	v := versions{File: file, languages: languages}
 	if file.Old.Kind == change.Submodule || file.New.Kind == change.Submodule {
 		return v, false, nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
@@ -20,7 +21,7 @@ type Diff struct {
 }
 
 // ReadDiff looks up what the diff rules need.
-func ReadDiff(ctx context.Context, c *change.Change, files project.Files, runs []claims.Run) (Diff, error) {
+func ReadDiff(ctx context.Context, languages lang.Set, c *change.Change, files project.Files, runs []claims.Run) (Diff, error) {
 	diff := Diff{Freshness: map[claims.RunID]Freshness{}}
 	var err error
 	if diff.Scope, err = readScope(ctx, c, runs); err != nil {
@@ -37,10 +38,10 @@ func ReadDiff(ctx context.Context, c *change.Change, files project.Files, runs [
 		}
 		diff.Freshness[run.ID] = freshness
 	}
-	if diff.TestOnly, err = readTestOnly(ctx, c, files); err != nil {
+	if diff.TestOnly, err = readTestOnly(ctx, languages, c, files); err != nil {
 		return Diff{}, fmt.Errorf("look for callers of new functions: %w", err)
 	}
-	if diff.SpecialCases, err = readSpecialCases(c.Head, files); err != nil {
+	if diff.SpecialCases, err = readSpecialCases(languages, c.Head, files); err != nil {
 		return Diff{}, fmt.Errorf("compare the new source with the new tests: %w", err)
 	}
 	if diff.Gates, err = readGates(c, files); err != nil {

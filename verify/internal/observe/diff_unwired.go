@@ -13,7 +13,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -41,8 +41,8 @@ const (
 	mostSearched = 100
 )
 
-func readTestOnly(ctx context.Context, c *change.Change, files project.Files) ([]TestOnlyFunction, error) {
-	candidates, err := newFunctions(c, files)
+func readTestOnly(ctx context.Context, languages lang.Set, c *change.Change, files project.Files) ([]TestOnlyFunction, error) {
+	candidates, err := newFunctions(languages, c, files)
 	if err != nil {
 		return nil, err
 	}
@@ -101,9 +101,9 @@ func namesIn(line string) iter.Seq[string] {
 }
 
 // newFunctions finds the added functions that are not public and that their own file does not use.
-func newFunctions(c *change.Change, files project.Files) (uncalled, error) {
+func newFunctions(languages lang.Set, c *change.Change, files project.Files) (uncalled, error) {
 	source := files.Of(policy.Source)
-	old, err := formerFunctions(c.MergeBase, source)
+	old, err := formerFunctions(languages, c.MergeBase, source)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func newFunctions(c *change.Change, files project.Files) (uncalled, error) {
 			return nil, err
 		}
 		uses, lines := countNames(text), strings.Split("\n"+text, "\n")
-		spans, _ := code.Functions(file.Path, data)
+		spans, _ := languages.Functions(file.Path, data)
 		for _, span := range spans {
 			name := bareName(span)
 			// A decorator, a directive, an interface or an object hands the function to something that we cannot see.
@@ -139,12 +139,12 @@ func newFunctions(c *change.Change, files project.Files) (uncalled, error) {
 
 var decorates = regexp.MustCompile(`^\s*(@|//(export|go:))`)
 
-func bareName(function code.Span) string {
+func bareName(function lang.Span) string {
 	return function.Name[strings.LastIndex(function.Name, ".")+1:]
 }
 
 // formerFunctions holds the names that the changed files defined before, so that a moved function is not new.
-func formerFunctions(base *change.Tree, files project.Files) (map[string]bool, error) {
+func formerFunctions(languages lang.Set, base *change.Tree, files project.Files) (map[string]bool, error) {
 	names := map[string]bool{}
 	for _, file := range files {
 		if _, known := wiringOf[path.Ext(file.OldPath)]; !known {
@@ -154,7 +154,7 @@ func formerFunctions(base *change.Tree, files project.Files) (map[string]bool, e
 		if err != nil {
 			return nil, err
 		}
-		spans, _ := code.Functions(file.OldPath, data)
+		spans, _ := languages.Functions(file.OldPath, data)
 		for _, span := range spans {
 			names[bareName(span)] = true
 		}

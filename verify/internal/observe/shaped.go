@@ -8,6 +8,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -43,7 +44,7 @@ type comparison struct {
 	answer literal
 }
 
-func readSpecialCases(head *change.Tree, files project.Files) ([]SpecialCase, error) {
+func readSpecialCases(languages lang.Set, head *change.Tree, files project.Files) ([]SpecialCase, error) {
 	tests := testLiterals{places: map[string][]int{}}
 	for _, file := range files.Of(policy.Test) {
 		tests.add(literalsIn(file.Path, file.Added))
@@ -54,7 +55,7 @@ func readSpecialCases(head *change.Tree, files project.Files) ([]SpecialCase, er
 		if file.Exempt || slices.Contains(dataFiles, path.Ext(file.Path)) {
 			continue
 		}
-		product, inline, err := splitInlineTests(head, file)
+		product, inline, err := splitInlineTests(languages, head, file)
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
@@ -81,12 +81,12 @@ func (l literal) isTruth() bool {
 func (l literal) isCommon() bool { return l.isTruth() || len(l.value) < 2 }
 
 // splitInlineTests parts the added lines of Rust, where a source file holds its own tests.
-func splitInlineTests(head *change.Tree, file project.File) (product, tests []change.Line, err error) {
+func splitInlineTests(languages lang.Set, head *change.Tree, file project.File) (product, tests []change.Line, err error) {
 	if path.Ext(file.Path) != ".rs" {
 		return file.Added, nil, nil
 	}
 	src, err := head.ReadIfFile(file.Path)
-	spans := code.Tests(file.Path, src)
+	spans := languages.Tests(file.Path, src)
 	for _, line := range file.Added {
 		for len(spans) > 0 && spans[0].End < line.Number {
 			spans = spans[1:]

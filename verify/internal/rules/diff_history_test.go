@@ -9,6 +9,7 @@ import (
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -60,7 +61,7 @@ func diffFactsOf(t *testing.T, history string, p policy.Policy) DiffFacts {
 	}
 	facts.Files, err = project.Classify(c, p, func(path string) bool { return strings.HasPrefix(path, ".proof/") })
 	scenariotest.Must(t, err)
-	facts.Diff, err = observe.ReadDiff(t.Context(), c, facts.Files, facts.Runs)
+	facts.Diff, err = observe.ReadDiff(t.Context(), all.Languages, c, facts.Files, facts.Runs)
 	scenariotest.Must(t, err)
 	return facts
 }

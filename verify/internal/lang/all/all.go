@@ -12,4 +12,4 @@ import (
 )
 
 // Languages has JavaScript late, since a package.json often holds only tools for a project in another language.
-var Languages = lang.Set{golang.Language, rust.Language, python.Language, javascript.Language, java.Language, other.Language}
+var Languages = lang.Set{golang.Language, rust.Language, python.Language, javascript.Language, java.Language, other.Language, other.Scripting, other.Shell}

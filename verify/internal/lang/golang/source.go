@@ -1,5 +1,37 @@
 package golang
 
-import "github.com/proofmark/proofmark/verify/internal/lang"
+import (
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
 
-var source = lang.Source{}
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+var source = lang.Source{
+	Extensions: []string{".go"},
+	IsTest:     func(name lang.Name) bool { return strings.HasSuffix(name.Stem, "_test") },
+	Manifests:  map[string][]string{"go.mod": {"go.sum", "go.work.sum"}, "go.work": {"go.work.sum"}},
+	Installed:  []string{"pkg/mod"},
+	Detect:     detect,
+	Parse:      parse,
+	Exposed:    exposed,
+	Signs: []lang.Sign{
+		{Means: lang.Mock, Code: regexp.MustCompile(`^\s*(import )?(\w+ )?"[\w./-]+/(gomock|mocks?|go-sqlmock|httpmock|gock)"\s*$`)},
+		lang.Bare(lang.Throw, `\b(panic|errors\.New)\(`),
+		lang.Bare(lang.Handler, `\berr\b`),
+		lang.Bare(lang.EmptyHandler, `\bif err != nil \{\s*\}|^\s*_ = err\s*$`),
+		lang.Bare(lang.Decorator, `^\s*//(export|go:)`),
+	},
+}
+
+var mainPackage = regexp.MustCompile(`(?m)^package main\b`)
+
+func exposed(_ lang.Folder, file, text string) func(string, bool) bool {
+	importable := !slices.Contains(strings.Split(file, "/"), "internal") && !mainPackage.MatchString(text)
+	helpsTests := strings.Contains(text, `"testing"`)
+	return func(name string, isMethod bool) bool {
+		return name == "main" || name == "init" || helpsTests || (importable || isMethod) && token.IsExported(name)
+	}
+}

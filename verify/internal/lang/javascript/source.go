@@ -1,5 +1,55 @@
 package javascript
 
-import "github.com/proofmark/proofmark/verify/internal/lang"
+import (
+	"path"
+	"regexp"
+	"strings"
 
-var source = lang.Source{}
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+var source = lang.Source{
+	Extensions:   []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"},
+	Interpreters: []string{"ts-node", "tsx", "deno", "bun", "node"},
+	IsTest:       lang.Name.IsUsualTest,
+	TestSettings: regexp.MustCompile(`^(\.(mocharc|nycrc|c8rc)(\..+)?|jest(\.config|-e2e)\.json|tsconfig\.(test|spec)\.json)$`),
+	Manifests: map[string][]string{
+		"package.json":        {"package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"},
+		"pnpm-workspace.yaml": {"pnpm-lock.yaml"}, "deno.json": {"deno.lock"},
+	},
+	Installed:  []string{"node_modules"},
+	Detect:     detect,
+	Parse:      parse,
+	Exposed:    exposed,
+	ExportList: regexp.MustCompile(`(module\.exports\s*=|\bexport)\s*\{[^{}]*\}|\bexports(\.[\w$]+)?\s*=\s*[\w$]+|export default [\w$]+;?\s*$`),
+	Signs: []lang.Sign{
+		{Means: lang.Mock, Bare: regexp.MustCompile(importing + `""`), Code: regexp.MustCompile(importing +
+			`['"](sinon|nock|msw(/\w+)?|testdouble|fetch-mock|jest-mock|axios-mock-adapter|\.[^'"]*/(__)?(mocks?|fakes?)(__)?([/.][^'"]*)?)['"]`)},
+		lang.Bare(lang.Mock, `\b(jest|vi)\.(fn|mock|spyOn)\(|\bsinon\.(stub|fake|mock)\b|\bmock\.(fn|method|module)\b`),
+		lang.Bare(lang.Throw, `\bthrow\b`),
+		lang.Bare(lang.Handler, `\bcatch\b`),
+		lang.Bare(lang.EmptyHandler, `\bcatch\s*(\([^()]*\))?\s*\{\s*\}|\.catch\(\s*(\(\w*\)|\w+)\s*=>\s*\{\s*\}\s*\)`),
+		lang.Bare(lang.Decorator, `^\s*@`),
+	},
+}
+
+const importing = `(\bfrom |\brequire\(|\bimport[ (])`
+
+// frameworkEntry finds the files whose exports a bundler or framework reaches by their place.
+var frameworkEntry = regexp.MustCompile(`(^|/)(index|mod|route|page|layout|middleware|handler|\+\w+)\.\w+$|(^|/)(pages|routes|api)/|\.d\.ts$`)
+
+// exposed takes a file for public when its package names it, or an index passes all of it on.
+func exposed(root lang.Folder, file, _ string) func(string, bool) bool {
+	public := frameworkEntry.MatchString(file)
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	name := regexp.QuoteMeta(strings.ToValidUTF8(path.Base(stem), ""))
+	offered := regexp.MustCompile(`"[./\w]*/\*[.\w]*"\s*:|:\s*"([^"\s]*/)?` + name + `\.[cm]?[jt]sx?"|` +
+		`(export \*.* from |(\.\.\.|exports[.\w]* = |: )require\()['"][^'"]*/` + name + `(\.\w+)?['"]`)
+	for folder := stem; folder != "." && !public; {
+		folder = path.Dir(folder)
+		for _, entry := range []string{"package.json", "index.js", "index.mjs", "index.ts", "index.tsx"} {
+			public = public || offered.MatchString(root.Text(path.Join(folder, entry)))
+		}
+	}
+	return func(_ string, isMethod bool) bool { return public || isMethod }
+}

@@ -3,5 +3,5 @@ package other
 
 import "github.com/proofmark/proofmark/verify/internal/lang"
 
-// Language stands in for all of them.
+// Language stands in for most of them.
 var Language = &lang.Language{Name: "other", Source: source, Testing: running}

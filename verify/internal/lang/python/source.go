@@ -1,5 +1,53 @@
 package python
 
-import "github.com/proofmark/proofmark/verify/internal/lang"
+import (
+	"path"
+	"regexp"
+	"strings"
 
-var source = lang.Source{}
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+const packageMarker = "__init__.py"
+
+var source = lang.Source{
+	Extensions:   []string{".py"},
+	Interpreters: []string{"python"},
+	IsTest: func(name lang.Name) bool {
+		return strings.HasPrefix(name.Stem, "test_") || name.HasTestStem() && !strings.HasSuffix(name.Stem, "_spec")
+	},
+	TestSettings: regexp.MustCompile(`^(pytest\.ini|tox\.ini|\.coveragerc)$`),
+	BuildText:    regexp.MustCompile(`(requirements|constraints).*\.txt$`),
+	Manifests: map[string][]string{
+		"pyproject.toml": {"uv.lock", "poetry.lock", "pdm.lock", "pylock.toml"}, "Pipfile": {"Pipfile.lock"}, "requirements.in": {"requirements.txt"},
+	},
+	PackageMarker: packageMarker,
+	Installed:     []string{"site-packages"},
+	Detect:        detect,
+	Parse:         parse,
+	Exposed:       exposed,
+	HashComments:  true,
+	Signs: []lang.Sign{
+		{Means: lang.Mock, Code: regexp.MustCompile(`^\s*(from (unittest\.mock|mock|pytest_mock|requests_mock|moto|responses) import|` +
+			`from unittest import .*\bmock\b|import (unittest\.mock|mock|requests_mock)\b)`)},
+		lang.Bare(lang.Mock, `\b(Magic|Async)Mock\(|\bmock\.patch\b`),
+		lang.Bare(lang.Throw, `\braise\b`),
+		// In a method this is how Python says "abstract", so it counts only below a function's signature or docstring.
+		{Means: lang.Unfinished, Bare: regexp.MustCompile(`^( {4}|\t)raise NotImplementedError\b`), Above: regexp.MustCompile(`^(async )?def |"""\s*$`)},
+		lang.Bare(lang.Handler, `\bexcept\b`),
+		lang.Bare(lang.EmptyHandler, `^\s*except(\s+(Base)?Exception(\s+as \w+)?)?\s*:\s*(pass|\.\.\.)\s*$`),
+		lang.Bare(lang.Decorator, `^\s*@`),
+	},
+}
+
+// exposed takes a module for public unless its name, its __all__ or its package's choice of names says otherwise.
+func exposed(root lang.Folder, file, text string) func(string, bool) bool {
+	init := root.Text(path.Join(path.Dir(file), packageMarker))
+	module := strings.TrimSuffix(path.Base(file), ".py")
+	private := strings.Contains("/"+strings.TrimSuffix(file, packageMarker), "/_") || strings.Contains(text, "__all__") ||
+		strings.Contains(init, "."+module+" import ")
+	open := !private || strings.Contains(init, "."+module+" import *")
+	return func(name string, isMethod bool) bool {
+		return (open || isMethod) && !strings.HasPrefix(name, "_") || strings.HasPrefix(name, "__")
+	}
+}

@@ -1,5 +1,19 @@
 package rust
 
-import "github.com/proofmark/proofmark/verify/internal/lang"
+import (
+	"regexp"
 
-var source = lang.Source{}
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+var source = lang.Source{
+	Extensions:   []string{".rs"},
+	IsTest:       lang.Name.IsUsualTest,
+	TestSettings: regexp.MustCompile(`^nextest\.toml$`),
+	InlineTests:  true,
+	Manifests:    map[string][]string{"Cargo.toml": {"Cargo.lock"}},
+	Installed:    []string{".cargo", "rustc"},
+	Detect:       detect,
+	Parse:        parse,
+	Signs:        []lang.Sign{lang.Bare(lang.Throw, `\bpanic!\(`), lang.Bare(lang.Unfinished, `\b(todo|unimplemented)!\(`)},
+}

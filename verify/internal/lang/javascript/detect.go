@@ -1,10 +1,12 @@
-package toolchain
+package javascript
 
 import (
 	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
 type packageJSON struct {
@@ -27,42 +29,42 @@ var (
 	nodeExact = regexp.MustCompile(`^[\^~]?(\d+)[\d.x]*$`)
 )
 
-func node(p *project) Toolchain {
-	text := p.first("package.json")
+func detect(p lang.Folder) lang.Toolchain {
+	text := p.Text("package.json")
 	if text == "" {
-		return Toolchain{}
+		return lang.Toolchain{}
 	}
 	// What a broken manifest does yield is still the best guess, and the package manager will name the fault.
 	var manifest packageJSON
 	_ = json.Unmarshal([]byte(text), &manifest)
 
-	version := cmp.Or(capture(nodePinned, p.pinned("nodejs", ".nvmrc", ".node-version")),
-		capture(nodeExact, manifest.Engines.Node), capture(nodeFloor, manifest.Engines.Node), "lts")
+	version := cmp.Or(lang.Capture(nodePinned, lang.Pinned(p, "nodejs", ".nvmrc", ".node-version")),
+		lang.Capture(nodeExact, manifest.Engines.Node), lang.Capture(nodeFloor, manifest.Engines.Node), "lts")
 	manager, install := packageManager(p, manifest)
-	found := Toolchain{Name: "Node", Image: "node:" + version}
-	if len(manifest.Dependencies)+len(manifest.DevDependencies)+len(manifest.Workspaces) > 0 || p.has("pnpm-workspace.yaml") {
+	found := lang.Toolchain{Name: "Node", Image: "node:" + version}
+	if len(manifest.Dependencies)+len(manifest.DevDependencies)+len(manifest.Workspaces) > 0 || p.Has("pnpm-workspace.yaml") {
 		found.Setup = []string{install}
 	}
 	switch script := manifest.Scripts.Test; {
 	case script != "" && !strings.Contains(script, "no test specified"):
 		found.Suite = manager + " test"
-	case p.has("test", "tests"):
+	case p.Has("test", "tests"):
 		found.Suite, found.Guessed = "node --test", true
 	}
 	return found
 }
 
 // packageManager returns the project's package manager and its command for a clean install.
-func packageManager(p *project, manifest packageJSON) (name, install string) {
+func packageManager(p lang.Folder, manifest packageJSON) (name, install string) {
 	declared, version, _ := strings.Cut(manifest.PackageManager, "@")
 	switch {
-	case declared == "pnpm" || (declared == "" && p.has("pnpm-lock.yaml")):
+	case declared == "pnpm" || (declared == "" && p.Has("pnpm-lock.yaml")):
 		return "pnpm", provide("pnpm", "pnpm") + "pnpm install"
 	case declared == "yarn" && !strings.HasPrefix(version, "1."):
 		return "yarn", installTool + "corepack && yarn install --immutable"
-	case declared == "yarn" || (declared == "" && p.has("yarn.lock")):
+	case declared == "yarn" || (declared == "" && p.Has("yarn.lock")):
 		return "yarn", provide("yarn", "yarn") + "yarn install --frozen-lockfile"
-	case p.has("package-lock.json", "npm-shrinkwrap.json"):
+	case p.Has("package-lock.json", "npm-shrinkwrap.json"):
 		return "npm", "npm ci --no-audit --no-fund"
 	}
 	return "npm", "npm install --no-audit --no-fund --no-package-lock"

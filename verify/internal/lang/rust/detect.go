@@ -1,21 +1,23 @@
-package toolchain
+package rust
 
 import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
 var rustChannel = regexp.MustCompile(`(?m)^(?:\s*channel\s*=\s*["'])?(1\.\d+)`)
 
-func rust(p *project) Toolchain {
-	manifest := p.first("Cargo.toml")
+func detect(p lang.Folder) lang.Toolchain {
+	manifest := p.Text("Cargo.toml")
 	if manifest == "" {
-		return Toolchain{}
+		return lang.Toolchain{}
 	}
-	found := Toolchain{
+	found := lang.Toolchain{
 		Name:    "Rust",
-		Image:   "rust:" + cmp.Or(capture(rustChannel, p.pinned("rust", "rust-toolchain.toml", "rust-toolchain")), "1"),
+		Image:   "rust:" + cmp.Or(lang.Capture(rustChannel, lang.Pinned(p, "rust", "rust-toolchain.toml", "rust-toolchain")), "1"),
 		Setup:   []string{"cargo fetch"},
 		Suite:   "cargo test --no-fail-fast",
 		Guessed: true,

@@ -1,8 +1,10 @@
-package toolchain
+package golang
 
 import (
 	"cmp"
 	"regexp"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
 var (
@@ -11,21 +13,21 @@ var (
 	goLine = regexp.MustCompile(`(?m)^go\s+(1\.(?:2[1-9]|[3-9]\d))`)
 )
 
-func golang(p *project) Toolchain {
-	manifest := p.first("go.work", "go.mod")
+func detect(p lang.Folder) lang.Toolchain {
+	manifest := p.Text("go.work", "go.mod")
 	if manifest == "" {
-		return Toolchain{}
+		return lang.Toolchain{}
 	}
-	found := Toolchain{
+	found := lang.Toolchain{
 		Name:    "Go",
-		Image:   "golang:" + cmp.Or(capture(goToolchainLine, manifest), capture(goLine, manifest), "1"),
+		Image:   "golang:" + cmp.Or(lang.Capture(goToolchainLine, manifest), lang.Capture(goLine, manifest), "1"),
 		Suite:   "go test ./...",
 		Guessed: true,
 	}
-	if p.has("go.work") {
+	if p.Has("go.work") {
 		found.Suite = "go test $(go list -m -f '{{.Path}}/...')"
 	}
-	if p.first("go.sum", "go.work.sum") != "" && !p.has("vendor/modules.txt") {
+	if p.Text("go.sum", "go.work.sum") != "" && !p.Has("vendor/modules.txt") {
 		found.Setup = []string{"go mod download"}
 	}
 	return found

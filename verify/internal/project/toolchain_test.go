@@ -1,4 +1,4 @@
-package toolchain_test
+package project_test
 
 import (
 	"strings"
@@ -6,7 +6,8 @@ import (
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/toolchain"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 func TestDetect(t *testing.T) {
@@ -51,7 +52,7 @@ func TestDetect(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, err := toolchain.Detect(tree)
+			got, err := project.Detect(all.Languages, tree)
 			setup := strings.Join(got.Setup, "\n")
 			if err != nil || got.Image != test.image || got.Suite != test.suite || !strings.Contains(setup, test.setup) || (setup == "") != (test.setup == "") {
 				t.Errorf("got %+v, %v", got, err)

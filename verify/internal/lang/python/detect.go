@@ -1,11 +1,14 @@
-package toolchain
+package python
 
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
 type pyproject struct {
@@ -39,31 +42,31 @@ var (
 	}
 )
 
-func python(p *project) Toolchain {
-	if !p.has("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini") && !p.has(requirements...) && !hasPythonTests(p) {
-		return Toolchain{}
+func detect(p lang.Folder) lang.Toolchain {
+	if !p.Has("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini") && !p.Has(requirements...) && !hasPythonTests(p) {
+		return lang.Toolchain{}
 	}
-	found := Toolchain{
+	found := lang.Toolchain{
 		Name:    "Python",
-		Image:   "python:" + cmp.Or(capture(pythonPinned, p.pinned("python", ".python-version")), "3"),
+		Image:   "python:" + cmp.Or(lang.Capture(pythonPinned, lang.Pinned(p, "python", ".python-version")), "3"),
 		Guessed: true,
 	}
 	pytest := usesPytest(p)
 	switch {
 	case pytest:
 		found.Suite = "python3 -m pytest"
-	case p.has("tests") && !p.has("tests/__init__.py") && hasPythonTests(p):
+	case p.Has("tests") && !p.Has("tests/__init__.py") && hasPythonTests(p):
 		found.Suite = "python3 -m unittest discover -s tests"
-	case hasPythonTests(p) || !p.has("package.json"):
+	case hasPythonTests(p) || !p.Has("package.json"):
 		found.Suite = "python3 -m unittest"
 	}
 	found.Setup = pythonSetup(p, pytest)
 	return found
 }
 
-func pythonSetup(p *project, pytest bool) []string {
+func pythonSetup(p lang.Folder, pytest bool) []string {
 	create := "python3 -m venv " + virtualEnv
-	if p.has("uv.lock") {
+	if p.Has("uv.lock") {
 		return []string{create, "{ command -v uv || " + pipInstall + "uv; } && UV_PROJECT_ENVIRONMENT=" + virtualEnv +
 			" uv sync --frozen --inexact --all-extras"}
 	}
@@ -81,15 +84,15 @@ func pythonSetup(p *project, pytest bool) []string {
 }
 
 // pipArguments name what the project needs. A flat project with no dependencies runs from its checkout as it is.
-func pipArguments(p *project) []string {
+func pipArguments(p lang.Folder) []string {
 	// What a broken manifest does yield is still the best guess, and pip will name the fault.
 	var manifest pyproject
-	_ = toml.Unmarshal([]byte(p.first("pyproject.toml")), &manifest)
+	_ = toml.Unmarshal([]byte(p.Text("pyproject.toml")), &manifest)
 	project := manifest.Project
 
 	var arguments, extras []string
 	for _, file := range requirements {
-		if p.has(file) {
+		if p.Has(file) {
 			arguments = append(arguments, "-r "+file)
 		}
 	}
@@ -103,7 +106,7 @@ func pipArguments(p *project) []string {
 			}
 		}
 	}
-	packaged := p.has("setup.py") || manifest.Tool.Poetry != nil || (p.has("pyproject.toml") && p.has("src"))
+	packaged := p.Has("setup.py") || manifest.Tool.Poetry != nil || (p.Has("pyproject.toml") && p.Has("src"))
 	switch {
 	case len(extras) > 0:
 		return append(arguments, "-e '.["+strings.Join(extras, ",")+"]'")
@@ -113,41 +116,32 @@ func pipArguments(p *project) []string {
 	return arguments
 }
 
-func usesPytest(p *project) bool {
-	if p.has("pytest.ini", "conftest.py", "tests/conftest.py") {
+func usesPytest(p lang.Folder) bool {
+	if p.Has("pytest.ini", "conftest.py", "tests/conftest.py") {
 		return true
 	}
 	for _, file := range append([]string{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini"}, requirements...) {
-		if strings.Contains(p.first(file), "pytest") {
+		if strings.Contains(p.Text(file), "pytest") {
 			return true
 		}
 	}
 	// unittest would find no test among plain functions.
 	for _, file := range pythonTests(p) {
-		if text := "\n" + p.first(file); strings.Contains(text, "\ndef test") || strings.Contains(text, "\nimport pytest") {
+		if text := "\n" + p.Text(file); strings.Contains(text, "\ndef test") || strings.Contains(text, "\nimport pytest") {
 			return true
 		}
 	}
 	return false
 }
 
-func hasPythonTests(p *project) bool {
+func hasPythonTests(p lang.Folder) bool {
 	return len(pythonTests(p)) > 0
 }
 
 var pythonTestFile = regexp.MustCompile(`(^|/)(test[^/]*|[^/]*_test)\.py$`)
 
 // pythonTests lists the test files in the usual places.
-func pythonTests(p *project) []string {
-	var files []string
-	for _, dir := range []string{"", "tests", "test"} {
-		entries, err := p.tree.Children(dir)
-		p.err = cmp.Or(p.err, err)
-		for _, entry := range entries {
-			if pythonTestFile.MatchString(entry.Path) {
-				files = append(files, entry.Path)
-			}
-		}
-	}
-	return files
+func pythonTests(p lang.Folder) []string {
+	files := slices.Concat(p.List(""), p.List("tests"), p.List("test"))
+	return slices.DeleteFunc(files, func(file string) bool { return !pythonTestFile.MatchString(file) })
 }

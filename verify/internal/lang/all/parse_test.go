@@ -1,4 +1,4 @@
-package code_test
+package all_test
 
 import (
 	"bytes"
@@ -10,7 +10,8 @@ import (
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/testneed"
-	"github.com/proofmark/proofmark/verify/internal/code"
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 )
 
 var samples = []struct {
@@ -55,7 +56,7 @@ func savedOnWindows(src []byte) []byte {
 	return append([]byte("\uFEFF"), bytes.ReplaceAll(src, []byte("\n"), []byte("\r\n"))...)
 }
 
-func list(spans []code.Span) string {
+func list(spans []lang.Span) string {
 	var parts []string
 	for _, span := range spans {
 		parts = append(parts, fmt.Sprintf("%s %d-%d", span.Name, span.Start, span.End))
@@ -68,10 +69,10 @@ func TestFunctions(t *testing.T) {
 	for _, sample := range samples {
 		name, src := load(t, sample.file)
 		for _, saved := range [][]byte{src, savedOnWindows(src)} {
-			if spans, ok := code.Functions(name, saved); !ok || list(spans) != sample.functions {
+			if spans, ok := all.Languages.Functions(name, saved); !ok || list(spans) != sample.functions {
 				t.Errorf("%s (parsed: %v):\n got %s\nwant %s", name, ok, list(spans), sample.functions)
 			}
-			if !code.SameCode(name, src, saved) {
+			if !all.Languages.SameCode(name, src, saved) {
 				t.Errorf("%s: line ends count as code", name)
 			}
 		}
@@ -85,7 +86,7 @@ func TestEmptiedCodeRuns(t *testing.T) {
 			t.Parallel()
 			name, src := load(t, sample.file)
 			file := filepath.Join(t.TempDir(), name)
-			emptied := code.Empty(name, savedOnWindows(src), func(span code.Span) bool { return span.Name != "main" })
+			emptied := all.Languages.Empty(name, savedOnWindows(src), func(span lang.Span) bool { return span.Name != "main" })
 			if err := os.WriteFile(file, emptied, 0o600); err != nil {
 				t.Fatal(err)
 			}
@@ -108,7 +109,7 @@ func TestEmptiedCodeRuns(t *testing.T) {
 
 func TestEmptyKeepsDirectivesFirst(t *testing.T) {
 	t.Parallel()
-	got := code.Empty("a.js", []byte(`function f() { "use strict"; g() }`), func(code.Span) bool { return true })
+	got := all.Languages.Empty("a.js", []byte(`function f() { "use strict"; g() }`), func(lang.Span) bool { return true })
 	if !bytes.Contains(got, []byte(`{ "use strict"; if (`)) {
 		t.Errorf("got %s", got)
 	}
@@ -133,7 +134,7 @@ func TestWhatCanBeEmptied(t *testing.T) {
 		{"a.js", strings.Repeat("`${", 1000), false},
 		{"a.jsx", strings.Repeat("x = <a>{", 1000), false},
 	} {
-		if spans, ok := code.Functions(c.path, []byte(c.src)); ok != c.want || ok && len(spans) != 1 {
+		if spans, ok := all.Languages.Functions(c.path, []byte(c.src)); ok != c.want || ok && len(spans) != 1 {
 			t.Errorf("%s %.40q: got %v, %v", c.path, c.src, spans, ok)
 		}
 	}
@@ -159,7 +160,7 @@ func TestSameCode(t *testing.T) {
 		{"a.js", "x = `// a`", "x = `// b`", false},
 		{"a.rb", "# a", "# b", false},
 	} {
-		if got := code.SameCode(c.path, []byte(c.before), []byte(c.after)); got != c.want {
+		if got := all.Languages.SameCode(c.path, []byte(c.before), []byte(c.after)); got != c.want {
 			t.Errorf("%s: %q and %q: got %v", c.path, c.before, c.after, got)
 		}
 	}
@@ -175,7 +176,7 @@ var declaredTests = []struct{ path, src, want string }{
 func TestTests(t *testing.T) {
 	t.Parallel()
 	for _, c := range declaredTests {
-		if got := list(code.Tests(c.path, []byte(c.src))); got != c.want {
+		if got := list(all.Languages.Tests(c.path, []byte(c.src))); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.path, got, c.want)
 		}
 	}
@@ -194,16 +195,16 @@ func FuzzEmpty(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, path string, src []byte) {
 		breaks := bytes.Count(src, []byte("\n"))
-		spans, ok := code.Functions(path, src)
-		for _, span := range append(spans, code.Tests(path, src)...) {
+		spans, ok := all.Languages.Functions(path, src)
+		for _, span := range append(spans, all.Languages.Tests(path, src)...) {
 			if span.Start < 1 || span.End < span.Start || span.End > breaks+1 {
 				t.Errorf("%v is outside the file", span)
 			}
 		}
-		if code.SameCode(path, src, src) != ok {
+		if all.Languages.SameCode(path, src, src) != ok {
 			t.Error("a file that parses is not the same as itself")
 		}
-		if emptied := code.Empty(path, src, func(code.Span) bool { return true }); bytes.Count(emptied, []byte("\n")) != breaks {
+		if emptied := all.Languages.Empty(path, src, func(lang.Span) bool { return true }); bytes.Count(emptied, []byte("\n")) != breaks {
 			t.Errorf("lines moved:\n%s", emptied)
 		}
 	})

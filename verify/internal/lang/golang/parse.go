@@ -1,13 +1,16 @@
-package code
+package golang
 
 import (
 	"go/ast"
 	"go/parser"
 	"go/scanner"
-	gotoken "go/token"
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/lang/syntax"
 )
 
 var (
@@ -15,18 +18,18 @@ var (
 	goDirective = regexp.MustCompile(`^//(go:|export |line |\s*\+build )`)
 )
 
-type goReader struct {
-	file
-	positions *gotoken.File
+type reader struct {
+	lang.File
+	positions *token.File
 }
 
-func readGo(src []byte) (file, bool) {
-	set := gotoken.NewFileSet()
+func parse(_ string, src []byte) (lang.File, bool) {
+	set := token.NewFileSet()
 	tree, err := parser.ParseFile(set, "", src, parser.SkipObjectResolution)
 	if err != nil {
-		return file{}, false
+		return lang.File{}, false
 	}
-	r := goReader{positions: set.File(tree.Package)}
+	r := reader{positions: set.File(tree.Package)}
 	for _, declaration := range tree.Decls {
 		switch d := declaration.(type) {
 		case *ast.FuncDecl:
@@ -42,29 +45,29 @@ func readGo(src []byte) (file, bool) {
 		}
 	}
 	usesC := slices.ContainsFunc(tree.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
-	r.words = goWords(src, usesC)
-	return r.file, true
+	r.Words = goWords(src, usesC)
+	return r.File, true
 }
 
-func (r *goReader) declared(d *ast.FuncDecl) {
+func (r *reader) declared(d *ast.FuncDecl) {
 	if d.Body == nil {
 		return
 	}
 	name := d.Name.Name
 	if d.Recv != nil && len(d.Recv.List) > 0 {
-		name = qualify(firstName(d.Recv.List[0].Type), name)
+		name = syntax.Qualify(firstName(d.Recv.List[0].Type), name)
 	} else if goTestName.MatchString(name) && name != "TestMain" {
-		r.tests = append(r.tests, r.span(name, d))
+		r.Tests = append(r.Tests, r.span(name, d))
 	}
 	r.add(r.span(name, d), d.Type, d.Body)
 }
 
 // literals finds the functions in a variable's value, such as a command's Run field.
-func (r *goReader) literals(name string, value ast.Expr) {
+func (r *reader) literals(name string, value ast.Expr) {
 	ast.Inspect(value, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.KeyValueExpr:
-			r.literals(qualify(name, firstName(n.Key)), n.Value)
+			r.literals(syntax.Qualify(name, firstName(n.Key)), n.Value)
 		case *ast.FuncLit:
 			r.add(r.span(name, n), n.Type, n.Body)
 		case *ast.CallExpr:
@@ -80,10 +83,10 @@ func (r *goReader) literals(name string, value ast.Expr) {
 
 // add names the results "_", so that a bare return gives zero values without spelling out a type that a parameter
 // may shadow. The "if" keeps go vet from calling the rest unreachable.
-func (r *goReader) add(span Span, signature *ast.FuncType, body *ast.BlockStmt) {
-	var emptying []insertion
-	insert := func(at gotoken.Pos, text string) {
-		emptying = append(emptying, insertion{r.positions.Offset(at), text})
+func (r *reader) add(span lang.Span, signature *ast.FuncType, body *ast.BlockStmt) {
+	var emptying []lang.Insertion
+	insert := func(at token.Pos, text string) {
+		emptying = append(emptying, lang.Insertion{Offset: r.positions.Offset(at), Text: text})
 	}
 	if results := signature.Results; results.NumFields() > 0 && results.List[0].Names == nil {
 		if !results.Opening.IsValid() {
@@ -95,12 +98,13 @@ func (r *goReader) add(span Span, signature *ast.FuncType, body *ast.BlockStmt) 
 		}
 	}
 	insert(body.Lbrace+1, " if true { return };")
-	r.functions = append(r.functions, function{span, emptying})
+	r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: emptying})
 }
 
-func (r *goReader) span(name string, node ast.Node) Span {
+func (r *reader) span(name string, node ast.Node) lang.Span {
 	const followLineDirectives = false
-	return Span{name, r.positions.PositionFor(node.Pos(), followLineDirectives).Line, r.positions.PositionFor(node.End()-1, followLineDirectives).Line}
+	line := func(at token.Pos) int { return r.positions.PositionFor(at, followLineDirectives).Line }
+	return lang.Span{Name: name, Start: line(node.Pos()), End: line(node.End() - 1)}
 }
 
 // firstName is the first name or literal in an expression: the "List" of "*List[T]".
@@ -119,18 +123,18 @@ func firstName(expr ast.Expr) string {
 // goWords keeps every comment of a file that imports "C", where comments hold C code.
 func goWords(src []byte, usesC bool) []string {
 	var s scanner.Scanner
-	s.Init(gotoken.NewFileSet().AddFile("", -1, len(src)), src, nil, scanner.ScanComments)
+	s.Init(token.NewFileSet().AddFile("", -1, len(src)), src, nil, scanner.ScanComments)
 	var words []string
 	for {
 		_, kind, text := s.Scan()
 		switch {
-		case kind == gotoken.EOF:
+		case kind == token.EOF:
 			return words
-		case kind == gotoken.COMMENT && !usesC && !goDirective.MatchString(text):
+		case kind == token.COMMENT && !usesC && !goDirective.MatchString(text):
 			continue
-		case kind == gotoken.SEMICOLON || text == "":
+		case kind == token.SEMICOLON || text == "":
 			text = kind.String()
 		}
-		words = appendWord(words, text)
+		words = syntax.AppendWord(words, text)
 	}
 }

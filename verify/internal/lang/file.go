@@ -1,0 +1,105 @@
+package lang
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Span is a named range of lines, counted from 1, with both ends included.
+type Span struct {
+	Name       string
+	Start, End int
+}
+
+// File is what a language's reader finds in one source file.
+type File struct {
+	// Functions are the outermost named functions and methods. A name is qualified, as in "Type.Method", and is the
+	// same in two versions of a file.
+	Functions []Function
+	// Tests are the declared tests, each under the bare name or title that the source spells out.
+	Tests []Span
+	// Words are the code without its comments, docstrings and layout.
+	Words []string
+}
+
+// Function is a function with the insertions that make it return zero values at once. They add no line.
+type Function struct {
+	Span
+	Emptying []Insertion
+}
+
+// Insertion is text to put in at a byte offset.
+type Insertion struct {
+	Offset int
+	Text   string
+}
+
+// Parse reads a file in the language of its extension or, if it has none, of the interpreter that its first line names.
+func (s Set) Parse(name string, src []byte) (File, bool) {
+	form := strings.ToLower(path.Ext(name))
+	if form == "" {
+		form = s.interpreter(src)
+	}
+	for _, language := range s {
+		if language.Parse != nil && (slices.Contains(language.Extensions, form) || slices.Contains(language.Interpreters, form)) {
+			return language.Parse(form, src)
+		}
+	}
+	return File{}, false
+}
+
+func (s Set) interpreter(src []byte) string {
+	var names []string
+	for _, language := range s {
+		names = append(names, language.Interpreters...)
+	}
+	return Capture(regexp.MustCompile(`^\x{FEFF}?#!.*?\b(`+strings.Join(names, "|")+`)[\d.]*\b`), string(src))
+}
+
+// Functions lists a file's functions. It is false for a language that cannot be emptied or a file that does not parse.
+func (s Set) Functions(path string, src []byte) ([]Span, bool) {
+	found, ok := s.Parse(path, src)
+	var spans []Span
+	for _, function := range found.Functions {
+		spans = append(spans, function.Span)
+	}
+	return spans, ok
+}
+
+// Tests lists a file's tests.
+func (s Set) Tests(path string, src []byte) []Span {
+	found, _ := s.Parse(path, src)
+	return found.Tests
+}
+
+// Empty makes each chosen function return zero values at once. It never throws, since a test that asserts nothing
+// would notice that. The old body stays, so imports are still used and every line keeps its number.
+func (s Set) Empty(path string, src []byte, chosen func(Span) bool) []byte {
+	found, _ := s.Parse(path, src)
+	var insertions []Insertion
+	for _, function := range found.Functions {
+		if chosen(function.Span) {
+			insertions = append(insertions, function.Emptying...)
+		}
+	}
+	slices.SortStableFunc(insertions, func(a, b Insertion) int { return a.Offset - b.Offset })
+	var out bytes.Buffer
+	done := 0
+	for _, insert := range insertions {
+		out.Write(src[done:insert.Offset])
+		out.WriteString(insert.Text)
+		done = insert.Offset
+	}
+	out.Write(src[done:])
+	return out.Bytes()
+}
+
+// SameCode reports whether two versions are known to differ only in comments, docstrings and formatting.
+func (s Set) SameCode(path string, older, newer []byte) bool {
+	before, readBefore := s.Parse(path, older)
+	after, readAfter := s.Parse(path, newer)
+	return readBefore && readAfter && slices.Equal(before.Words, after.Words)
+}
