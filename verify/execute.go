@@ -116,10 +116,10 @@ func inSandbox(ctx context.Context, in input, target *change.Change, checkouts *
 	ran = execution{sandbox: p.Sandbox, notices: unset}
 	var box sandbox.Sandbox
 	if p.Sandbox == "host" {
-		box = host.New(host.Config{Env: env})
+		box = host.New(host.Config{Env: env, Tools: languages.Languages.Tools()})
 	} else {
 		ran.image = cmp.Or(p.Image, tools.Image)
-		if box, err = docker.New(ctx, docker.Config{Image: ran.image, Env: env, Progress: progress}); err != nil {
+		if box, err = docker.New(ctx, docker.Config{Image: ran.image, Env: env, Tools: languages.Languages.Tools(), Progress: progress}); err != nil {
 			return ran, err
 		}
 	}

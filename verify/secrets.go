@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/redact"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 )
 
 // secrets is the one list of the values that nothing may show, whatever the depth and the sandbox.
 func (in input) secrets() []string {
-	return slices.Concat(in.options.Secrets, []string{in.options.Origin.Token}, host.Credentials(), in.policySecrets())
+	return slices.Concat(in.options.Secrets, []string{in.options.Origin.Token}, host.Credentials(languages.Languages.Tools()), in.policySecrets())
 }
 
 // policySecrets are the values of the policy's env. A word that the committed policy spells out, such as "postgres",

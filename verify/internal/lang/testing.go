@@ -1,4 +1,69 @@
 package lang
 
-// Testing is what a language says about running a project's tests.
-type Testing struct{}
+import (
+	"io/fs"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
+)
+
+// Testing is what a language says about running a project's tests. Any part may be left out.
+type Testing struct {
+	// Runners are listed so that the first one that a project is seen to use is the best for running a few tests.
+	Runners []Runner
+	// Hooks has a folder "hooks" of files that make the runners report every test. Three names have a meaning there.
+	// env.sh is sourced before each command. shim.sh is sourced when a Shimmed program starts, with its name in $program,
+	// and may call `record`. keep.awk picks the lines that `record` keeps of a very long output. In all of them
+	// $proofmark_own is the folder.
+	Hooks   fs.FS
+	Shimmed []string
+	Tools   Tools
+	// Packages is the name of the folder in a project that holds the packages that it has installed.
+	Packages string
+}
+
+// Runner is one program that runs tests.
+type Runner struct {
+	Name testresult.Runner
+	// Parse finds the runner's results in a text that may hold anything else too.
+	Parse func(lines []testresult.Line) testresult.Report
+	// Read reads what the hooks left. A runner whose hook writes events, which are the same for all, needs none.
+	Read func(results Results) testresult.Report
+}
+
+// Results holds the text of each file that the hooks left for one command, by its name: a process id, a dot and a kind.
+type Results map[string]string
+
+// Of yields the process id and the text of each file of one kind.
+func (r Results) Of(kind string) iter.Seq2[string, string] {
+	return func(yield func(id, text string) bool) {
+		for _, name := range slices.Sorted(maps.Keys(r)) {
+			if id, found := strings.CutSuffix(name, "."+kind); found && !yield(id, r[name]) {
+				return
+			}
+		}
+	}
+}
+
+// Runners lists the runners of all languages.
+func (s Set) Runners() []Runner {
+	var runners []Runner
+	for _, language := range s {
+		runners = append(runners, language.Runners...)
+	}
+	return runners
+}
+
+// ParseOutput reads the results in any text: a command's output, or prose with output pasted into it. A test counts
+// only in a form that its runner prints.
+func (s Set) ParseOutput(output string) testresult.Report {
+	lines := testresult.Lines(output)
+	var reports []testresult.Report
+	for _, runner := range s.Runners() {
+		reports = append(reports, runner.Parse(lines))
+	}
+	return testresult.Merge(reports...)
+}

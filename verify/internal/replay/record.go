@@ -7,6 +7,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -27,7 +28,7 @@ type Record struct {
 }
 
 // ReadRecords holds the runs' records against the replay's steps and the change's test files.
-func ReadRecords(c *change.Change, runs []claims.Run, steps []*run.Step) ([]Record, error) {
+func ReadRecords(known lang.Set, c *change.Change, runs []claims.Run, steps []*run.Step) ([]Record, error) {
 	reported, languages := map[string]bool{}, map[language]bool{}
 	for _, step := range steps {
 		for _, test := range step.Report.Tests {
@@ -36,7 +37,7 @@ func ReadRecords(c *change.Change, runs []claims.Run, steps []*run.Step) ([]Reco
 		}
 	}
 	var written *testSources
-	records := recordsOf(runs)
+	records := recordsOf(known, runs)
 	for i := range records {
 		record := &records[i]
 		seen := map[string]bool{}
@@ -61,7 +62,7 @@ func ReadRecords(c *change.Change, runs []claims.Run, steps []*run.Step) ([]Reco
 	return records, nil
 }
 
-func recordsOf(runs []claims.Run) []Record {
+func recordsOf(known lang.Set, runs []claims.Run) []Record {
 	var records []Record
 	for _, run := range runs {
 		for _, receipt := range run.Receipts {
@@ -69,7 +70,7 @@ func recordsOf(runs []claims.Run) []Record {
 				continue
 			}
 			record := Record{Path: receipt.Path, Run: run.ID, text: receipt.Text, titles: map[string]bool{}}
-			record.passed = testresult.Parse(receipt.Text).With(testresult.Passed)
+			record.passed = known.ParseOutput(receipt.Text).With(testresult.Passed)
 			for _, test := range record.passed {
 				record.titles[title(test)] = true
 			}

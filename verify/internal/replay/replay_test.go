@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 )
@@ -42,10 +43,10 @@ type replayCase struct {
 
 func (c replayCase) run(t *testing.T, timeout time.Duration) (Observed, []string) {
 	t.Helper()
-	box := host.New(host.Config{Env: []string{"OUTSIDE=" + t.TempDir()}})
+	box := host.New(host.Config{Tools: all.Languages.Tools(), Env: []string{"OUTSIDE=" + t.TempDir()}})
 	t.Cleanup(func() { _ = box.Close() })
 	var progress []string
-	pool := &run.Pool{Sandbox: box, Timeout: timeout, Progress: func(line string) { progress = append(progress, line) }}
+	pool := &run.Pool{Languages: all.Languages, Sandbox: box, Timeout: timeout, Progress: func(line string) { progress = append(progress, line) }}
 	pool.Checkout = func(_ context.Context, commit, dir string) error {
 		for name, text := range map[string]files{"base": c.base, "head": c.head}[commit] {
 			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {

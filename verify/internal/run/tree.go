@@ -130,7 +130,7 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 		return err
 	}
 	command.Script, command.Env = script.Watched(log.Path, forgiven)
-	if step.Outcome, step.Report, err = probe.Run(ctx, t.workspace, command); err != nil {
+	if step.Outcome, step.Report, err = probe.Run(ctx, t.pool.Languages, t.workspace, command); err != nil {
 		return err
 	}
 	logs, err := t.workspace.Collect(ctx, folder, maxStatusLog)

@@ -1,5 +1,73 @@
 package golang
 
-import "github.com/proofmark/proofmark/verify/internal/lang"
+import (
+	"cmp"
+	"embed"
+	"strings"
 
-var running = lang.Testing{}
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
+)
+
+const goTest testresult.Runner = "go test"
+
+//go:embed hooks
+var hooks embed.FS
+
+var running = lang.Testing{
+	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Read: readResults}},
+	Hooks:   hooks,
+	Shimmed: []string{"go"},
+	Tools:   tools,
+}
+
+// readResults reads the output of each test binary, which hooks/gotest.sh copied, and that of each go command.
+func readResults(results lang.Results) testresult.Report {
+	failed := func(id string) bool {
+		_, marked := results[id+".go-failed"]
+		return marked
+	}
+	var reports []testresult.Report
+	for id, text := range results.Of("go-binary") {
+		reports = append(reports, readBinary(text, failed(id)))
+	}
+	wrapped := len(reports) > 0
+	for id, text := range results.Of("go-out") {
+		// Where the binaries reported for themselves and the command passed, every package was built, whatever a test printed.
+		if text = results[id+".go-err"] + text; !wrapped {
+			reports = append(reports, readPlain("", text))
+		} else if failed(id) {
+			reports = append(reports, readUnbuilt(text))
+		}
+	}
+	return testresult.Merge(reports...)
+}
+
+func readBinary(text string, failed bool) testresult.Report {
+	suite, output, _ := strings.Cut(text, "\n")
+	if strings.Contains(output, "\x16") || failed && !strings.Contains(output, "--- FAIL") {
+		return readFramed(suite, output, failed)
+	}
+	return readPlain(suite, output)
+}
+
+// readPlain puts the tests that name no package in the given one.
+func readPlain(suite, text string) testresult.Report {
+	report := readGo(testresult.Lines(text))
+	report.Saw(goTest)
+	for i, test := range report.Tests {
+		report.Tests[i].Suite = cmp.Or(test.Suite, suite)
+	}
+	return report
+}
+
+// readUnbuilt finds the packages that did not build. It passes over what is indented, which a test logged.
+func readUnbuilt(text string) testresult.Report {
+	var own strings.Builder
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, "    ") && !strings.Contains(line, `,"Test":"`) {
+			own.WriteString(line)
+		}
+	}
+	return testresult.Report{Broken: readGoBuild(unwrapGoJSON(testresult.Lines(own.String())))}
+}

@@ -2,4 +2,5 @@ package java
 
 import "github.com/proofmark/proofmark/verify/internal/lang"
 
-var running = lang.Testing{}
+// Java's runners write JUnit files, which are read for every language.
+var running = lang.Testing{Tools: tools}

@@ -1,5 +1,29 @@
 package rust
 
-import "github.com/proofmark/proofmark/verify/internal/lang"
+import (
+	"embed"
 
-var running = lang.Testing{}
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
+)
+
+const cargoTest testresult.Runner = "cargo test"
+
+//go:embed hooks
+var hooks embed.FS
+
+var running = lang.Testing{
+	Runners: []lang.Runner{{Name: cargoTest, Parse: readCargo, Read: readResults}},
+	Hooks:   hooks,
+	Shimmed: []string{"cargo"},
+	Tools:   tools,
+}
+
+func readResults(results lang.Results) testresult.Report {
+	var report testresult.Report
+	for id, text := range results.Of("cargo-out") {
+		report.Saw(cargoTest)
+		report = testresult.Merge(report, readCargo(testresult.Lines(results[id+".cargo-err"]+text)))
+	}
+	return report
+}

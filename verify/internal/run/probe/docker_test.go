@@ -3,22 +3,25 @@ package probe_test
 import (
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/docker"
 )
 
-func TestInDocker(t *testing.T) {
+func TestJUnitInDocker(t *testing.T) {
 	t.Parallel()
+	runInDocker(t, project(t, "junit"))
+}
+
+func runInDocker(t *testing.T, archive *txtar.Archive) {
+	t.Helper()
 	const image = "proofmark-test/toolchains"
 	testneed.Image(t, image)
-	for _, name := range []string{"jest", "junit"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			box, err := docker.New(t.Context(), docker.Config{Image: image})
-			if err != nil {
-				t.Fatal(err)
-			}
-			runArchive(t, box, name)
-		})
+	box, err := docker.New(t.Context(), docker.Config{Image: image, Tools: all.Languages.Tools()})
+	if err != nil {
+		t.Fatal(err)
 	}
+	runArchive(t, box, archive)
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-// event is a line from the Node or the Python hook. Without a name it is about a whole suite.
+// event is a line of JSON that a hook inside a runner appends to a file of the kind "events".
+// Without a name it is about a whole suite.
 type event struct {
 	Runner testresult.Runner
 	// Event is "runner", "start", or one that ends a start: a Status, "broken", or "drop" for no result.

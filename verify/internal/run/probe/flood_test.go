@@ -6,6 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/probe"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
@@ -26,9 +27,9 @@ func TestAfter(t *testing.T) { flood() }
 
 func TestAFloodHidesNoResultAndFillsNoDisk(t *testing.T) {
 	t.Parallel()
-	ws := open(t, host.New(host.Config{}), txtar.Parse([]byte(flooding)))
+	ws := open(t, host.New(host.Config{Tools: all.Languages.Tools()}), txtar.Parse([]byte(flooding)))
 	script := `go test -v >/dev/null; find "$PROOFMARK_RESULTS" -size +8192k`
-	outcome, report, err := probe.Run(t.Context(), ws, sandbox.Command{Script: script, Timeout: 3 * time.Minute})
+	outcome, report, err := probe.Run(t.Context(), all.Languages, ws, sandbox.Command{Script: script, Timeout: 3 * time.Minute})
 	if err != nil || outcome.Output != "" {
 		t.Errorf("got %.500q, %v", outcome.Output, err)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/probe"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
@@ -42,12 +43,12 @@ func TestGoNeverAnswersFromItsCache(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ws := open(t, host.New(host.Config{}), txtar.Parse([]byte(buildsItsProgram)))
+	ws := open(t, host.New(host.Config{Tools: all.Languages.Tools()}), txtar.Parse([]byte(buildsItsProgram)))
 	// By its full path, go passes the shim by, and nothing else keeps it from its cache.
 	for _, program := range []string{"go", "'" + goPath + "'"} {
 		for want, body := range []string{"", "panic(1)"} {
 			script := "echo 'package main; func main() {" + body + "}' >main.go; " + program + " test ./cli"
-			outcome, _, err := probe.Run(t.Context(), ws, sandbox.Command{Script: script, Timeout: 3 * time.Minute})
+			outcome, _, err := probe.Run(t.Context(), all.Languages, ws, sandbox.Command{Script: script, Timeout: 3 * time.Minute})
 			if err != nil || outcome.ExitCode != want {
 				t.Errorf("%s: got %+v, %v; want exit %d", script, outcome, err, want)
 			}
@@ -107,16 +108,16 @@ func TestAnEditableInstallLeadsToTheCheckout(t *testing.T) {
 		}
 		return strings.TrimSpace(outcome.Stdout)
 	}
-	user := open(t, host.New(host.Config{}), txtar.Parse([]byte(editable)))
+	user := open(t, host.New(host.Config{Tools: all.Languages.Tools()}), txtar.Parse([]byte(editable)))
 	path := run(user, `sh prepare.sh && echo "$PWD/shop/.venv/bin:$PATH"`)
-	ws := open(t, host.New(host.Config{Env: []string{"PATH=" + path, "WORK_TREE=" + user.Dir() + "/shop"}}), &txtar.Archive{})
+	ws := open(t, host.New(host.Config{Tools: all.Languages.Tools(), Env: []string{"PATH=" + path, "WORK_TREE=" + user.Dir() + "/shop"}}), &txtar.Archive{})
 	run(ws, `git clone -q "$WORK_TREE" . && rm */gone_* && echo 'WHERE = "checkout"' | tee src/by_path.py >flat/by_finder/__init__.py`)
 
 	if got, want := run(ws, "python3 show.py"), "work tree work tree library installed True True"; got != want {
 		t.Fatalf("without the hook got %q, want %q", got, want)
 	}
 	for _, script := range []string{"PYTHONPATH=other python3 show.py", "cd flat/by_finder && python ../../show.py", "python3 -m unittest test_child"} {
-		outcome, _, err := probe.Run(t.Context(), ws, sandbox.Command{Script: script, Timeout: time.Minute})
+		outcome, _, err := probe.Run(t.Context(), all.Languages, ws, sandbox.Command{Script: script, Timeout: time.Minute})
 		if want := "checkout checkout library installed False False\n"; err != nil || outcome.Stdout != want {
 			t.Errorf("%s: got %+v, %v; want %q", script, outcome, err, want)
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/fuzztest"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -23,7 +24,7 @@ func FuzzRead(f *testing.F) {
 			if !passed {
 				files = append(files, sandbox.File{Path: "1.go-failed"})
 			}
-			return read(files, passed), nil
+			return read(all.Languages, files, passed), nil
 		})
 		for _, test := range report.Tests {
 			if test.Status == "" || !slices.Contains(report.Runners, test.Runner) || strings.HasPrefix(test.Suite, "/w/") {

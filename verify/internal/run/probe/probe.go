@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -23,18 +24,19 @@ const (
 	junitTimeout = time.Minute
 )
 
-//go:embed hooks
-var hooks embed.FS
-
-// shimmed are the programs that hooks/shim.sh stands in front of.
-var shimmed = []string{"go", "cargo", "python", "python3", "pytest"}
+var (
+	//go:embed hooks
+	hooks embed.FS
+	//go:embed shim.sh
+	shim []byte
+)
 
 // Run runs the command and returns how it ended and what its outermost test runners reported, through a hook or in
 // JUnit files. With neither, the report comes from the command's output.
-func Run(ctx context.Context, ws sandbox.Workspace, command sandbox.Command) (sandbox.Outcome, testresult.Report, error) {
+func Run(ctx context.Context, languages lang.Set, ws sandbox.Workspace, command sandbox.Command) (sandbox.Outcome, testresult.Report, error) {
 	home := path.Join(ws.Scratch(), "probe")
 	results := path.Join(home, "results", rand.Text())
-	if err := install(ctx, ws, home, results); err != nil {
+	if err := install(ctx, languages, ws, home, results); err != nil {
 		return sandbox.Outcome{}, testresult.Report{}, fmt.Errorf("install the test hooks: %w", err)
 	}
 	env := []string{"PROOFMARK_HOOKS=" + path.Join(home, "hooks"), "PROOFMARK_RESULTS=" + results}
@@ -47,12 +49,12 @@ func Run(ctx context.Context, ws sandbox.Workspace, command sandbox.Command) (sa
 	if err != nil {
 		return outcome, testresult.Report{}, err
 	}
-	report, err := collect(ctx, ws, results, env, outcome.ExitCode == 0)
+	report, err := collect(ctx, languages, ws, results, env, outcome.ExitCode == 0)
 	if err != nil {
 		return outcome, testresult.Report{}, fmt.Errorf("collect the test results: %w", err)
 	}
 	if len(report.Runners) == 0 {
-		report = relative(testresult.Parse(outcome.Output), ws.Dir())
+		report = relative(languages.ParseOutput(outcome.Output), ws.Dir())
 	}
 	if closesPipe.MatchString(command.Script) && !outcome.TimedOut {
 		report.Tests = slices.DeleteFunc(report.Tests, func(test testresult.Test) bool { return cutOff.MatchString(test.Detail) })
@@ -68,32 +70,44 @@ var (
 )
 
 // install writes the hooks for every command, since Restore or an earlier command may have removed them.
-func install(ctx context.Context, ws sandbox.Workspace, home, results string) error {
+func install(ctx context.Context, languages lang.Set, ws sandbox.Workspace, home, results string) error {
 	files := []sandbox.File{{Path: path.Join(results, rootFile), Mode: 0o644}}
-	err := fs.WalkDir(hooks, "hooks", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := hooks.ReadFile(name)
-		if entry.Name() != "shim.sh" {
-			files = append(files, sandbox.File{Path: path.Join(home, name), Data: data, Mode: 0o644})
-			return err
+	sources := map[string]fs.FS{path.Join(home, "hooks"): hooks}
+	for _, language := range languages {
+		folder := path.Join(home, "hooks", strings.ToLower(language.Name))
+		if language.Hooks != nil {
+			sources[folder] = language.Hooks
 		}
 		// Each has a folder of its own, which joins the PATH only if the real program is there.
-		for _, program := range shimmed {
-			files = append(files, sandbox.File{Path: path.Join(home, "hooks", "shims", program, program), Data: data, Mode: 0o755})
+		for _, program := range language.Shimmed {
+			files = append(files, sandbox.File{Path: path.Join(folder, "shims", program, program), Data: shim, Mode: 0o755})
 		}
-		return err
-	})
-	if err != nil {
-		return err
+	}
+	for folder, source := range sources {
+		err := fs.WalkDir(source, "hooks", func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			data, err := fs.ReadFile(source, name)
+			files = append(files, sandbox.File{Path: folder + strings.TrimPrefix(name, "hooks"), Data: data, Mode: 0o644})
+			return err
+		})
+		if err != nil {
+			return err
+		}
 	}
 	return ws.Write(ctx, files)
 }
 
 // collect reads what the hooks left, and the JUnit files that the command wrote.
-func collect(ctx context.Context, ws sandbox.Workspace, results string, env []string, passed bool) (testresult.Report, error) {
-	script := fmt.Sprintf(`most=%d; . "$PROOFMARK_HOOKS/junit.sh"`, testresult.MaxJUnitBytes+1)
+func collect(ctx context.Context, languages lang.Set, ws sandbox.Workspace, results string, env []string, passed bool) (testresult.Report, error) {
+	packages := ""
+	for _, language := range languages {
+		if language.Packages != "" {
+			packages += " -o -name " + language.Packages
+		}
+	}
+	script := fmt.Sprintf(`most=%d packages=%q; . "$PROOFMARK_HOOKS/junit.sh"`, testresult.MaxJUnitBytes+1, packages)
 	if _, err := ws.Run(ctx, sandbox.Command{Script: script, Env: env, Timeout: junitTimeout}); err != nil {
 		return testresult.Report{}, err
 	}
@@ -108,7 +122,7 @@ func collect(ctx context.Context, ws sandbox.Workspace, results string, env []st
 			}
 		}
 	}
-	return relative(read(files, passed), ws.Dir()), nil
+	return relative(read(languages, files, passed), ws.Dir()), nil
 }
 
 // relative takes the checkout's path out of a report.

@@ -2,7 +2,6 @@ package probe_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/probe"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
@@ -24,25 +24,54 @@ var varying = regexp.MustCompile(`\d+\.\d+|\(cached\)|0x[0-9a-f]+\??|goroutine \
 
 // Each archive is a project. Its comment lists commands ("$ …"), each with the results it must give: "status ID", and
 // after " ~ " a part of the detail. Under "$$" the command's own output must give them too, suites aside.
+//
+// Every runner of every language has one in its language's testdata, named after the first word of the runner's name.
+// A first line "Needs: …" lists the programs that it needs, or "image" if it runs only in the image of toolchains.
 func TestRunners(t *testing.T) {
 	t.Parallel()
-	for name, programs := range map[string][]string{
-		"go": {"make"}, "junit": nil, "mixed": {"make"}, "node": {"node", "npm", "make"}, "vitest": {"node"},
-		"unittest": {"python3", "make"}, "pytest": {"pytest", "make"}, "cargo": {"cargo", "make"},
-	} {
+	runners := []testresult.Runner{testresult.JUnit, "mixed"}
+	for _, runner := range all.Languages.Runners() {
+		runners = append(runners, runner.Name)
+	}
+	for _, runner := range runners {
+		name, _, _ := strings.Cut(string(runner), " ")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			testneed.Programs(t, programs...)
-			runArchive(t, host.New(host.Config{}), name)
+			archive := project(t, name)
+			first, _, _ := strings.Cut(string(archive.Comment), "\n")
+			if first == "Needs: image" {
+				runInDocker(t, archive)
+				return
+			}
+			if programs, listed := strings.CutPrefix(first, "Needs: "); listed {
+				testneed.Programs(t, strings.Fields(programs)...)
+			}
+			runArchive(t, host.New(host.Config{Tools: all.Languages.Tools()}), archive)
 		})
 	}
 }
 
+// project finds an archive here or in a language's folder.
+func project(t *testing.T, name string) *txtar.Archive {
+	t.Helper()
+	file := filepath.Join("testdata", name+".txtar")
+	if found, _ := filepath.Glob(filepath.Join(languageFolders, file)); len(found) > 0 {
+		file = found[0]
+	}
+	archive, err := txtar.ParseFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive
+}
+
+const languageFolders = "../../lang/*"
+
 func TestTimeoutNamesTheTest(t *testing.T) {
 	t.Parallel()
 	testneed.Programs(t, "python3")
-	ws := open(t, host.New(host.Config{}), txtar.Parse([]byte("-- test_a.py --\nimport time, unittest\nclass A(unittest.TestCase):\n def test_hangs(self): time.sleep(60)\n")))
-	outcome, report, err := probe.Run(t.Context(), ws, sandbox.Command{Script: "python3 -m unittest", Timeout: 6 * time.Second})
+	ws := open(t, host.New(host.Config{Tools: all.Languages.Tools()}), txtar.Parse([]byte("-- test_a.py --\nimport time, unittest\nclass A(unittest.TestCase):\n def test_hangs(self): time.sleep(60)\n")))
+	outcome, report, err := probe.Run(t.Context(), all.Languages, ws, sandbox.Command{Script: "python3 -m unittest", Timeout: 6 * time.Second})
 	if err != nil || !outcome.TimedOut {
 		t.Fatalf("got %+v, %v; want a timeout", outcome, err)
 	}
@@ -59,13 +88,8 @@ func open(t testing.TB, box sandbox.Sandbox, archive *txtar.Archive) sandbox.Wor
 	return ws
 }
 
-func runArchive(t *testing.T, box sandbox.Sandbox, name string) {
+func runArchive(t *testing.T, box sandbox.Sandbox, archive *txtar.Archive) {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", name+".txtar"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	archive := txtar.Parse(data)
 	ws := open(t, box, archive)
 	for _, step := range strings.Split(string(archive.Comment), "\n$")[1:] {
 		lines := strings.Split(strings.TrimSpace(step), "\n")
@@ -80,7 +104,7 @@ func check(t *testing.T, ws sandbox.Workspace, script string, want []string, par
 	if err != nil {
 		t.Fatal(err)
 	}
-	probed, report, err := probe.Run(t.Context(), ws, command)
+	probed, report, err := probe.Run(t.Context(), all.Languages, ws, command)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +112,7 @@ func check(t *testing.T, ws sandbox.Workspace, script string, want []string, par
 		t.Errorf("the probe changed the outcome to\n%s\nfrom\n%s", got, want)
 	}
 	expect(t, report, want)
-	if got, want := names(testresult.Parse(plain.Output)), names(report); parsed && !slices.Equal(got, want) {
+	if got, want := names(all.Languages.ParseOutput(plain.Output)), names(report); parsed && !slices.Equal(got, want) {
 		t.Errorf("the output reads as %q, want %q:\n%s", got, want, plain.Output)
 	}
 }
@@ -128,9 +152,9 @@ func expect(t *testing.T, report testresult.Report, want []string) {
 }
 
 func BenchmarkOverhead(b *testing.B) {
-	ws := open(b, host.New(host.Config{}), &txtar.Archive{})
+	ws := open(b, host.New(host.Config{Tools: all.Languages.Tools()}), &txtar.Archive{})
 	for b.Loop() {
-		if _, _, err := probe.Run(b.Context(), ws, sandbox.Command{Script: "true", Timeout: time.Minute}); err != nil {
+		if _, _, err := probe.Run(b.Context(), all.Languages, ws, sandbox.Command{Script: "true", Timeout: time.Minute}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -2,11 +2,11 @@ package probe
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -15,33 +15,25 @@ import (
 const rootFile = "root"
 
 // read joins the files that the hooks left. Each is named after a process id and its kind.
-func read(files []sandbox.File, passed bool) testresult.Report {
-	texts := map[string]string{}
-	wrapped := false
+func read(languages lang.Set, files []sandbox.File, passed bool) testresult.Report {
+	texts := lang.Results{}
 	for _, file := range files {
 		// What hooks/keep.sh sifted from the rest of a long stream sorts after its start.
 		texts[strings.TrimSuffix(path.Base(file.Path), ".rest")] += string(file.Data)
-		wrapped = wrapped || path.Ext(file.Path) == ".go-binary"
 	}
 	var reports, junit []testresult.Report
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		text := texts[name]
-		id, kind, _ := strings.Cut(name, ".")
-		_, failed := texts[id+".go-failed"]
-		switch kind {
-		case "events":
-			reports = append(reports, readEvents(text))
-		case "go-binary":
-			reports = append(reports, readGoBinary(text, failed))
-		case "go-out":
-			reports = append(reports, readGoCommand(texts[id+".go-err"]+text, wrapped, failed))
-		case "cargo-out":
-			reports = append(reports, only(testresult.Cargo, "", testresult.Parse(texts[id+".cargo-err"]+text)))
-		case "junit":
-			// A file that was cut short is no result; the exit code still counts.
-			if report, err := testresult.ParseJUnit([]byte(text)); err == nil {
-				junit = append(junit, report)
-			}
+	for _, text := range texts.Of("events") {
+		reports = append(reports, readEvents(text))
+	}
+	for _, runner := range languages.Runners() {
+		if runner.Read != nil {
+			reports = append(reports, runner.Read(texts))
+		}
+	}
+	for _, text := range texts.Of("junit") {
+		// A file that was cut short is no result; the exit code still counts.
+		if report, err := testresult.ParseJUnit([]byte(text)); err == nil {
+			junit = append(junit, report)
 		}
 	}
 	reports = append(reports, ofOtherRunners(junit, testresult.Merge(reports...), passed)...)
@@ -83,43 +75,4 @@ func ofOtherRunners(files []testresult.Report, hooked testresult.Report, passed 
 // lastWord is the part of a test's name that reporters agree on. They differ in how they put its parents before it.
 func lastWord(name string) string {
 	return name[strings.LastIndexAny(name, " .:")+1:]
-}
-
-func readGoBinary(text string, failed bool) testresult.Report {
-	suite, output, _ := strings.Cut(text, "\n")
-	if strings.Contains(output, "\x16") || failed && !strings.Contains(output, "--- FAIL") {
-		return testresult.ParseGoBinary(suite, output, failed)
-	}
-	return only(testresult.Go, suite, testresult.Parse(output))
-}
-
-// readGoCommand reads the go command's own output. Where the test binaries reported for themselves, it adds only the
-// packages that did not build; what is indented there was logged by a test.
-func readGoCommand(text string, wrapped, failed bool) testresult.Report {
-	if !wrapped {
-		return only(testresult.Go, "", testresult.Parse(text))
-	}
-	if !failed {
-		return testresult.Report{} // Every package was built, whatever a test printed.
-	}
-	var own strings.Builder
-	for line := range strings.Lines(text) {
-		if !strings.HasPrefix(line, "    ") && !strings.Contains(line, `,"Test":"`) {
-			own.WriteString(line)
-		}
-	}
-	return testresult.Report{Broken: testresult.ParseGoBuild(own.String())}
-}
-
-// only keeps one runner's results, in the given suite where they name none.
-func only(runner testresult.Runner, suite string, all testresult.Report) testresult.Report {
-	report := testresult.Report{Runners: []testresult.Runner{runner}}
-	for _, test := range all.Tests {
-		if test.Runner == runner {
-			test.Suite = cmp.Or(test.Suite, suite)
-			report.Tests = append(report.Tests, test)
-		}
-	}
-	report.Broken = slices.DeleteFunc(all.Broken, func(broken testresult.Broken) bool { return broken.Runner != runner })
-	return report
 }

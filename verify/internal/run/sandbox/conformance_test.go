@@ -14,6 +14,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/docker"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
@@ -45,11 +46,11 @@ func inBoth(t *testing.T, test func(t *testing.T, p place)) {
 
 func open(t testing.TB, kind string) place {
 	env := []string{"TOKEN=" + secret, "SHADOWED=sandbox"}
-	var box sandbox.Sandbox = host.New(host.Config{Env: env})
+	var box sandbox.Sandbox = host.New(host.Config{Env: env, Tools: all.Languages.Tools()})
 	if kind == "docker" {
 		testneed.Image(t, image)
 		var err error
-		box, err = docker.New(t.Context(), docker.Config{Image: image, Env: env})
+		box, err = docker.New(t.Context(), docker.Config{Image: image, Env: env, Tools: all.Languages.Tools()})
 		scenariotest.Must(t, err)
 	}
 	t.Cleanup(func() { scenariotest.Must(t, box.Close()) })

@@ -8,18 +8,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-func FuzzParse(f *testing.F) {
-	for _, sample := range samples(f) {
-		f.Add(sample.text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		report, _ := fuzztest.File(t, text, func(text string) (testresult.Report, error) { return testresult.Parse(text), nil })
-		checkReport(t, report)
-		checkReport(t, testresult.ParseGoBinary("suite", text, true))
-		checkReport(t, testresult.Merge(testresult.Report{Broken: testresult.ParseGoBuild(text)}))
-	})
-}
-
 func FuzzJUnit(f *testing.F) {
 	f.Add(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + `<testsuites><testsuite name="s"><testcase name="a" classname="c"/>` + "\n" +
 		`<testcase name="b"><failure type="t" message="m"><![CDATA[x` + "\n" + `y]]></failure></testcase></testsuite></testsuites>`)

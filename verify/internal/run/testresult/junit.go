@@ -36,7 +36,7 @@ func CheckJUnit(data []byte) error {
 		return fmt.Errorf("a JUnit file is larger than the limit of %d MiB", MaxJUnitBytes>>20)
 	}
 	decoder := junitDecoder(data)
-	for depth := 0; depth <= maxDepth; {
+	for depth := 0; depth <= MaxDepth; {
 		switch token, _ := decoder.Token(); token.(type) {
 		case nil:
 			return nil
@@ -46,7 +46,7 @@ func CheckJUnit(data []byte) error {
 			depth--
 		}
 	}
-	return fmt.Errorf("a JUnit file nests deeper than the limit of %d levels", maxDepth)
+	return fmt.Errorf("a JUnit file nests deeper than the limit of %d levels", MaxDepth)
 }
 
 func junitDecoder(data []byte) *xml.Decoder {

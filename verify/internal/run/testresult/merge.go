@@ -19,14 +19,14 @@ func Merge(reports ...Report) Report {
 	rank := map[Status]int{Skipped: 0, Passed: 1, Failed: 2}
 	for _, report := range reports {
 		for _, runner := range report.Runners {
-			merged.saw(runner)
+			merged.Saw(runner)
 		}
 		for _, test := range report.Tests {
-			merged.saw(test.Runner)
+			merged.Saw(test.Runner)
 			if test.Status != Failed {
 				test.Detail = ""
 			}
-			test.Detail = tidy(test.Detail)
+			test.Detail = Tidy(test.Detail)
 			id := key{test.Runner, test.Suite, test.Name}
 			if at, seen := tests[id]; !seen {
 				tests[id] = len(merged.Tests)
@@ -36,10 +36,10 @@ func Merge(reports ...Report) Report {
 			}
 		}
 		for _, suite := range report.Broken {
-			merged.saw(suite.Runner)
+			merged.Saw(suite.Runner)
 			if id := (key{suite.Runner, suite.Suite, ""}); !broken[id] {
 				broken[id] = true
-				suite.Detail = tidy(suite.Detail)
+				suite.Detail = Tidy(suite.Detail)
 				merged.Broken = append(merged.Broken, suite)
 			}
 		}
@@ -47,13 +47,15 @@ func Merge(reports ...Report) Report {
 	return merged
 }
 
-func (r *Report) saw(runner Runner) {
+// Saw notes that a runner ran.
+func (r *Report) Saw(runner Runner) {
 	if !slices.Contains(r.Runners, runner) {
 		r.Runners = append(r.Runners, runner)
 	}
 }
 
-func tidy(detail string) string {
+// Tidy takes the colours out of a detail, and the middle out of a long one.
+func Tidy(detail string) string {
 	detail = strings.TrimSpace(unseen.Replace(ansi.Strip(detail)))
 	if len(detail) <= detailBytes {
 		return detail

@@ -1,4 +1,4 @@
-// Package testresult reads what test runners report.
+// Package testresult holds what test runners report, and the parts of reading it that belong to no one runner.
 package testresult
 
 // Status is how one test ended.

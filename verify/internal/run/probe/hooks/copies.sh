@@ -1,9 +1,9 @@
-# Functions for the hooks that copy a program's streams to files. They need $hooks.
+# Functions for the hooks that copy a program's streams to files. They need $proofmark_own, their language's folder.
 
 # keep starts a bounded copy of what is written to the new pipe $1, into the file $2.
 keep() {
 	mkfifo "$1"
-	sh "$hooks/keep.sh" "$2" >/dev/null 2>&1 <"$1" &
+	sh "$proofmark_own/../keep.sh" "$2" "$proofmark_own/keep.awk" >/dev/null 2>&1 <"$1" &
 	copies="$copies $!"
 }
 

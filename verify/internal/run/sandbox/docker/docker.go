@@ -17,6 +17,7 @@ import (
 	"github.com/moby/moby/client"
 
 	"github.com/proofmark/proofmark/internal/tempdir"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
@@ -26,6 +27,8 @@ type Config struct {
 	Image string
 	// Env holds NAME=value pairs on top of the image's. They are never stored in a container.
 	Env []string
+	// Tools say where installs and caches are.
+	Tools []lang.Tools
 	// Progress, if set, gets a line now and then while the image is pulled.
 	Progress func(string)
 }
@@ -52,6 +55,8 @@ type Sandbox struct {
 	owner        owner
 	env          []string
 	processes    int64
+	// keepInstalls opens each command, and findLive each script of Save and Restore.
+	keepInstalls, findLive string
 	// life ends with Close.
 	life context.Context
 	end  context.CancelFunc
@@ -64,6 +69,7 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNoEngine, err)
 	}
 	s := &Sandbox{engine: engine, env: config.Env}
+	s.learn(config.Tools)
 	s.processes = maxProcesses
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	if err := s.connect(ctx); err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
@@ -24,6 +25,7 @@ const image = "proofmark-test/minimal"
 func connect(t *testing.T, config Config) *Sandbox {
 	t.Helper()
 	testneed.Image(t, image)
+	config.Tools = all.Languages.Tools()
 	s, err := New(t.Context(), config)
 	scenariotest.Must(t, err)
 	t.Cleanup(func() { scenariotest.Must(t, s.Close()) })

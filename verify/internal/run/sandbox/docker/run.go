@@ -20,18 +20,8 @@ const (
 // chooseHome keeps the image's home if it is usable, since toolchains are often installed there.
 const chooseHome = `[ "$HOME" != / ] && [ -w "$HOME" ] || export HOME=` + top + "/" + sandbox.HomeFolder + "\n"
 
-// installFolders are where go and cargo put programs. They lead the PATH, and Save covers them.
-const installFolders = `"${GOBIN:-$(p=${GOPATH:-$HOME/go}; echo "${p%%:*}")/bin}" "${CARGO_INSTALL_ROOT:-${CARGO_HOME:-$HOME/.cargo}}/bin"`
-
-// keepInstalls also sends npm's global installs to the home folder. The image's settings for npm would move with them.
-const keepInstalls = `for bin in ` + installFolders + `; do PATH=$bin:$PATH; done
-export npm_config_prefix="$HOME/.local"
-[ ! -f /usr/local/etc/npmrc ] || export npm_config_globalconfig=/usr/local/etc/npmrc
-`
-
-// stepProgram runs a command. The unset variables would put products that are judged by date out of Restore's reach.
+// stepProgram runs a command.
 const stepProgram = chooseHome + `%scd %s || exit 125
-unset CARGO_TARGET_DIR PYTHONPYCACHEPREFIX
 printf %%s %s | env %s "$(command -v bash || echo /bin/sh)" -c %s`
 
 // readGauges prints the workspace's and the image's file system, then the kills in the container's own cgroup, of
@@ -49,7 +39,7 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 	env := slices.Concat([]string{"CI=true", "TMPDIR=" + path.Join(top, tempFolder)}, w.box.env, command.Env)
 	capture, began := sandbox.NewCapture(), time.Now()
 	code, err := w.execute(ctx, script{
-		text:   fmt.Sprintf(stepProgram, keepInstalls, quote(w.Dir()), quote(command.Script), quote(env...), quote(sandbox.Launcher)),
+		text:   fmt.Sprintf(stepProgram, w.box.keepInstalls, quote(w.Dir()), quote(command.Script), quote(env...), quote(sandbox.Launcher)),
 		stdout: capture.Stdout, stderr: capture.Stderr, linger: sandbox.Linger, expiry: command.Expiry(),
 	})
 	outcome := sandbox.Outcome{ExitCode: code, TimedOut: errors.Is(err, errTimedOut), Duration: time.Since(began)}

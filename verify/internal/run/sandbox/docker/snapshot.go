@@ -9,25 +9,38 @@ import (
 	"strings"
 	"time"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
 // savedTop holds the saved copy of each file, under its full path.
 const savedTop = top + "/saved"
 
-// findLive defines `live`, a find over what Save covers. It leaves out download and build caches, which go by
+// findLiveFormat defines `live`, a find over what Save covers. It leaves out download and build caches, which go by
 // content, and what a user other than root could not put back.
-const findLive = chooseHome + `mkdir -p /tmp "$HOME"
+const findLiveFormat = chooseHome + `mkdir -p /tmp "$HOME"
 [ "$(id -u)" = 0 ] || foreign="-o ! -user $(id -u)"
 installs=
-for bin in ` + installFolders + `; do
+for bin in %s; do
   if mkdir -p "$bin" 2>/dev/null && [ -w "$bin" ]; then installs="$installs $bin"; fi
 done
 live() {
-  for cache in .cache .npm .cargo .rustup .m2 .gradle go; do set -- -o -path "${HOME%/}/$cache" "$@"; done
-  find ` + top + ` /tmp "${HOME%/}" $installs -mindepth 1 \( -path ` + savedTop + ` $foreign "$@"
+  for cache in .cache %s; do set -- -o -path "${HOME%%/}/$cache" "$@"; done
+  find ` + top + ` /tmp "${HOME%%/}" $installs -mindepth 1 \( -path ` + savedTop + ` $foreign "$@"
 }
 `
+
+// learn writes the scripts that depend on where the tools keep things.
+func (s *Sandbox) learn(tools []lang.Tools) {
+	var programs, caches, scripts []string
+	for _, t := range tools {
+		programs, caches = append(programs, t.Container.Programs...), append(caches, t.Container.Caches...)
+		scripts = append(scripts, t.Container.Script+"\n")
+	}
+	folders := strings.Join(programs, " ")
+	s.keepInstalls = "for bin in " + folders + "; do PATH=$bin:$PATH; done\n" + strings.Join(scripts, "")
+	s.findLive = fmt.Sprintf(findLiveFormat, folders, quote(caches...))
+}
 
 const (
 	otherwise     = `live \) -prune -o `
@@ -39,7 +52,7 @@ const (
 
 // Save copies the workspace, /tmp and the home folder aside, inside the container.
 func (w *workspace) Save(ctx context.Context) error {
-	live, err := w.list(ctx, findLive+makeReadable+listLive)
+	live, err := w.list(ctx, w.box.findLive+makeReadable+listLive)
 	if err == nil {
 		text := fileFunctions + "remove " + savedTop + "\n"
 		for parent, names := range byParent(live) {
@@ -59,7 +72,7 @@ func (w *workspace) Restore(ctx context.Context) error {
 	if w.saved == nil {
 		return sandbox.ErrNotSaved
 	}
-	live, err := w.list(ctx, findLive+unlockFolders+listLive)
+	live, err := w.list(ctx, w.box.findLive+unlockFolders+listLive)
 	if err == nil {
 		err = w.settle(ctx, restoreScript(w.saved, live))
 	}
@@ -72,7 +85,7 @@ func (w *workspace) Restore(ctx context.Context) error {
 
 // settle runs a script that makes the live files equal the saved ones, and notes their stamps.
 func (w *workspace) settle(ctx context.Context, text string) error {
-	live, err := w.list(ctx, text+findLive+listLive)
+	live, err := w.list(ctx, text+w.box.findLive+listLive)
 	if err != nil {
 		return err
 	}

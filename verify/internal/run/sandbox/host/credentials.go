@@ -6,22 +6,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
 // Credentials lists the tokens and passwords in the variables and settings files that commands inherit.
-func Credentials() []string {
+func Credentials(tools []lang.Tools) []string {
+	m := machineWith(tools)
 	var found []string
-	for _, pair := range allowedEnv() {
+	for _, pair := range m.allowedEnv() {
 		name, value, _ := strings.Cut(pair, "=")
-		// A proxy's address may lack its scheme, and MAVEN_OPTS holds a setting in each word.
+		// A proxy's address may lack its scheme, and a variable of options holds a setting in each word.
 		if strings.HasSuffix(strings.ToUpper(name), "PROXY") && !strings.Contains(value, "://") {
 			value = "http://" + value
 		}
 		found = slices.Concat(found, credentialsOf(name, value), credentialsIn(strings.Join(strings.Fields(value), "\n")))
 	}
-	for _, tools := range toolchains {
-		for _, file := range tools.settings {
-			found = append(found, file.read().credentials...)
+	for _, tools := range m {
+		for _, file := range tools.Settings {
+			found = append(found, m.read(file).credentials...)
 		}
 	}
 	slices.Sort(found)
@@ -73,7 +76,7 @@ func credentialsOf(key, value string) []string {
 		bare = strings.TrimSpace(value[:end]) // The rest may be a comment.
 	}
 	found := []string{value, bare, bare[strings.LastIndex(bare, " ")+1:]} // "Bearer" may come first.
-	// npm keeps _password, and the name and password of _auth, in base64.
+	// Some tools keep a password, or a name and a password, in base64.
 	if key = strings.ToLower(key); strings.HasSuffix(key, "_auth") || strings.HasSuffix(key, "_password") {
 		if decoded, err := base64.StdEncoding.DecodeString(bare); err == nil {
 			_, password, _ := strings.Cut(string(decoded), ":")

@@ -4,58 +4,38 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
-// toolchain says what one language's tools take over from the user, and how their installs stay in the new home.
-// The user's paths may start with ~ or hold $VARIABLES. Those in the new home are relative to it.
-type toolchain struct {
-	// variables are patterns for the names of those that commands inherit, in capitals.
-	variables string
-	// places maps a variable to the user's folder that the tool would look in without it.
-	places map[string]string
-	// links maps a path in the new home to the user's download cache.
-	links    map[string]string
-	settings []settingsFile
-	// files maps a path in the new home to its text.
-	files map[string]string
-	// env holds NAME=value pairs, in which $HOME is the new home.
-	env []string
-	// programs are the folders that installs go to. They stand ahead of the user's PATH, and behind ~/.local/bin.
-	programs []string
-	// prepare is a program and its arguments, run in each new checkout if the user has the program.
-	prepare []string
-}
-
-// Python comes last, since its folder of programs also leads to the user's own.
-var toolchains = []toolchain{basics, golang, rust, node, maven, python}
-
-// basics lacks PYTHONPATH, VIRTUAL_ENV, CARGO_TARGET_DIR and the like, because they lead back to the user's work tree.
-var basics = toolchain{
-	variables: `PATH USER LOGNAME SHELL TZ LANG LANGUAGE LC_*
+// basics is what the tools of every language need. No list of variables may have one that leads back to the user's
+// work tree, as a search path for modules does.
+var basics = lang.Tools{
+	Variables: `PATH USER LOGNAME SHELL TZ LANG LANGUAGE LC_*
 		HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
 		SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE GIT_SSL_CAINFO NIX_SSL_CERT_FILE
-		CC CXX CPATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR
-		RBENV_VERSION ASDF_DIR DOTNET_ROOT GEM_HOME GEM_PATH
+		CC CXX CPATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR ASDF_DIR
 		SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT PROGRAMFILES PROGRAMFILES(X86) PROGRAMDATA USERNAME
 		NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE`,
-	places: map[string]string{
-		"RBENV_ROOT":      "~/.rbenv",
+	Defaults: map[string]string{"XDG_CONFIG_HOME": "~/.config", "XDG_CACHE_HOME": "~/.cache", "XDG_DATA_HOME": "~/.local/share"},
+	Places: map[string]string{
 		"ASDF_DATA_DIR":   "~/.asdf",
 		"MISE_DATA_DIR":   "$XDG_DATA_HOME/mise",
 		"MISE_CONFIG_DIR": "~/.config/mise",
 	},
-	settings: []settingsFile{{from: []string{"~/.tool-versions"}, to: ".tool-versions"}},
+	Settings: []lang.SettingsFile{{From: []string{"~/.tool-versions"}, To: ".tool-versions"}},
 }
 
-func allowedEnv() []string {
+func (m machine) allowedEnv() []string {
 	var patterns []string
-	for _, tools := range toolchains {
-		patterns = append(patterns, strings.Fields(tools.variables)...)
+	for _, tools := range m {
+		patterns = append(patterns, strings.Fields(tools.Variables)...)
 	}
 	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(pair), "=")
@@ -73,47 +53,57 @@ func matchesAny(patterns []string, name string) bool {
 
 // inheritance is what workspaces take over from the user.
 type inheritance struct {
-	env []string
-	// files are copies, so that `go env -w` or `npm config set` in a command leaves the user's alone.
+	machine machine
+	env     []string
+	// files are copies, so that a command that changes a setting leaves the user's alone.
 	files map[string]string
 	links map[string]string
 }
 
-func inherit() inheritance {
-	from := inheritance{env: allowedEnv(), files: map[string]string{}, links: map[string]string{}}
-	for _, tools := range toolchains {
-		for name, usual := range tools.places {
+func (m machine) inherit() inheritance {
+	from := inheritance{machine: m, env: m.allowedEnv(), files: map[string]string{}, links: map[string]string{}}
+	for _, tools := range m {
+		for name, usual := range tools.Places {
 			if value := os.Getenv(name); value != "" {
 				from.env = append(from.env, name+"="+value)
-			} else if place := firstExisting(usual); place != "" {
+			} else if place := m.FirstExisting(usual); place != "" {
 				from.env = append(from.env, name+"="+place)
 			}
 		}
-		for name, cache := range tools.links {
-			if place := firstExisting(cache); place != "" {
+		for name, cache := range tools.Links {
+			if place := m.FirstExisting(cache); place != "" {
 				from.links[name] = place
 			}
 		}
-		for name, text := range tools.files {
-			from.files[name] = text
-		}
-		for _, file := range tools.settings {
-			if text := file.read().text; text != "" && file.to != "" {
-				from.files[file.to] = text
+		from.env = append(from.env, m.ask(tools.AskPlaces)...)
+		maps.Copy(from.files, tools.Files)
+		for _, file := range tools.Settings {
+			if text := m.read(file).text; text != "" && file.To != "" {
+				from.files[file.To] = text
 			}
 		}
 	}
 
-	ask := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE")
-	ask.Dir, ask.Env = os.TempDir(), append(os.Environ(), "GOTOOLCHAIN=local")
-	var places struct{ GOCACHE, GOMODCACHE string }
-	if answer, err := ask.Output(); err == nil && json.Unmarshal(answer, &places) == nil {
-		from.env = append(from.env, "GOMODCACHE="+places.GOMODCACHE)
-		if filepath.IsAbs(places.GOCACHE) { // It is "off" for a user without a home.
-			from.env = append(from.env, "GOCACHE="+places.GOCACHE)
+	return from
+}
+
+// ask returns the folders that a program names, as NAME=value pairs. It leaves out an answer such as "off".
+func (m machine) ask(program lang.Program) (env []string) {
+	if program.Args == nil {
+		return nil
+	}
+	cmd := exec.Command(program.Args[0], program.Args[1:]...)
+	cmd.Dir, cmd.Env = os.TempDir(), append(os.Environ(), m.environment(program)...)
+	var places map[string]string
+	if answer, err := cmd.Output(); err != nil || json.Unmarshal(answer, &places) != nil {
+		return nil
+	}
+	for name, place := range places {
+		if filepath.IsAbs(place) {
+			env = append(env, name+"="+place)
 		}
 	}
-	return from
+	return env
 }
 
 // settle furnishes a new home and returns the environment that goes with it.
@@ -135,38 +125,40 @@ func (from inheritance) settle(home, temp string) ([]string, error) {
 		_ = os.Symlink(cache, path) // Where Windows allows no link, the tool downloads again.
 	}
 	env := slices.Concat(from.env, []string{"CI=true", "HOME=" + home, "TMPDIR=" + temp}, platformEnv(home, temp))
-	var path []string
-	for _, tools := range toolchains {
-		for _, pair := range tools.env {
+	var programs, layers []string
+	for _, tools := range from.machine {
+		for _, pair := range tools.Env {
 			env = append(env, strings.ReplaceAll(pair, "$HOME", home))
 		}
-		for _, folder := range tools.programs {
-			path = append(path, filepath.Join(home, folder))
-		}
-		for _, file := range tools.settings {
-			if _, copied := from.files[file.to]; copied && file.variable != "" {
-				env = append(env, file.variable+"="+filepath.Join(home, file.to))
+		programs, layers = append(programs, tools.Programs...), append(layers, tools.Layers...)
+		for _, file := range tools.Settings {
+			if _, copied := from.files[file.To]; copied && file.Variable != "" {
+				env = append(env, file.Variable+"="+filepath.Join(home, file.To))
 			}
 		}
+	}
+	var path []string
+	for _, folder := range slices.Concat(programs, layers) {
+		path = append(path, filepath.Join(home, folder))
 	}
 	path = append(path, filepath.SplitList(os.Getenv("PATH"))...)
 	return append(env, "PATH="+strings.Join(path, string(os.PathListSeparator))), nil
 }
 
 // prepare runs once the checkout is filled, because version managers choose a program by the project's files.
-func (w *workspace) prepare(ctx context.Context) error {
+func (w *workspace) prepare(ctx context.Context, m machine) error {
 	w.running.RLock()
 	defer w.running.RUnlock()
-	for _, tools := range toolchains {
-		if tools.prepare == nil {
+	for _, tools := range m {
+		if tools.Prepare.Args == nil {
 			continue
 		}
-		cmd := exec.CommandContext(ctx, tools.prepare[0], tools.prepare[1:]...)
+		cmd := exec.CommandContext(ctx, tools.Prepare.Args[0], tools.Prepare.Args[1:]...)
 		cmd.Dir, cmd.WaitDelay = w.Dir(), patience
-		cmd.Env = append(slices.Clip(w.env), "PROOFMARK_USER_BASE="+userPath("$PYTHONUSERBASE"))
+		cmd.Env = append(slices.Clip(w.env), m.environment(tools.Prepare)...)
 		// A program that is missing or cannot start installs nothing either. One that starts says so first.
 		if printed, err := cmd.CombinedOutput(); err != nil && strings.Contains(string(printed), "preparing\n") {
-			return fmt.Errorf("keeping the installs of %s in the sandbox: %w: %s", tools.prepare[0], err, printed)
+			return fmt.Errorf("keeping the installs of %s in the sandbox: %w: %s", tools.Prepare.Args[0], err, printed)
 		}
 	}
 	return ctx.Err()

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/proofmark/proofmark/internal/tempdir"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
@@ -19,6 +20,8 @@ import (
 type Config struct {
 	// Env holds NAME=value pairs on top of the allow-listed environment.
 	Env []string
+	// Tools say what commands take over from the user.
+	Tools []lang.Tools
 }
 
 // Sandbox makes workspaces in the machine's temporary folder.
@@ -33,10 +36,7 @@ type Sandbox struct {
 
 // New returns a Sandbox. It touches nothing until Open.
 func New(config Config) *Sandbox {
-	return &Sandbox{
-		env:       config.Env,
-		inherited: sync.OnceValue(inherit),
-	}
+	return &Sandbox{env: config.Env, inherited: sync.OnceValue(machineWith(config.Tools).inherit)}
 }
 
 // Open implements sandbox.Sandbox.
@@ -51,7 +51,7 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 	if err := fill(w.Dir()); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
-	if err := w.prepare(ctx); err != nil {
+	if err := w.prepare(ctx, s.inherited().machine); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
@@ -69,7 +69,7 @@ func (s *Sandbox) newWorkspace() (*workspace, error) {
 	}
 	w := &workspace{top: temp.Path, temp: temp, closing: make(chan struct{})}
 	s.workspaces = append(s.workspaces, w)
-	// The test hooks' path goes into PATH, NODE_OPTIONS and go's -exec, which cannot spell these.
+	// The test hooks' path goes into PATH and into the runners' options, which cannot spell these.
 	if strings.ContainsAny(w.top, "'\"\n"+string(os.PathListSeparator)) {
 		return nil, fmt.Errorf("the temporary folder %q has a quote, a line end or %q in its path; set TMPDIR to another", filepath.Dir(w.top), os.PathListSeparator)
 	}

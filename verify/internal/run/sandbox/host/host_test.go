@@ -8,12 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
 func run(t *testing.T, script string) string {
 	t.Helper()
-	box := New(Config{})
+	box := New(Config{Tools: all.Languages.Tools()})
 	w, err := box.Open(t.Context(), func(string) error { return nil })
 	if err != nil {
 		t.Fatal(err)
@@ -69,7 +70,7 @@ func TestTempFolderThatNoHookCanSpell(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("TMPDIR", temp)
-	if _, err := New(Config{}).Open(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
+	if _, err := New(Config{Tools: all.Languages.Tools()}).Open(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
 		t.Errorf("got %v", err)
 	}
 }

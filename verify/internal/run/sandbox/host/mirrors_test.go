@@ -14,6 +14,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/redact"
 )
 
@@ -122,8 +123,8 @@ func TestTheUsersMirrorsKeepWorking(t *testing.T) {
 			if served.Load() == 0 {
 				t.Error("the mirror was not used")
 			}
-			if !slices.Contains(Credentials(), mirrorToken) {
-				t.Errorf("the token is not among %q", Credentials())
+			if !slices.Contains(Credentials(all.Languages.Tools()), mirrorToken) {
+				t.Errorf("the token is not among %q", Credentials(all.Languages.Tools()))
 			}
 		})
 	}
@@ -147,7 +148,7 @@ func TestCredentials(t *testing.T) {
 	t.Setenv("http_proxy", "me:secret-b@127.0.0.1:1")
 	t.Setenv("MAVEN_OPTS", "-Dhttp.proxyPassword=secret-c -Dhttp.proxyHost=public-9")
 	t.Setenv("UV_INDEX", "https://secret-d-as-the-name:x@a.test")
-	hide := redact.New(Credentials()).Text
+	hide := redact.New(Credentials(all.Languages.Tools())).Text
 	for secret := range strings.FieldsSeq("1 2 3 4 5 6 7 8 9 a b c d-as-the-name") {
 		if got := hide("secret-" + secret); got != "***" {
 			t.Errorf("%s shows", got)

@@ -7,26 +7,23 @@ import (
 	"os/user"
 	"path/filepath"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
-// usualValues are what tools assume for a variable that is not set.
-var usualValues = map[string]string{
-	"XDG_CONFIG_HOME": "~/.config",
-	"XDG_CACHE_HOME":  "~/.cache",
-	"XDG_DATA_HOME":   "~/.local/share",
-	"CARGO_HOME":      "~/.cargo",
-	"PNPM_HOME":       "$XDG_DATA_HOME/pnpm",
-	"PYTHONUSERBASE":  "~/.local",
-}
+// machine is the user's machine, as the listed tools see it.
+type machine []lang.Tools
 
-// userPath spells out a path on the user's machine. It is empty if it needs a variable that has no value.
-func userPath(pattern string) string {
+func machineWith(tools []lang.Tools) machine { return append(machine{basics}, tools...) }
+
+// path spells out a path on the user's machine. It is empty if it needs a variable that has no value.
+func (m machine) path(pattern string) string {
 	if below, inHome := strings.CutPrefix(pattern, "~"); inHome {
 		pattern = "${HOME}" + below
 	}
 	known := true
 	path := os.Expand(pattern, func(name string) string {
-		value := userValue(name)
+		value := m.value(name)
 		known = known && value != ""
 		return value
 	})
@@ -36,9 +33,8 @@ func userPath(pattern string) string {
 	return filepath.Clean(path)
 }
 
-// userValue is a variable's value. Names in small letters stand for the system's folders, and prefix:NAME for the
-// folder above the one that holds the program NAME.
-func userValue(name string) (value string) {
+// value is the value of a variable in a path, which may be one of those that lang.Tools adds.
+func (m machine) value(name string) (value string) {
 	program, isPrefix := strings.CutPrefix(name, "prefix:")
 	switch {
 	case isPrefix:
@@ -56,14 +52,27 @@ func userValue(name string) (value string) {
 			value = account.HomeDir
 		}
 	default:
-		value = cmp.Or(os.Getenv(name), userPath(usualValues[name]))
+		value = os.Getenv(name)
+		for _, tools := range m {
+			value = cmp.Or(value, m.path(tools.Defaults[name]))
+		}
 	}
 	return value
 }
 
-func firstExisting(patterns ...string) string {
+// environment spells out the variables of a program of the user's.
+func (m machine) environment(program lang.Program) (env []string) {
+	for _, pair := range program.Env {
+		env = append(env, os.Expand(pair, func(name string) string { return m.path("$" + name) }))
+	}
+	return env
+}
+
+func (machine) Getenv(name string) string { return os.Getenv(name) }
+
+func (m machine) FirstExisting(patterns ...string) string {
 	for _, pattern := range patterns {
-		path := userPath(pattern)
+		path := m.path(pattern)
 		if _, err := os.Stat(path); err == nil {
 			return path
 		}

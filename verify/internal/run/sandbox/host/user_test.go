@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
@@ -25,7 +26,7 @@ func newUser(t *testing.T) (home string) {
 	scenariotest.Must(t, err)
 	t.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 	for name, usual := range map[string]string{"RUSTUP_HOME": "~/.rustup", "PYENV_ROOT": "~/.pyenv"} {
-		t.Setenv(name, cmp.Or(os.Getenv(name), firstExisting(usual)))
+		t.Setenv(name, cmp.Or(os.Getenv(name), machineWith(all.Languages.Tools()).FirstExisting(usual)))
 	}
 	for _, pair := range os.Environ() {
 		name, _, _ := strings.Cut(pair, "=")
@@ -70,7 +71,7 @@ func asUser(t *testing.T, dir, script string) string {
 
 func openWith(t *testing.T, files map[string]string) sandbox.Workspace {
 	t.Helper()
-	box := New(Config{})
+	box := New(Config{Tools: all.Languages.Tools()})
 	t.Cleanup(func() { scenariotest.Must(t, box.Close()) })
 	w, err := box.Open(t.Context(), func(dir string) error { return writeFiles(dir, files) })
 	scenariotest.Must(t, err)

@@ -1,4 +1,4 @@
-package testresult
+package golang
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 var (
@@ -14,13 +16,13 @@ var (
 	goPackage = regexp.MustCompile(`^(ok|FAIL|\?)\s+(\S+)\s+(?:[\d.]+s(?:\s|$)|\(cached\)|\[(no test files|build failed|setup failed)\])`)
 	goBuild   = regexp.MustCompile(`^# (\S+?)(?:_test)?(?: \[\S+\])?$`)
 	goPlace   = regexp.MustCompile(`^\S+\.go:\d+:|^package \S|^pattern \S|^no Go files|^stat `)
-	goStatus  = map[string]Status{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}
+	goStatus  = map[string]testresult.Status{"PASS": testresult.Passed, "FAIL": testresult.Failed, "SKIP": testresult.Skipped}
 )
 
 // goRun is the output of one package's test binary, as far as it has been read.
 type goRun struct {
 	order   []string
-	status  map[string]Status
+	status  map[string]testresult.Status
 	said    map[string][]string
 	current string
 	// crash is the output from a panic on.
@@ -28,21 +30,21 @@ type goRun struct {
 }
 
 func newGoRun() *goRun {
-	return &goRun{status: map[string]Status{}, said: map[string][]string{}}
+	return &goRun{status: map[string]testresult.Status{}, said: map[string][]string{}}
 }
 
 // set records a test's state. A paused test, which may never go on, has no
 // status. A failure stands when the test runs again.
-func (g *goRun) set(name string, status Status) {
+func (g *goRun) set(name string, status testresult.Status) {
 	if _, known := g.status[name]; !known {
 		g.order = append(g.order, name)
 	}
-	if g.status[name] != Failed {
+	if g.status[name] != testresult.Failed {
 		g.status[name] = status
 	}
 }
 
-const goRunning Status = "running"
+const goRunning testresult.Status = "running"
 
 // mark takes a line that the testing package wrote, and says whether it was one.
 func (g *goRun) mark(text string) bool {
@@ -78,33 +80,33 @@ func (g *goRun) output(text string) {
 }
 
 // end gives the package's results. Unless the binary stopped early, a test without a result was cut from the text.
-func (g *goRun) end(suite string, stopped, failed bool) Report {
-	var report Report
-	crash := tidy(strings.Join(g.crash, "\n"))
+func (g *goRun) end(suite string, stopped, failed bool) testresult.Report {
+	var report testresult.Report
+	crash := testresult.Tidy(strings.Join(g.crash, "\n"))
 	blamed := false
 	for _, name := range g.order {
-		test := Test{Runner: Go, Suite: suite, Name: name, Status: g.status[name], Detail: strings.Join(g.said[name], "\n")}
+		test := testresult.Test{Runner: goTest, Suite: suite, Name: name, Status: g.status[name], Detail: strings.Join(g.said[name], "\n")}
 		switch {
 		case test.Status == "" || test.Status == goRunning && !stopped:
 			continue
 		case test.Status == goRunning:
-			test.Status = Failed
-			test.Detail = Unfinished + "\n" + test.Detail + "\n" + crash
+			test.Status = testresult.Failed
+			test.Detail = testresult.Unfinished + "\n" + test.Detail + "\n" + crash
 		case name == g.current || strings.HasPrefix(name, g.current+"/"):
 			test.Detail += "\n" + crash
 		}
-		blamed = blamed || test.Status == Failed
+		blamed = blamed || test.Status == testresult.Failed
 		report.Tests = append(report.Tests, test)
 	}
 	if failed && !blamed {
-		report.Broken = []Broken{{Go, suite, strings.Join(g.said[""], "\n") + "\n" + crash}}
+		report.Broken = []testresult.Broken{{Runner: goTest, Suite: suite, Detail: strings.Join(g.said[""], "\n") + "\n" + crash}}
 	}
 	return report
 }
 
-// ParseGoBinary reads what one package's test binary printed under -test.v=test2json. Only the lines that the testing
+// readFramed reads what one package's test binary printed under -test.v=test2json. Only the lines that the testing
 // package framed count, so a test that prints another run's results adds none.
-func ParseGoBinary(suite, output string, failed bool) Report {
+func readFramed(suite, output string, failed bool) testresult.Report {
 	run := newGoRun()
 	for raw := range strings.Lines(output) {
 		before, framed, isFramed := strings.Cut(raw, "\x16")
@@ -115,54 +117,52 @@ func ParseGoBinary(suite, output string, failed bool) Report {
 			run.output(framed)
 		}
 	}
-	return Merge(Report{Runners: []Runner{Go}}, run.end(suite, true, failed))
+	return testresult.Merge(testresult.Report{Runners: []testresult.Runner{goTest}}, run.end(suite, true, failed))
 }
 
-// ParseGoBuild reads from the output of go test the packages that did not build.
-func ParseGoBuild(output string) []Broken {
-	return readGoBuild(unwrapGoJSON(split(output)))
-}
-
-func readGoBuild(lines []line) []Broken {
-	var broken []Broken
+// readGoBuild reads from the output of go test the packages that did not build.
+func readGoBuild(lines []testresult.Line) []testresult.Broken {
+	var broken []testresult.Broken
 	errors, last := map[string]string{}, ""
 	for i, l := range lines {
-		if match := goBuild.FindStringSubmatch(l.text); match != nil && i+1 < len(lines) && goPlace.MatchString(lines[i+1].text) {
-			last = tidy(until(lines[i+1:], func(next line) bool { return goBuild.MatchString(next.text) || goPackage.MatchString(next.text) }))
+		if match := goBuild.FindStringSubmatch(l.Text); match != nil && i+1 < len(lines) && goPlace.MatchString(lines[i+1].Text) {
+			last = testresult.Tidy(testresult.Until(lines[i+1:], func(next testresult.Line) bool {
+				return goBuild.MatchString(next.Text) || goPackage.MatchString(next.Text)
+			}))
 			errors[match[1]] = last
 		}
-		if match := goPackage.FindStringSubmatch(l.text); match != nil && strings.HasSuffix(match[3], "failed") {
+		if match := goPackage.FindStringSubmatch(l.Text); match != nil && strings.HasSuffix(match[3], "failed") {
 			// With no errors of its own, the fault is in a package that it imports.
-			broken = append(broken, Broken{Go, match[2], cmp.Or(errors[match[2]], last)})
+			broken = append(broken, testresult.Broken{Runner: goTest, Suite: match[2], Detail: cmp.Or(errors[match[2]], last)})
 		}
 	}
 	return broken
 }
 
-func readGo(lines []line) Report {
+func readGo(lines []testresult.Line) testresult.Report {
 	lines = unwrapGoJSON(lines)
-	reports := []Report{{Broken: readGoBuild(lines)}}
+	reports := []testresult.Report{{Broken: readGoBuild(lines)}}
 	run := newGoRun()
 	for _, l := range lines {
-		if match := goPackage.FindStringSubmatch(l.text); match != nil {
+		if match := goPackage.FindStringSubmatch(l.Text); match != nil {
 			failed := match[1] == "FAIL" && match[3] == ""
-			reports = append(reports, Report{Runners: []Runner{Go}}, run.end(match[2], failed, failed))
+			reports = append(reports, testresult.Report{Runners: []testresult.Runner{goTest}}, run.end(match[2], failed, failed))
 			run = newGoRun()
-		} else if !run.mark(l.text) {
-			run.output(l.text)
+		} else if !run.mark(l.Text) {
+			run.output(l.Text)
 		}
 	}
-	return Merge(append(reports, run.end("", len(run.crash) > 0, false))...)
+	return testresult.Merge(append(reports, run.end("", len(run.crash) > 0, false))...)
 }
 
 // unwrapGoJSON replaces the events of go test -json by the text that they carry, package by package.
-func unwrapGoJSON(lines []line) []line {
-	var plain []line
+func unwrapGoJSON(lines []testresult.Line) []testresult.Line {
+	var plain []testresult.Line
 	var order []string
 	texts := map[string][]string{}
 	for _, l := range lines {
 		var event struct{ Action, Package, Output string }
-		if !strings.HasPrefix(l.text, `{"`) || json.Unmarshal([]byte(l.text), &event) != nil || event.Action == "" {
+		if !strings.HasPrefix(l.Text, `{"`) || json.Unmarshal([]byte(l.Text), &event) != nil || event.Action == "" {
 			plain = append(plain, l)
 			continue
 		}
@@ -173,7 +173,7 @@ func unwrapGoJSON(lines []line) []line {
 	}
 	// Build output has no package, and comes first.
 	for _, name := range slices.Insert(order, 0, "") {
-		plain = append(plain, split(strings.Join(texts[name], ""))...)
+		plain = append(plain, testresult.Lines(strings.Join(texts[name], ""))...)
 	}
 	return plain
 }

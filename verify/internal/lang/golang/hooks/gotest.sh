@@ -27,8 +27,8 @@ if [ "$mode" != as-is ]; then
 	done
 	set -- -test.v=test2json "$@"
 fi
-hooks=${0%/*}
-. "$hooks/copies.sh"
+proofmark_own=${0%/*}
+. "$proofmark_own/../copies.sh"
 keep "$results/$$.1" "$log"
 {
 	printf '%s\n' "$module${PWD#"$root"}"
@@ -41,6 +41,6 @@ rm -f "$results/$$.1"
 cat "$log" "$log.rest" | if [ "$mode" = as-is ]; then
 	tail -n +2
 else
-	LC_ALL=C awk -v mode="$mode" -f "$hooks/gotest.awk"
+	LC_ALL=C awk -v mode="$mode" -f "$proofmark_own/gotest.awk"
 fi
 exit "$code"

@@ -1,17 +1,18 @@
-package host
+package java
 
 import (
 	"cmp"
 	"encoding/xml"
 	"html"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html/charset"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
 // element is any part of one of Maven's files.
@@ -24,9 +25,9 @@ type element struct {
 var mavenVariable = regexp.MustCompile(`\$\{(?:env\.([^}]+)|user\.home)\}`)
 
 // parseXML fills in the variables that the file names, since commands do not inherit them.
-func parseXML(text string) (*element, error) {
+func parseXML(text string, user lang.User) (*element, error) {
 	decoder := xml.NewDecoder(strings.NewReader(mavenVariable.ReplaceAllStringFunc(text, func(reference string) string {
-		return cmp.Or(html.EscapeString(os.Getenv(cmp.Or(mavenVariable.FindStringSubmatch(reference)[1], "HOME"))), reference)
+		return cmp.Or(html.EscapeString(user.Getenv(cmp.Or(mavenVariable.FindStringSubmatch(reference)[1], "HOME"))), reference)
 	})))
 	decoder.CharsetReader, decoder.Entity = charset.NewReaderLabel, xml.HTMLEntity
 	var top element
@@ -42,8 +43,9 @@ func (e *element) child(name string) *element {
 	return e.Children[at]
 }
 
-func (e *element) settings() settings {
-	var found settings
+// settings returns the file's text and its entries.
+func (e *element) settings() (string, []lang.Setting) {
+	var found []lang.Setting
 	var visit func(e *element, inHeaders bool)
 	visit = func(e *element, inHeaders bool) {
 		e.XMLName.Space, e.Text = "", strings.TrimSpace(e.Text)
@@ -51,22 +53,21 @@ func (e *element) settings() settings {
 		if key == "master" || inHeaders && key == "value" {
 			key = "secret"
 		}
-		found.credentials = slices.Concat(found.credentials, credentialsOf(key, e.Text), credentialsIn(e.Text))
+		found = append(found, lang.Setting{Key: key, Value: e.Text})
 		for _, child := range e.Children {
 			visit(child, inHeaders || key == "httpHeaders")
 		}
 	}
 	visit(e, false)
 	data, _ := xml.MarshalIndent(e, "", "  ") // What was read as XML can be written as XML.
-	found.text = string(data)
-	return found
+	return string(data), found
 }
 
 // copyXML leaves out a broken file, whose credentials cannot be found.
-func copyXML(_ settingsFile, _, text string) settings {
-	top, err := parseXML(text)
+func copyXML(text string, user lang.User) (string, []lang.Setting) {
+	top, err := parseXML(text, user)
 	if err != nil {
-		return settings{}
+		return "", nil
 	}
 	return top.settings()
 }
@@ -83,17 +84,17 @@ const userRepository = `<settings>
 const repositoryFields = `<id>user-downloads</id><url>URL</url>
 <releases><checksumPolicy>ignore</checksumPolicy></releases><snapshots><checksumPolicy>ignore</checksumPolicy></snapshots>`
 
-func rewriteMavenSettings(_ settingsFile, _, text string) settings {
-	top, err := parseXML(cmp.Or(strings.TrimSpace(text), "<settings/>"))
+func rewriteMavenSettings(text string, user lang.User) (string, []lang.Setting) {
+	top, err := parseXML(cmp.Or(strings.TrimSpace(text), "<settings/>"), user)
 	if err != nil {
 		// Its credentials cannot be found, so Maven gets another broken file to name.
-		return settings{text: "<the-users-settings.xml-is-not-well-formed"}
+		return "<the-users-settings.xml-is-not-well-formed", nil
 	}
 	local := top.child("localRepository")
-	if cache := firstExisting(strings.TrimSpace(local.Text), "~/.m2/repository", "$account/.m2/repository"); cache != "" {
+	if cache := user.FirstExisting(strings.TrimSpace(local.Text), "~/.m2/repository", "$account/.m2/repository"); cache != "" {
 		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(cache), "/")}
 		addition := strings.ReplaceAll(userRepository, "REPOSITORY", repositoryFields)
-		added, _ := parseXML(strings.ReplaceAll(addition, "URL", html.EscapeString(address.String())))
+		added, _ := parseXML(strings.ReplaceAll(addition, "URL", html.EscapeString(address.String())), user)
 		mirrors, profiles := top.child("mirrors"), top.child("profiles")
 		mirrors.Children = append(mirrors.Children, added.child("mirror"))
 		profiles.Children = append(profiles.Children, added.child("profile"))

@@ -1,8 +1,10 @@
-package testresult
+package rust
 
 import (
 	"regexp"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 var (
@@ -13,13 +15,13 @@ var (
 	cargoSummary = regexp.MustCompile(`^test result: (?:ok|FAILED)\. \d+ passed`)
 	cargoBroken  = regexp.MustCompile("^error: could not compile `([^`]+)`")
 	cargoLine    = regexp.MustCompile(`(?: -)? \(line \d+\)$`)
-	cargoStatus  = map[string]Status{"ok": Passed, "FAILED": Failed, "ignored": Skipped}
+	cargoStatus  = map[string]testresult.Status{"ok": testresult.Passed, "FAILED": testresult.Failed, "ignored": testresult.Skipped}
 )
 
 // cargoRun follows cargo test. Cargo names each target on standard error and the target reports on standard output,
 // so the two are paired by their order, which also holds when one stream is read after the other.
 type cargoRun struct {
-	report  Report
+	report  testresult.Report
 	targets []string
 	suite   string
 	// depth is above one while a test prints another run.
@@ -30,20 +32,20 @@ type cargoRun struct {
 	failures bool
 }
 
-func readCargo(lines []line) Report {
+func readCargo(lines []testresult.Line) testresult.Report {
 	var run cargoRun
 	errorsFrom := -1
 	for i, l := range lines {
-		if errorsFrom < 0 && strings.HasPrefix(l.text, "error") {
+		if errorsFrom < 0 && strings.HasPrefix(l.Text, "error") {
 			errorsFrom = i
 		}
-		if match := cargoBroken.FindStringSubmatch(l.text); match != nil && run.depth == 0 {
-			run.report.Broken = append(run.report.Broken, Broken{Cargo, match[1], until(lines[errorsFrom:i+1], func(line) bool { return false })})
+		if match := cargoBroken.FindStringSubmatch(l.Text); match != nil && run.depth == 0 {
+			run.report.Broken = append(run.report.Broken, testresult.Broken{Runner: cargoTest, Suite: match[1], Detail: testresult.Until(lines[errorsFrom:i+1], func(testresult.Line) bool { return false })})
 			errorsFrom = -1
 		}
-		run.frame(l.text)
+		run.frame(l.Text)
 		if run.depth <= 1 {
-			run.result(l.text, lines[i+1:])
+			run.result(l.Text, lines[i+1:])
 		}
 	}
 	if run.depth > 0 && run.open != "" {
@@ -61,7 +63,7 @@ func (c *cargoRun) frame(text string) {
 	case match != nil:
 		c.targets = append(c.targets, match[1]+" ("+match[2]+")")
 	case cargoStart.MatchString(text):
-		c.report.saw(Cargo)
+		c.report.Saw(cargoTest)
 		if c.depth > 0 && len(c.targets) == 0 {
 			c.depth++
 			return
@@ -80,22 +82,22 @@ func (c *cargoRun) frame(text string) {
 // abandon ends a run that gave no summary although another target followed, or a test was still running.
 func (c *cargoRun) abandon() {
 	if c.open != "" {
-		c.add(c.open, Failed, Unfinished)
+		c.add(c.open, testresult.Failed, testresult.Unfinished)
 	} else {
-		c.report.Broken = append(c.report.Broken, Broken{Cargo, c.suite, Unfinished})
+		c.report.Broken = append(c.report.Broken, testresult.Broken{Runner: cargoTest, Suite: c.suite, Detail: testresult.Unfinished})
 	}
 }
 
-func (c *cargoRun) result(text string, rest []line) {
+func (c *cargoRun) result(text string, rest []testresult.Line) {
 	if match := cargoResult.FindStringSubmatch(text); match != nil {
 		c.open, text = match[1], match[2]
 	} else if match := cargoOutput.FindStringSubmatch(text); match != nil {
 		// With --show-output, passing tests have such a section too.
-		detail := until(rest, func(l line) bool {
-			return cargoOutput.MatchString(l.text) || l.text == "failures:" || l.text == "successes:"
+		detail := testresult.Until(rest, func(l testresult.Line) bool {
+			return cargoOutput.MatchString(l.Text) || l.Text == "failures:" || l.Text == "successes:"
 		})
 		if c.failures {
-			c.add(match[1], Failed, detail)
+			c.add(match[1], testresult.Failed, detail)
 		}
 	} else if text == "failures:" || text == "successes:" {
 		c.failures = text == "failures:"
@@ -106,7 +108,7 @@ func (c *cargoRun) result(text string, rest []line) {
 }
 
 // add drops a doc test's line number, which changes with every edit above it.
-func (c *cargoRun) add(name string, status Status, detail string) {
-	c.report.Tests = append(c.report.Tests, Test{Cargo, c.suite, cargoLine.ReplaceAllString(name, ""), status, detail})
+func (c *cargoRun) add(name string, status testresult.Status, detail string) {
+	c.report.Tests = append(c.report.Tests, testresult.Test{Runner: cargoTest, Suite: c.suite, Name: cargoLine.ReplaceAllString(name, ""), Status: status, Detail: detail})
 	c.open = ""
 }

@@ -1,0 +1,1 @@
+export NODE_OPTIONS="${NODE_OPTIONS:+$NODE_OPTIONS }--require \"$proofmark_own/node.cjs\""

@@ -1,0 +1,1 @@
+export PYTHONPATH="$proofmark_own${PYTHONPATH:+:$PYTHONPATH}"

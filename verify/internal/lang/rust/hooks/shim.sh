@@ -1,0 +1,4 @@
+case "$* " in
+*" --no-run "*) ;;
+"test "* | "t "* | [+-]*" test "*) record "$@" ;;
+esac
