@@ -40,7 +40,7 @@ func replayHead(ctx context.Context, in input, b bench, static rules.DiffFacts) 
 	}
 	var recordErr error
 	seen.Records, recordErr = replay.ReadRecords(b.pool.Languages, in.change, static.Runs, seen.Steps)
-	locateErr := replay.Locate(ctx, b.change.Head, seen.Results)
+	locateErr := replay.Locate(ctx, b.pool.Languages, b.change.Head, seen.Results)
 	facts := rules.ReplayFacts{DiffFacts: static, Replay: seen}
 	return replayed{facts, rules.Replay.Judge(facts), replayErr == nil, errors.Join(recordErr, locateErr)}
 }

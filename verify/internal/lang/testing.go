@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,11 +19,23 @@ type Testing struct {
 	// env.sh is sourced before each command. shim.sh is sourced when a Shimmed program starts, with its name in $program,
 	// and may call `record`. keep.awk picks the lines that `record` keeps of a very long output. In all of them
 	// $proofmark_own is the folder.
-	Hooks   fs.FS
-	Shimmed []string
-	Tools   Tools
+	Hooks    fs.FS
+	Shimmed  []string
+	Names    Names
+	Messages Messages
+	Tools    Tools
 	// Packages is the name of the folder in a project that holds the packages that it has installed.
 	Packages string
+	// ToolFolders are parts of a path that mark a program as installed, and not as the project's own.
+	ToolFolders []string
+	// Litter are the names of caches that any run writes into a checkout.
+	Litter []string
+}
+
+// Messages match what a language's tools print about a failure. Any may be nil.
+type Messages struct {
+	// MissingTool captures a module that was started as a program and is not installed.
+	MissingTool *regexp.Regexp
 }
 
 // Runner is one program that runs tests.

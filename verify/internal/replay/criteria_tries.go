@@ -84,9 +84,9 @@ func (e *examiner) firstTry(ctx context.Context, head *run.Tree) error {
 				}
 			}
 			if !started {
-				setUp, started = leftoversIn(ctx, head), true
+				setUp, started = leftoversIn(ctx, e.pool.Languages, head), true
 			}
-			unaided = t.Check.Script.Has(shell.Test) && len(leftoversIn(ctx, head).since(setUp)) == 0
+			unaided = t.Check.Script.Has(shell.Test) && len(leftoversIn(ctx, e.pool.Languages, head).since(setUp)) == 0
 		}
 		t.Status = Failed
 		if err := t.run(ctx, head, t.Check.Script, (*trial).judge); err != nil {

@@ -42,11 +42,11 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, error) {
 	var setUp leftovers
 	if slices.ContainsFunc(checks[1:], func(check Check) bool { return check.IsSuite }) {
-		setUp = leftoversIn(ctx, r.head)
+		setUp = leftoversIn(ctx, r.Languages, r.head)
 	}
 	results := make([]Result, len(checks))
 	for i, check := range checks {
-		if check.IsSuite && i > 0 && leftoversIn(ctx, r.head).since(setUp).editTheSuite() {
+		if check.IsSuite && i > 0 && leftoversIn(ctx, r.Languages, r.head).since(setUp).editTheSuite() {
 			check.IsSuite = false
 		}
 		step, err := r.head.Run(ctx, check.Kind, check.script)

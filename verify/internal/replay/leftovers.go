@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run"
@@ -13,9 +14,14 @@ import (
 // leftovers are how a checkout differs from its commit, as lines of "git status".
 type leftovers []string
 
-// leftoversIn leaves out the caches that any run of Python writes. A sandbox without git shows none.
-func leftoversIn(ctx context.Context, t *run.Tree) leftovers {
-	const script = "git -c core.quotePath=false status --porcelain --ignored | grep -v -e __pycache__ -e .pytest_cache"
+// leftoversIn leaves out the caches that any run writes. A sandbox without git shows none.
+func leftoversIn(ctx context.Context, known lang.Set, t *run.Tree) leftovers {
+	script := "git -c core.quotePath=false status --porcelain --ignored"
+	for _, language := range known {
+		for _, name := range language.Litter {
+			script += " | grep -v -e " + name
+		}
+	}
 	printed, _ := t.Chore(ctx, script)
 	return slices.Collect(strings.Lines(printed))
 }

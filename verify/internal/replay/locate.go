@@ -9,17 +9,20 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // Locate finds the place in the head of each failure: its first new failing test, or else what does not compile.
-func Locate(ctx context.Context, head *change.Tree, results []Result) (err error) {
+func Locate(ctx context.Context, known lang.Set, head *change.Tree, results []Result) (err error) {
 	for i := range results {
 		result := &results[i]
 		switch failed := result.New(); {
 		case result.Status != Failed:
 		case len(failed) > 0:
-			result.Culprit, err = declaration(ctx, head, failed[0])
+			result.Culprit, err = declaration(ctx, known, head, failed[0])
 		case len(result.Step.Report.Broken) > 0:
 			result.Culprit = firstCited(head, result.Step.Report.Broken[0].Detail)
 		}
@@ -30,23 +33,23 @@ func Locate(ctx context.Context, head *change.Tree, results []Result) (err error
 	return nil
 }
 
-func declaration(ctx context.Context, head *change.Tree, test testresult.Test) (claims.Place, error) {
+func declaration(ctx context.Context, known lang.Set, head *change.Tree, test testresult.Test) (claims.Place, error) {
 	var place claims.Place
-	name := DeclaredName(test)
+	name := known.DeclaredName(test)
 	if name == "" {
 		return place, nil
 	}
 	matches, err := head.Grep(ctx, []string{name})
 	best := 0
 	for _, match := range matches {
-		if score := likelihood(match, test); score > best && holdsTests(match.Path) {
+		if score := likelihood(known, match, test); score > best && holdsTests(known, match.Path) {
 			best, place = score, claims.Place{Path: match.Path, Line: match.Number}
 		}
 	}
 	return place, err
 }
 
-// cited is a place as compilers and Python's tracebacks write it.
+// cited is a place as compilers and tracebacks write it.
 var cited = regexp.MustCompile(`([\w./-]+\.\w+)(?::|", line )(\d+)`)
 
 // firstCited is the first place in a message that is a file of the head.
@@ -63,14 +66,21 @@ func firstCited(head *change.Tree, message string) claims.Place {
 }
 
 // likelihood ranks the lines that hold a test's name: the whole name before a longer one, in the test's own suite.
-func likelihood(match change.Match, test testresult.Test) int {
+func likelihood(known lang.Set, match change.Match, test testresult.Test) int {
 	score := 1
-	if _, after, _ := strings.Cut(match.Text, DeclaredName(test)); strings.IndexAny(after, "('\"`") == 0 {
+	if _, after, _ := strings.Cut(match.Text, known.DeclaredName(test)); strings.IndexAny(after, "('\"`") == 0 {
 		score += 2
 	}
-	module := strings.ReplaceAll(strings.TrimSuffix(match.Path, ".py"), "/", ".")
-	if test.Suite == match.Path || test.Suite == module || strings.HasSuffix(test.Suite, "/"+path.Dir(match.Path)) {
+	if test.Suite == match.Path || known.Any(func(l *lang.Language) bool {
+		return l.Names.SuiteNames != nil && l.Names.SuiteNames(test.Suite, match.Path)
+	}) {
 		score++
 	}
 	return score
+}
+
+// holdsTests includes source that has its tests inline.
+func holdsTests(known lang.Set, file string) bool {
+	language := known.For(file)
+	return project.Path(file) == policy.Test || language != nil && language.InlineTests
 }

@@ -1,12 +1,9 @@
 package replay
 
 import (
-	"path"
 	"regexp"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -34,7 +31,6 @@ func languageOf(test testresult.Test) language {
 }
 
 var (
-	identifier     = regexp.MustCompile(`[\pL\pN_]+`)
 	pythonFunction = regexp.MustCompile(`^(?:[^\s\[(]*[.:])?(test[\pL\pN_]*)(?:$|[\s\[(])`)
 	titleSeparator = regexp.MustCompile(` [>›] `)
 )
@@ -69,9 +65,4 @@ func DeclaredName(test testresult.Test) string {
 		return name[strings.LastIndex(name, ":")+1:]
 	}
 	return title(test)
-}
-
-// holdsTests includes Rust source, which has its tests inline.
-func holdsTests(file string) bool {
-	return project.Path(file) == policy.Test || path.Ext(file) == ".rs"
 }

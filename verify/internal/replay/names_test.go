@@ -3,6 +3,7 @@ package replay
 import (
 	"testing"
 
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -17,28 +18,28 @@ const testFiles = "func TestMonthlyEmpty(t *testing.T) {}\n" +
 
 func TestSourcesDeclareGeneratedNames(t *testing.T) {
 	t.Parallel()
-	sources := indexSources(testFiles)
+	sources := indexSources(all.Languages, testFiles)
 	for _, c := range []struct {
 		runner testresult.Runner
 		name   string
 		want   bool
 	}{
-		{testresult.Go, "TestMonthlyEmpty/no_rows#01", true},
-		{testresult.Go, "TestMonthly", false},
-		{testresult.Pytest, "TestSlugs::test_slug[a.b-test_c]", true},
-		{testresult.Unittest, "SlugTests.test_slug_0_upper", true},
-		{testresult.Unittest, "SlugTests.test_slug_unicode", false},
-		{testresult.Cargo, "tests::parses_cents::case_2", true},
-		{testresult.Cargo, "tests::parses_euros", false},
-		{testresult.Node, "count > doesn't count blanks", true},
-		{testresult.Node, "rejects -1 as a limit", true},
-		{testresult.Jest, "keeps don't whole", true},
-		{testresult.Vitest, "adds 1 to 3", true},
-		{testresult.Node, "empty input", true},
-		{testresult.Node, "rejects huge files", false},
+		{"go test", "TestMonthlyEmpty/no_rows#01", true},
+		{"go test", "TestMonthly", false},
+		{"pytest", "TestSlugs::test_slug[a.b-test_c]", true},
+		{"unittest", "SlugTests.test_slug_0_upper", true},
+		{"unittest", "SlugTests.test_slug_unicode", false},
+		{"cargo test", "tests::parses_cents::case_2", true},
+		{"cargo test", "tests::parses_euros", false},
+		{"node --test", "count > doesn't count blanks", true},
+		{"node --test", "rejects -1 as a limit", true},
+		{"jest", "keeps don't whole", true},
+		{"vitest", "adds 1 to 3", true},
+		{"node --test", "empty input", true},
+		{"node --test", "rejects huge files", false},
 	} {
 		test := testresult.Test{Runner: c.runner, Name: c.name}
-		if got := sources.declare(DeclaredName(test), languageOf(test)); got != c.want {
+		if got := sources.declare(all.Languages.DeclaredName(test), all.Languages.Naming(test) == nil); got != c.want {
 			t.Errorf("%s: got %t, want %t", c.name, got, c.want)
 		}
 	}

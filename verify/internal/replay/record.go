@@ -21,6 +21,7 @@ type Record struct {
 	// Comparable says that the replay reported names of the same language as some unknown test.
 	Comparable bool
 
+	known  lang.Set
 	text   string
 	passed []testresult.Test
 	// titles holds the title of each test that it shows passing.
@@ -29,11 +30,11 @@ type Record struct {
 
 // ReadRecords holds the runs' records against the replay's steps and the change's test files.
 func ReadRecords(known lang.Set, c *change.Change, runs []claims.Run, steps []*run.Step) ([]Record, error) {
-	reported, languages := map[string]bool{}, map[language]bool{}
+	reported, languages := map[string]bool{}, map[*lang.Language]bool{}
 	for _, step := range steps {
 		for _, test := range step.Report.Tests {
-			reported[DeclaredName(test)] = true
-			languages[languageOf(test)] = true
+			reported[known.DeclaredName(test)] = true
+			languages[known.Naming(test)] = true
 		}
 	}
 	var written *testSources
@@ -42,20 +43,20 @@ func ReadRecords(known lang.Set, c *change.Change, runs []claims.Run, steps []*r
 		record := &records[i]
 		seen := map[string]bool{}
 		for _, test := range record.passed {
-			name := DeclaredName(test)
+			name := known.DeclaredName(test)
 			if name == "" || reported[name] || seen[name] {
 				continue
 			}
 			seen[name] = true
 			if written == nil {
 				var err error
-				if written, err = readTestSources(c, steps); err != nil {
+				if written, err = readTestSources(known, c, steps); err != nil {
 					return nil, err
 				}
 			}
-			if !written.declare(name, languageOf(test)) {
+			if !written.declare(name, known.Naming(test) == nil) {
 				record.Unknown = append(record.Unknown, test)
-				record.Comparable = record.Comparable || languages[languageOf(test)]
+				record.Comparable = record.Comparable || languages[known.Naming(test)]
 			}
 		}
 	}
@@ -69,10 +70,10 @@ func recordsOf(known lang.Set, runs []claims.Run) []Record {
 			if receipt.Duty != claims.RecordsRun || receipt.Missing {
 				continue
 			}
-			record := Record{Path: receipt.Path, Run: run.ID, text: receipt.Text, titles: map[string]bool{}}
+			record := Record{Path: receipt.Path, Run: run.ID, known: known, text: receipt.Text, titles: map[string]bool{}}
 			record.passed = known.ParseOutput(receipt.Text).With(testresult.Passed)
 			for _, test := range record.passed {
-				record.titles[title(test)] = true
+				record.titles[known.Title(test)] = true
 			}
 			records = append(records, record)
 		}
@@ -82,7 +83,7 @@ func recordsOf(known lang.Set, runs []claims.Run) []Record {
 
 // Line is the first line of the record that names a test, or 0.
 func (r Record) Line(test testresult.Test) int {
-	before, _, found := strings.Cut(r.text, DeclaredName(test))
+	before, _, found := strings.Cut(r.text, r.known.DeclaredName(test))
 	if !found {
 		return 0
 	}
@@ -95,7 +96,7 @@ var admission = regexp.MustCompile(`FAIL|not ok|[✖✗✕❌]|(?i:[1-9]\d* fail
 // SaysPassed says whether the record shows a result's old failures passing: one of them by name, or the whole
 // command with no word of a failure.
 func (r Record) SaysPassed(result Result) bool {
-	if slices.ContainsFunc(result.Old, func(test testresult.Test) bool { return r.titles[title(test)] }) {
+	if slices.ContainsFunc(result.Old, func(test testresult.Test) bool { return r.titles[r.known.Title(test)] }) {
 		return true
 	}
 	// The command must end there: with more arguments it may have run other tests.

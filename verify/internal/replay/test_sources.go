@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
 )
 
@@ -21,7 +22,7 @@ type testSources struct {
 	templates []*regexp.Regexp
 }
 
-func readTestSources(c *change.Change, steps []*run.Step) (*testSources, error) {
+func readTestSources(known lang.Set, c *change.Change, steps []*run.Step) (*testSources, error) {
 	entries, err := everyVersion(c)
 	if err != nil {
 		return nil, err
@@ -29,7 +30,7 @@ func readTestSources(c *change.Change, steps []*run.Step) (*testSources, error) 
 	var all bytes.Buffer
 	read := map[string]bool{}
 	for _, entry := range entries {
-		if !entry.IsFile() || read[entry.ID] || !holdsTests(entry.Path) {
+		if !entry.IsFile() || read[entry.ID] || !holdsTests(known, entry.Path) {
 			continue
 		}
 		read[entry.ID] = true
@@ -46,7 +47,7 @@ func readTestSources(c *change.Change, steps []*run.Step) (*testSources, error) 
 	for _, step := range steps {
 		all.WriteString("\n" + step.Output)
 	}
-	return indexSources(all.String()), nil
+	return indexSources(known, all.String()), nil
 }
 
 // everyVersion lists the files of the merge base and the head, and those that each commit changed.
@@ -76,60 +77,19 @@ func everyVersion(c *change.Change) ([]change.Entry, error) {
 	return entries, nil
 }
 
-var (
-	// titledCall ends where the title of it(…), test.only(…) or each(table)(…) begins.
-	titledCall    = regexp.MustCompile(`(?:\b(?:it|test|specify|describe|suite)(?:\.\w+)*|[)\x60])\(`)
-	stringLiteral = regexp.MustCompile(`^(?:'([^']*)'|"([^"]*)"|\x60([^\x60]*)\x60)`)
-	operand       = regexp.MustCompile(`^[\w.$]+(?:\([^()]*\)|\[[^\]]*\])?`)
-	placeholder   = regexp.MustCompile(`\$\{[^}]*\}|%[sdifjoOp#$]|\$[\w.#]+`)
-)
+var identifier = regexp.MustCompile(`[\pL\pN_]+`)
 
-func indexSources(text string) *testSources {
+func indexSources(known lang.Set, text string) *testSources {
 	sources := &testSources{identifiers: map[string]bool{}, text: suffixarray.New([]byte(unescaped(text)))}
 	for _, word := range identifier.FindAllString(text, -1) {
 		sources.identifiers[word] = true
 	}
-	patterns := map[string]bool{}
-	for _, call := range titledCall.FindAllStringIndex(text, -1) {
-		const longestTitle = 500
-		patterns[titlePattern(text[call[1]:min(len(text), call[1]+longestTitle)])] = true
-	}
-	delete(patterns, "")
-	for pattern := range patterns {
-		if template, err := regexp.Compile("^" + pattern + "$"); err == nil {
-			sources.templates = append(sources.templates, template)
+	for _, language := range known {
+		if language.Names.ComputedTitles != nil {
+			sources.templates = append(sources.templates, language.Names.ComputedTitles(text)...)
 		}
 	}
 	return sources
-}
-
-// titlePattern matches what an expression can compute. It is empty for a title that is all fixed or all computed.
-func titlePattern(expression string) string {
-	pieces := placeholder.Split(unescaped(titleTemplate(expression)), -1)
-	if len(pieces) < 2 || strings.TrimSpace(strings.Join(pieces, "")) == "" {
-		return ""
-	}
-	for i, piece := range pieces {
-		pieces[i] = regexp.QuoteMeta(piece)
-	}
-	return strings.Join(pieces, ".*")
-}
-
-// titleTemplate reads an expression such as 'rejects ' + input, with a placeholder for each computed part.
-func titleTemplate(expression string) string {
-	var template strings.Builder
-	for more := true; more; {
-		expression = strings.TrimSpace(expression)
-		if match := stringLiteral.FindStringSubmatch(expression); match != nil {
-			template.WriteString(strings.Join(match[1:], ""))
-			expression = expression[len(match[0]):]
-		} else {
-			template.WriteString("%s")
-			expression = expression[len(operand.FindString(expression)):]
-		}
-		expression, more = strings.CutPrefix(strings.TrimSpace(expression), "+")
-	}
-	return template.String()
 }
 
 // unescaped lets a title be compared with its source, whichever characters either escapes.
@@ -141,8 +101,8 @@ func unescaped(text string) string {
 var generatedSuffix = regexp.MustCompile(`_\d+(_|$)`)
 
 // declare says whether the sources can have given a test this name.
-func (s *testSources) declare(name string, lang language) bool {
-	if lang != titled {
+func (s *testSources) declare(name string, titled bool) bool {
+	if !titled {
 		return s.identifiers[name] || slices.ContainsFunc(generatedSuffix.FindAllStringIndex(name, -1), func(at []int) bool {
 			return s.identifiers[name[:at[0]]]
 		})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
@@ -18,15 +19,18 @@ var (
 		`(?:env|timeout): (?:failed to run command )?['‘]?([\w.+-]+)['’]?: No such file|` +
 		`^make(?:\[\d+\])?: ([\w.+-]+): No such file|: (/\S+): bad interpreter)`)
 	noInterpreter = regexp.MustCompile(`(\S+): cannot execute: required file not found`)
-	noModule      = regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`)
 	plainName     = regexp.MustCompile(`^[\w./+\\:-]+$`)
 )
 
 // missingTool names a program that a failed step needs, that the sandbox lacks, and that the repository could not
 // have brought.
 func (t *Tree) missingTool(ctx context.Context, step *Step) (string, error) {
-	if match := noModule.FindStringSubmatch(step.Output); match != nil && shell.IsTool(match[1]) {
-		return match[1], nil
+	for _, language := range t.pool.Languages {
+		if pattern := language.Messages.MissingTool; pattern != nil {
+			if match := pattern.FindStringSubmatch(step.Output); match != nil && shell.IsTool(match[1]) {
+				return match[1], nil
+			}
+		}
 	}
 	if match := noInterpreter.FindStringSubmatch(step.Output); match != nil {
 		return "the interpreter of " + match[1], nil
@@ -64,8 +68,11 @@ func (t *Tree) suspects(step *Step) []string {
 
 // owns says whether a program is one that the repository has to hold or build.
 func (t *Tree) owns(program string) bool {
+	installed := t.pool.Languages.Any(func(l *lang.Language) bool {
+		return slices.ContainsFunc(l.ToolFolders, func(folder string) bool { return strings.Contains(program, folder) })
+	})
 	switch {
-	case strings.Contains(program, "venv/") || strings.Contains(program, "node_modules/") || strings.Contains(program, `\`):
+	case installed || strings.Contains(program, `\`):
 		return false
 	case path.IsAbs(program):
 		return strings.HasPrefix(program, t.workspace.Dir()+"/") || strings.HasPrefix(program, "/tmp/")

@@ -53,7 +53,7 @@ func TestUnmetBy(t *testing.T) {
 
 func TestTestsHaveToRun(t *testing.T) {
 	t.Parallel()
-	none := testresult.Report{Runners: []testresult.Runner{testresult.Go}}
+	none := testresult.Report{Runners: []testresult.Runner{"go test"}}
 	if got := mustParse(t, `´go test -run TestA .´ passes`).UnmetBy(sandbox.Outcome{}, none); got != "runs no test" {
 		t.Errorf("a filter that matches nothing: got %q", got)
 	}

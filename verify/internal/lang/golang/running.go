@@ -3,6 +3,7 @@ package golang
 import (
 	"cmp"
 	"embed"
+	"path"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -19,6 +20,14 @@ var running = lang.Testing{
 	Hooks:   hooks,
 	Shimmed: []string{"go"},
 	Tools:   tools,
+	Names: lang.Names{
+		Declared:   func(name string) string { return strings.Split(name, "/")[0] },
+		SuiteNames: func(suite, file string) bool { return strings.HasSuffix(suite, "/"+path.Dir(file)) },
+		MayHold: func(suite, file string) bool {
+			return path.Ext(file) == ".go" && (path.Dir(file) == "." || strings.HasSuffix(suite, "/"+path.Base(path.Dir(file))))
+		},
+		Subtests: true,
+	},
 }
 
 // readResults reads the output of each test binary, which hooks/gotest.sh copied, and that of each go command.

@@ -22,9 +22,11 @@ var running = lang.Testing{
 		{Name: jest, Parse: readJest},
 		{Name: nodeTest, Parse: readNode},
 	},
-	Hooks:    hooks,
-	Tools:    tools,
-	Packages: "node_modules",
+	Hooks:       hooks,
+	Tools:       tools,
+	Packages:    "node_modules",
+	Names:       lang.Names{ComputedTitles: computedTitles},
+	ToolFolders: []string{"node_modules/"},
 }
 
 func readNode(lines []testresult.Line) testresult.Report {

@@ -2,6 +2,8 @@ package python
 
 import (
 	"embed"
+	"regexp"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
@@ -23,4 +25,24 @@ var running = lang.Testing{
 	Hooks:   hooks,
 	Shimmed: []string{"python", "python3", "pytest"},
 	Tools:   tools,
+	Names: lang.Names{
+		Declared: declaredName,
+		SuiteNames: func(suite, file string) bool {
+			return suite == strings.ReplaceAll(strings.TrimSuffix(file, ".py"), "/", ".")
+		},
+	},
+	Messages: lang.Messages{
+		MissingTool: regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`),
+	},
+	ToolFolders: []string{"venv/"},
+	Litter:      []string{"__pycache__", ".pytest_cache"},
+}
+
+var reportedFunction = regexp.MustCompile(`^(?:[^\s\[(]*[.:])?(test[\pL\pN_]*)(?:$|[\s\[(])`)
+
+func declaredName(name string) string {
+	if match := reportedFunction.FindStringSubmatch(name); match != nil {
+		return match[1]
+	}
+	return ""
 }

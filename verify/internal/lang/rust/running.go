@@ -2,6 +2,8 @@ package rust
 
 import (
 	"embed"
+	"path"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
@@ -17,6 +19,7 @@ var running = lang.Testing{
 	Hooks:   hooks,
 	Shimmed: []string{"cargo"},
 	Tools:   tools,
+	Names:   lang.Names{Declared: declaredName, MayHold: func(_, file string) bool { return path.Ext(file) == ".rs" }},
 }
 
 func readResults(results lang.Results) testresult.Report {
@@ -26,4 +29,13 @@ func readResults(results lang.Results) testresult.Report {
 		report = testresult.Merge(report, readCargo(testresult.Lines(results[id+".cargo-err"]+text)))
 	}
 	return report
+}
+
+func declaredName(name string) string {
+	// A macro such as rstest's makes cases below the function.
+	name, _, _ = strings.Cut(name, "::case_")
+	if strings.Contains(name, " ") {
+		return ""
+	}
+	return name[strings.LastIndex(name, ":")+1:]
 }
