@@ -47,7 +47,7 @@ type PlannedCheck struct {
 
 // ReadPlan reads a plan as Verify would. Nothing is executed.
 func ReadPlan(path string, data []byte) (Plan, error) {
-	read, err := formats.ReadPlan(path, data)
+	read, err := formats.Formats.Plan(path, data)
 	if err != nil {
 		return Plan{}, err
 	}

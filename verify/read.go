@@ -8,6 +8,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/format"
 	formats "github.com/proofmark/proofmark/verify/internal/format/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -64,7 +65,7 @@ func read(ctx context.Context, o Options) (in input, err error) {
 	}
 	in.facts.Policy.ExemptPaths = append(p.ExemptPaths, firstGates...)
 
-	found, err := formats.Read(in.change, in.facts.Policy)
+	found, err := formats.Formats.Read(format.Input{Change: in.change, Plans: in.facts.Policy.Plans, IsCode: project.IsCode})
 	if err != nil {
 		return in, err
 	}

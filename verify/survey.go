@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	formats "github.com/proofmark/proofmark/verify/internal/format/all"
 	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -31,18 +32,6 @@ type Survey struct {
 	Harnesses []string
 	// Ignored has a file for each place of evidence that must be committed and that git ignores.
 	Ignored []string
-}
-
-// harnessSigns tell a harness by globs for paths that only it makes. evidence has a file from each place that a pull
-// request must bring; glm-hammer's own folder may be ignored, since its runs are packed.
-var harnessSigns = []struct {
-	name            string
-	globs, evidence []string
-}{
-	{"glm-hammer", []string{".glm-hammer", "docs/glm-hammer"}, []string{"docs/glm-hammer/plans/plan.md"}},
-	{"Pantheon", []string{".pantheon", "phases/*/AUDIT.md", "phases/*/EXECUTION-SUMMARY.md"}, []string{"phases/01/EXECUTION-SUMMARY.md"}},
-	{"anneal", []string{".anneal", "e2e-evidence/hephaestus"}, []string{".anneal/runs/run/plan/plan.md", "e2e-evidence/hephaestus/build.log"}},
-	{"gm", []string{".gm"}, []string{".gm/prd.yml", ".gm/mutables.yml"}},
 }
 
 // SurveyRepo looks at the work tree that holds dir, which need not have a commit. It changes nothing.
@@ -75,10 +64,10 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 		}
 		s.Toolchain, s.Setup, s.Suite, s.Image = tools.Name, tools.Setup, tools.Suite, tools.Image
 	}
-	evidence := []string{pack.Root + "/run/manifest"}
-	for _, sign := range harnessSigns {
-		if slices.ContainsFunc(sign.globs, s.has) {
-			s.Harnesses, evidence = append(s.Harnesses, sign.name), append(evidence, sign.evidence...)
+	evidence := []string{packform.Root + "/run/manifest"}
+	for _, f := range formats.Formats {
+		if slices.ContainsFunc(f.Signs, s.has) {
+			s.Harnesses, evidence = append(s.Harnesses, f.Name), append(evidence, f.Committed...)
 		}
 	}
 	s.Ignored = slices.DeleteFunc(evidence, func(file string) bool {

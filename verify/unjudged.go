@@ -11,7 +11,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/format/glmhammer"
+	formats "github.com/proofmark/proofmark/verify/internal/format/all"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -52,7 +52,7 @@ func (in input) uncommitted(ctx context.Context) ([]string, error) {
 	kinds := trackedKinds{head: in.change.Head, byFolder: map[string]map[string]bool{}}
 	var found []string
 	for _, file := range paths {
-		isWork := !isHarnessState(file)
+		isWork := !formats.Formats.IsState(file)
 		if isWork && untracked[file] {
 			if isWork, err = in.isNewWork(file, kinds); err != nil {
 				return nil, err
@@ -63,17 +63,6 @@ func (in input) uncommitted(ctx context.Context) ([]string, error) {
 		}
 	}
 	return found, nil
-}
-
-// isHarnessState holds for a harness's hidden folder, which it goes on writing while its agent verifies.
-func isHarnessState(file string) bool {
-	top, _, _ := strings.Cut(file, "/")
-	for _, sign := range harnessSigns {
-		if slices.Contains(sign.globs, top) {
-			return true
-		}
-	}
-	return false
 }
 
 // reportExtensions are those of logs and of saved reports.
@@ -145,8 +134,10 @@ func Unjudged(ctx context.Context, dir string, result Result) []string {
 		notices = append(notices, "uncommitted files were not judged: "+words.Quoted(paths, 1)+"; commit any that belong to the change, and have git ignore local ones such as .env")
 	}
 	if mergeBase, err := repo.Resolve(ctx, result.MergeBase); err == nil {
-		if file := glmhammer.Unpacked(os.DirFS(work.Top), head, mergeBase); file != "" {
-			notices = append(notices, fmt.Sprintf("evidence in the work tree was not judged: no committed pack has %q as it is now; run `proofmark pack` and commit", file))
+		for _, f := range formats.Formats.Packed() {
+			if file := f.Packing.Unpacked(os.DirFS(work.Top), head, mergeBase); file != "" {
+				notices = append(notices, fmt.Sprintf("evidence in the work tree was not judged: no committed pack has %q as it is now; run `proofmark pack` and commit", file))
+			}
 		}
 	}
 	return notices

@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -15,25 +14,52 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
-// Files reads evidence from one commit. It collects what goes wrong, so that a reader can go on to the next file.
+// Reading is one format's pass over a change.
+type Reading struct {
+	Input
+	// Err is the first failure. It is kept here so that a reader can go on, and look at it once at the end.
+	Err error
+}
+
+// Fail records a failure, if err is one.
+func (r *Reading) Fail(err error) { r.Err = cmp.Or(r.Err, err) }
+
+// In prepares to read the files of one commit.
+func (r *Reading) In(tree *change.Tree) *Files { return &Files{Tree: tree, reading: r} }
+
+// Files reads evidence from one commit.
 type Files struct {
 	Tree *change.Tree
 	// Unreadable are the pull request's faults.
 	Unreadable []claims.Statement
-	// Err is the repository's first fault.
-	Err error
+	reading    *Reading
 }
 
 // Refuse records why a file cannot be read.
-func (f *Files) Refuse(place claims.Place, cause string) {
-	f.Unreadable = append(f.Unreadable, claims.Statement{Text: cause, Place: place})
+func (f *Files) Refuse(place claims.Place, cause string, args ...any) {
+	f.Unreadable = append(f.Unreadable, Say(place, cause, args...))
+}
+
+// Accept refuses a file for its parser's error, and says whether there was none.
+func (f *Files) Accept(name string, err error) bool {
+	if err != nil {
+		f.Refuse(claims.Place{Path: name}, "%v", err)
+	}
+	return err == nil
 }
 
 // Entry looks up a path.
 func (f *Files) Entry(name string) change.Entry {
 	entry, err := f.Tree.Entry(name)
-	f.Err = cmp.Or(f.Err, err)
+	f.reading.Fail(err)
 	return entry
+}
+
+// List returns all that lies below a folder.
+func (f *Files) List(folder string) []change.Entry {
+	entries, err := f.Tree.List(folder)
+	f.reading.Fail(err)
+	return entries
 }
 
 // Bytes returns a file's content, and false if the file is absent or refused.
@@ -45,11 +71,11 @@ func (f *Files) Bytes(name string) ([]byte, bool) {
 	case errors.Is(err, change.ErrNotFile):
 		f.Refuse(claims.Place{Path: name}, "a link, folder or submodule stands in the file's place")
 	case errors.Is(err, change.ErrTooLarge):
-		f.Refuse(claims.Place{Path: name}, "it is "+change.ErrTooLarge.Error())
+		f.Refuse(claims.Place{Path: name}, "it is %v", change.ErrTooLarge)
 	case errors.Is(err, fs.ErrNotExist):
 		f.refuseLinkAbove(name)
 	default:
-		f.Err = cmp.Or(f.Err, err)
+		f.reading.Fail(err)
 	}
 	return nil, false
 }
@@ -66,7 +92,7 @@ func (f *Files) refuseLinkAbove(name string) {
 func (f *Files) Merged(name string) ([]byte, bool) {
 	data, ok := f.Bytes(name)
 	if line, marker := conflict(markdown.Text(data)); line > 0 {
-		f.Refuse(claims.Place{Path: name, Line: line}, fmt.Sprintf("it holds the conflict marker %q", marker))
+		f.Refuse(claims.Place{Path: name, Line: line}, "it holds the conflict marker %q", marker)
 		return nil, false
 	}
 	return data, ok
@@ -96,11 +122,23 @@ func (f *Files) Plan(name string, parse func(path string, data []byte) (claims.P
 		return claims.Plan{Path: name}, false
 	}
 	read, err := parse(name, data)
-	if err != nil {
-		f.Refuse(claims.Place{Path: name}, err.Error())
-		return claims.Plan{Path: name}, errors.Is(err, plan.ErrNoTasks)
+	if !f.Accept(name, err) {
+		read = claims.Plan{Path: name}
 	}
-	return read, false
+	return read, errors.Is(err, plan.ErrNoTasks)
+}
+
+// Parse hands a file to a parser, and says whether it was there and could be read. An empty name is no file.
+func Parse[T any](f *Files, name string, parse func(data []byte) (T, error)) (read T, ok bool) {
+	if name == "" {
+		return read, false
+	}
+	data, ok := f.Merged(name)
+	if !ok {
+		return read, false
+	}
+	read, err := parse(data)
+	return read, f.Accept(name, err)
 }
 
 // Receipt fills in a required receipt from the file at its path, and returns the file's bytes.
@@ -109,9 +147,8 @@ func (f *Files) Receipt(r *claims.Receipt) []byte {
 	data, ok := f.Merged(r.Path)
 	if ok && r.Duty != claims.RecordsRun {
 		var err error
-		if r.Body, err = receipt.Parse(data); err != nil {
-			f.Refuse(claims.Place{Path: r.Path}, err.Error())
-		}
+		r.Body, err = receipt.Parse(data)
+		f.Accept(r.Path, err)
 	}
 	r.Unreadable = len(f.Unreadable) > refusals
 	r.Missing = !ok && !r.Unreadable
@@ -119,4 +156,13 @@ func (f *Files) Receipt(r *claims.Receipt) []byte {
 		r.Text = markdown.Text(data)
 	}
 	return data
+}
+
+// OneCheck is the body of a receipt whose only check is its verdict, for a harness that fixes no checklist.
+func OneCheck(verdict claims.Verdict, basis, text string) claims.Body {
+	check := claims.Check{Number: 1, Answer: claims.No, Basis: basis, Text: text, Line: verdict.Line}
+	if verdict.Good {
+		check.Answer = claims.Yes
+	}
+	return claims.Body{Verdict: verdict, Checks: []claims.Check{check}}
 }

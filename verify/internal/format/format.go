@@ -2,16 +2,44 @@
 package format
 
 import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/claims/plan"
 )
 
-// Reader finds one harness's runs in a change. It states what the harness requires and what the files say, and judges
-// nothing. An error is the repository's fault, unless it is an *Excess, which comes with IsEvidence.
-type Reader func(*change.Change) (Found, error)
+// Format is all that Proofmark knows of one way to write claims down.
+type Format struct {
+	// Name is the harness's, as reports show it.
+	Name string
+	// Signs are globs for paths that only this harness makes.
+	Signs []string
+	// Committed has a sample path from each place that a pull request must bring, so git may not ignore it.
+	Committed []string
+	// Read finds the format's runs in a change. It states what the harness requires and what the files say, and judges
+	// nothing. An error is the repository's fault, unless it is an *Excess, which comes with IsEvidence.
+	Read func(Input) (Found, error)
+	// Plan reads one file as a plan, if it recognises the file. It is nil where plans have no mark of their own.
+	Plan func(path string, data []byte) (read claims.Plan, recognised bool, err error)
+	// Packing is nil for a harness whose files are committed as they are.
+	Packing *Packing
+}
 
-// PlanReader reads one file as a plan, if it recognises the file as its harness's.
-type PlanReader func(path string, data []byte) (read claims.Plan, recognised bool, err error)
+// Input is what a format may look at.
+type Input struct {
+	*change.Change
+	// Plans are the policy's globs for plans that come without a harness.
+	Plans []string
+	// IsCode says whether a path is a program's source.
+	IsCode func(path string) bool
+	// IsTaken says whether a path is the evidence of an earlier format. Set.Read fills it in.
+	IsTaken func(path string) bool
+}
 
 // Found is what a reader recognised.
 type Found struct {
@@ -19,4 +47,54 @@ type Found struct {
 	Runs []claims.Run
 	// IsEvidence says whether a path is the harness's own. Such a file needs no plan, so it must never be a program.
 	IsEvidence func(path string) bool
+}
+
+// Set is a list of formats, in the order in which their runs are shown.
+type Set []Format
+
+// Read asks every format for its runs. An error is Proofmark's own failure: evidence that cannot be read is a claim of
+// its run.
+func (s Set) Read(in Input) (Found, error) {
+	var runs []claims.Run
+	in.IsTaken = func(string) bool { return false }
+	for _, f := range s {
+		found, err := f.Read(in)
+		if excess, isExcess := errors.AsType[*Excess](err); isExcess {
+			found.Runs = []claims.Run{{Unreadable: []claims.Statement{excess.Statement}}}
+		} else if err != nil {
+			return Found{}, err
+		}
+		for _, run := range found.Runs {
+			run.ID, run.Harness = claims.RunID(len(runs)+1), f.Name
+			runs = append(runs, run)
+		}
+		earlier := in.IsTaken
+		in.IsTaken = func(path string) bool { return earlier(path) || found.IsEvidence(path) }
+	}
+	return Found{Runs: runs, IsEvidence: in.IsTaken}, nil
+}
+
+// Plan reads one file as the last format that recognises it would, or else as a plan without a harness.
+func (s Set) Plan(path string, data []byte) (claims.Plan, error) {
+	path = filepath.ToSlash(path)
+	for _, f := range slices.Backward(s) {
+		if f.Plan == nil {
+			continue
+		}
+		if read, recognised, err := f.Plan(path, data); recognised {
+			return read, err
+		}
+	}
+	return plan.ParseAlone(path, data)
+}
+
+// IsState holds for a file in a harness's top folder, which it goes on writing while its agent verifies.
+func (s Set) IsState(file string) bool {
+	top, _, _ := strings.Cut(file, "/")
+	return slices.ContainsFunc(s, func(f Format) bool { return slices.Contains(f.Signs, top) })
+}
+
+// Say makes a statement about a place, as fmt.Sprintf makes a text.
+func Say(place claims.Place, text string, args ...any) claims.Statement {
+	return claims.Statement{Text: fmt.Sprintf(text, args...), Place: place}
 }

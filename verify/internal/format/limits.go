@@ -1,8 +1,6 @@
 package format
 
 import (
-	"fmt"
-
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 )
@@ -17,25 +15,21 @@ const (
 )
 
 // Excess is evidence that is past a limit as a whole, so that none of it is judged. It is the pull request's fault.
-type Excess struct {
-	Harness string
-	claims.Statement
-}
+type Excess struct{ claims.Statement }
 
 func (e *Excess) Error() string { return e.Text }
 
 // CheckRuns returns an *Excess if there are too many runs. paths has one for each.
-func CheckRuns(harness string, paths []string) error {
+func CheckRuns(paths []string) error {
 	if len(paths) <= maxRuns {
 		return nil
 	}
-	text := fmt.Sprintf("with it the pull request has more than the limit of %d runs; split the pull request", maxRuns)
-	return &Excess{harness, claims.Statement{Text: text, Place: claims.Place{Path: paths[maxRuns]}}}
+	return &Excess{Say(claims.Place{Path: paths[maxRuns]}, "with it the pull request has more than the limit of %d runs; split the pull request", maxRuns)}
 }
 
 // CheckVolume returns an *Excess if the files that a reader would parse come to more than limit bytes, counted in
 // every commit that writes them. It reads none of them.
-func CheckVolume(c *change.Change, harness string, limit int64, parsed func(path string) bool) error {
+func CheckVolume(c *change.Change, limit int64, parsed func(path string) bool) error {
 	var total int64
 	for _, commit := range c.Commits {
 		for i, file := range commit.Paths {
@@ -43,8 +37,8 @@ func CheckVolume(c *change.Change, harness string, limit int64, parsed func(path
 				continue
 			}
 			if total += min(commit.SizeOf(i), maxWeight); total > limit {
-				text := fmt.Sprintf("with it the evidence comes to more than the limit of %d MiB over all commits; squash them, or split the pull request", limit>>20)
-				return &Excess{harness, claims.Statement{Text: text, Place: claims.Place{Path: file}}}
+				return &Excess{Say(claims.Place{Path: file},
+					"with it the evidence comes to more than the limit of %d MiB over all commits; squash them, or split the pull request", limit>>20)}
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -43,8 +43,8 @@ func readStack(mergeBase *change.Tree, runs []claims.Run, plans map[claims.RunID
 		}
 		done[folder] = false
 		if layers[folder] == nil {
-			data, err := mergeBase.ReadIfFile(folder + "/" + pack.ManifestName)
-			manifest, unreadable := pack.Parse(data)
+			data, err := mergeBase.ReadIfFile(folder + "/" + packform.ManifestName)
+			manifest, unreadable := packform.Parse(data)
 			if err != nil || unreadable != nil {
 				return err
 			}

@@ -13,10 +13,10 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 )
 
 const (
-	ignoreName = ".gitignore"
 	ignoreText = "# A pack is committed whole, whatever the rules above this folder ignore.\n!*/\n!*.md\n!*.json\n!*.jsonl\n!.gitignore\n"
 	// staging is where a pack is put together. git never looks into a folder named .git, so nothing half-written gets
 	// committed. An ignore file would be missing for a moment at each end.
@@ -26,8 +26,8 @@ const (
 // ErrRefused marks what the user has to put right before a pack can be written.
 var ErrRefused = errors.New("nothing was packed")
 
-// Write puts a pack in the work tree at top in one step, and says whether that changed anything.
-func Write(top string, m Manifest, files map[string][]byte) (changed bool, err error) {
+// write puts a pack in the work tree at top in one step, and says whether that changed anything.
+func write(top string, m packform.Manifest, files map[string][]byte) (changed bool, err error) {
 	manifest, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		return false, err
@@ -35,7 +35,7 @@ func Write(top string, m Manifest, files map[string][]byte) (changed bool, err e
 	if len(manifest) >= change.MaxFileSize {
 		return false, fmt.Errorf("%w: the manifest would be %w; split the change", ErrRefused, change.ErrTooLarge)
 	}
-	folder := Folder(m.Plan)
+	folder := packform.Folder(m.Plan)
 	if err := cmp.Or(needFolders(top, folder), needFolders(top, staging)); err != nil {
 		return false, err
 	}
@@ -48,7 +48,7 @@ func Write(top string, m Manifest, files map[string][]byte) (changed bool, err e
 		return false, err
 	}
 	next := maps.Clone(files)
-	next[ManifestName], next[ignoreName] = append(manifest, '\n'), []byte(ignoreText)
+	next[packform.ManifestName], next[packform.IgnoreName] = append(manifest, '\n'), []byte(ignoreText)
 	if err := keepOthers(folder, old, next); err != nil {
 		return false, err
 	}
@@ -103,18 +103,18 @@ func readFolder(dir string) (map[string][]byte, error) {
 
 // keepOthers carries over the files that no pack wrote.
 func keepOthers(folder string, old, next map[string][]byte) error {
-	var earlier Manifest
-	data, packed := old[ManifestName]
+	var earlier packform.Manifest
+	data, packed := old[packform.ManifestName]
 	if packed {
 		var err error
-		if earlier, err = Parse(data); err != nil {
-			return fmt.Errorf("%w: cannot read %q: %w. If it is damaged, restore it or delete its folder", ErrRefused, folder+"/"+ManifestName, err)
+		if earlier, err = packform.Parse(data); err != nil {
+			return fmt.Errorf("%w: cannot read %q: %w. If it is damaged, restore it or delete its folder", ErrRefused, folder+"/"+packform.ManifestName, err)
 		}
 	}
 	for name, content := range old {
 		fresh, needed := next[name]
 		switch {
-		case earlier.Files[name] != "" || packed && IsOwn(name):
+		case earlier.Files[name] != "" || packed && packform.IsOwn(name):
 		case !needed:
 			next[name] = content
 		case !sameText(content, fresh):

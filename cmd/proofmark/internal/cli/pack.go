@@ -16,7 +16,7 @@ func (a App) packCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pack",
 		Short: "Copy the current run's evidence to a folder that can be committed",
-		Long: `Pack copies the current run from .glm-hammer/ to .proofmark/runs/<plan name>/ and
+		Long: `Pack copies the current run from ` + strings.Join(verify.PackedFolders(), " or ") + ` to .proofmark/runs/<plan name>/ and
 binds it to the change: what is committed or staged, and the files that the plan
 lists as the work tree has them.
 

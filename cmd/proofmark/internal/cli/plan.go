@@ -17,7 +17,7 @@ func (a App) planCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "plan FILE",
 		Short:   "Show what is read from a plan, and what would be run",
-		Example: "  proofmark plan docs/glm-hammer/plans/2026-01-15-shout.md",
+		Example: "  proofmark plan docs/plans/2026-01-15-shout.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			data, err := readStart(args[0])

@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	name     = "anneal"
 	role     = "hephaestus"
 	runsRoot = ".anneal/runs/"
 	// sharedFolder is Temper's, which every run overwrites.
@@ -28,40 +27,45 @@ var (
 	stateFile   = regexp.MustCompile(`^\.anneal/\w+-state\.json$`)
 )
 
-// Read finds the runs whose folders the change writes to.
-func Read(c *change.Change) (format.Found, error) {
+// Format is anneal's.
+var Format = format.Format{
+	Name:      "anneal",
+	Signs:     []string{".anneal", sharedFolder},
+	Committed: []string{runsRoot + "run/plan/plan.md", sharedFolder + "/build.log"},
+	Read:      readRuns,
+	Plan:      Plan,
+}
+
+// readRuns finds the runs whose folders the change writes to.
+func readRuns(in format.Input) (format.Found, error) {
+	reading := &format.Reading{Input: in}
 	written := map[string]bool{}
-	for _, file := range c.Files {
+	for _, file := range in.Files {
 		written[file.Path] = file.Status != change.Deleted && file.New.ID != file.Old.ID
 	}
 	found := format.Found{IsEvidence: func(file string) bool {
 		if !isEvidence(file) {
 			return false
 		}
-		entry, err := c.Head.Entry(file)
+		entry, err := in.Head.Entry(file)
 		return err == nil && (entry.Kind == change.Regular || entry.Kind == change.Absent)
 	}}
-	dirs := runFolders(c, written)
+	dirs := runFolders(in.Change, written)
 	isParsed := func(file string) bool { return isEvidence(file) && runFile.MatchString(file) }
-	if err := cmp.Or(format.CheckRuns(name, dirs), format.CheckVolume(c, name, format.MaxParsed, isParsed)); err != nil {
+	if err := cmp.Or(format.CheckRuns(dirs), format.CheckVolume(in.Change, format.MaxParsed, isParsed)); err != nil {
 		return found, err
 	}
 	for i, dir := range dirs {
-		r := &run{Files: format.Files{Tree: c.Head}, ignores: c.Head.Ignores(), dir: dir, written: written, logs: map[string]string{}}
+		r := &run{Files: reading.In(in.Head), reading: reading, ignores: in.Head.Ignores(), dir: dir, written: written, logs: map[string]string{}}
 		found.Runs = append(found.Runs, r.read(i == len(dirs)-1))
-		if r.Err != nil {
-			return format.Found{}, r.Err
-		}
 	}
-	for _, file := range c.Files {
+	for _, file := range in.Files {
 		if len(dirs) == 0 && written[file.Path] && path.Dir(file.Path) == sharedFolder && isVerdict(file.Path) {
-			cause := "no run under " + runsRoot + " was committed with it, most likely because git ignores that folder"
-			found.Runs = []claims.Run{{Harness: name, Plan: claims.Plan{Path: file.Path}, Unreadable: []claims.Statement{
-				{Text: cause, Place: claims.Place{Path: file.Path}},
-			}}}
+			cause := format.Say(claims.Place{Path: file.Path}, "no run under %s was committed with it, most likely because git ignores that folder", runsRoot)
+			found.Runs = []claims.Run{{Plan: claims.Plan{Path: file.Path}, Unreadable: []claims.Statement{cause}}}
 		}
 	}
-	return found, nil
+	return found, reading.Err
 }
 
 func isEvidence(file string) bool {
@@ -76,17 +80,13 @@ func isEvidence(file string) bool {
 func runFolders(c *change.Change, written map[string]bool) []string {
 	var dirs []string
 	seen := map[string]bool{}
-	add := func(file string) {
-		rest, inRuns := strings.CutPrefix(file, runsRoot)
-		id, _, inFolder := strings.Cut(rest, "/")
-		if inRuns && inFolder && written[file] && isEvidence(file) && !seen[id] {
-			seen[id] = true
-			dirs = append(dirs, runsRoot+id)
-		}
-	}
 	for _, commit := range c.Commits {
 		for _, file := range commit.Paths {
-			add(file)
+			rest, inRuns := strings.CutPrefix(file, runsRoot)
+			id, _, inFolder := strings.Cut(rest, "/")
+			if inRuns && inFolder && written[file] && isEvidence(file) && !seen[id] {
+				seen[id], dirs = true, append(dirs, runsRoot+id)
+			}
 		}
 	}
 	return dirs

@@ -2,7 +2,6 @@ package anneal
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -33,7 +32,7 @@ func (r *run) checkFolder(reports []report, passed bool) {
 		}
 	}
 	if len(cited)+len(mayBeEmpty)+len(r.held) > maxCited {
-		r.Refuse(claims.Place{Path: r.folder}, fmt.Sprintf("it holds and cites more than the limit of %d files", maxCited))
+		r.Refuse(claims.Place{Path: r.folder}, "it holds and cites more than the limit of %d files", maxCited)
 		return
 	}
 	checked := map[string]bool{}
@@ -121,7 +120,7 @@ var (
 func (r *run) absent(kind claims.FlawKind, at claims.Place, who, file string) {
 	flaw := r.flaw(kind, at, "%s %.200q, which is not committed as a file", who, file)
 	rule, err := r.ignores.Source(file)
-	r.Err = cmp.Or(r.Err, err)
+	r.reading.Fail(err)
 	if rule != "" {
 		flaw.Text += "; git ignores it by a rule in " + rule
 		flaw.Remedy = "Add the file with `git add --force`, and commit it."

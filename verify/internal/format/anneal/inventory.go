@@ -2,7 +2,6 @@ package anneal
 
 import (
 	"bytes"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -54,7 +53,7 @@ func (r *run) checkInventory(inventory string, captured []string, cited map[stri
 	text := r.text(inventory)
 	entries := readInventory(text)
 	if len(entries) > maxCited {
-		r.Refuse(claims.Place{Path: inventory}, fmt.Sprintf("it lists more than the limit of %d files", maxCited))
+		r.Refuse(claims.Place{Path: inventory}, "it lists more than the limit of %d files", maxCited)
 		return
 	}
 	listed := map[string]bool{}

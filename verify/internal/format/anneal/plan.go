@@ -102,8 +102,7 @@ func (r *run) plan() claims.Plan {
 	if len(read.Tasks) == 0 {
 		read.Tasks = phases(index, overview)
 	}
-	if err := plan.CheckCounts(read); err != nil {
-		r.Refuse(claims.Place{Path: read.Path}, err.Error())
+	if !r.Accept(read.Path, plan.CheckCounts(read)) {
 		return claims.Plan{Path: read.Path}
 	}
 	if len(read.Tasks) == 0 {

@@ -1,13 +1,13 @@
 package anneal
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
@@ -32,7 +32,7 @@ type report struct {
 }
 
 func (p *report) fail(at claims.Statement, what string) {
-	p.failures = append(p.failures, claims.Statement{Text: fmt.Sprintf("%s %.160q", what, at.Text), Place: at.Place})
+	p.failures = append(p.failures, format.Say(at.Place, "%s %.160q", what, at.Text))
 }
 
 var (
@@ -86,10 +86,11 @@ func (r *run) folderReports() []report {
 	return reports
 }
 
+// yaml is empty for a text that is refused.
 func (r *run) yaml(after claims.Place, text string) *element {
 	root, err := parseYAML(after, text)
 	if err != nil {
-		r.Refuse(after, err.Error())
+		r.Refuse(after, "%v", err)
 		return &element{}
 	}
 	return root
@@ -109,8 +110,7 @@ func (r *run) yamlReports(after claims.Place, text string) []report {
 func (r *run) xmlReports(file string) []report {
 	text := r.text(file)
 	root, err := parseXML(file, text)
-	if err != nil {
-		r.Refuse(claims.Place{Path: file}, err.Error())
+	if !r.Accept(file, err) {
 		return nil
 	}
 	var reports []report
@@ -149,8 +149,8 @@ func (r *run) checkRollup(rollup *element) {
 	} {
 		for _, value := range rollup.below(field.name) {
 			if !field.good.Starts(value.Text) {
-				text := fmt.Sprintf("the rollup's %s is %.80q, so the plan did not pass its gates", field.name, value.Text)
-				r.claims.Unfinished = append(r.claims.Unfinished, claims.Statement{Text: text, Place: value.Place})
+				said := format.Say(value.Place, "the rollup's %s is %.80q, so the plan did not pass its gates", field.name, value.Text)
+				r.claims.Unfinished = append(r.claims.Unfinished, said)
 			}
 		}
 	}

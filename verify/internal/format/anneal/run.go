@@ -1,8 +1,6 @@
 package anneal
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -13,7 +11,8 @@ import (
 
 // run is one run while it is being read.
 type run struct {
-	format.Files
+	*format.Files
+	reading *format.Reading
 	ignores change.Ignores
 	dir     string
 	written map[string]bool
@@ -27,7 +26,7 @@ type run struct {
 }
 
 func (r *run) read(latest bool) claims.Run {
-	r.claims = claims.Run{Harness: name, Plan: r.plan()}
+	r.claims = claims.Run{Plan: r.plan()}
 	r.folder = sharedFolder
 	for _, own := range []string{r.dir + "/evidence", r.dir + "/reviews/hephaestus-evidence"} {
 		if r.Entry(own).Kind == change.Folder {
@@ -43,7 +42,7 @@ func (r *run) read(latest bool) claims.Run {
 	}
 	switch {
 	case len(reports) > maxReports:
-		r.Refuse(claims.Place{Path: reports[maxReports].path}, fmt.Sprintf("with it the run has more than the limit of %d reports", maxReports))
+		r.Refuse(claims.Place{Path: reports[maxReports].path}, "with it the run has more than the limit of %d reports", maxReports)
 	case len(reports) == 0 && len(r.held) == 0:
 		r.claims.NoEvidence = "neither the run's XML nor " + sharedFolder + "/ was committed, most likely because git ignores them"
 	default:
@@ -58,10 +57,8 @@ func (r *run) read(latest bool) claims.Run {
 }
 
 func (r *run) list(folder string) []string {
-	entries, err := r.Tree.List(folder)
-	r.Err = cmp.Or(r.Err, err)
 	var files []string
-	for _, entry := range entries {
+	for _, entry := range r.List(folder) {
 		files = append(files, entry.Path)
 	}
 	slices.Sort(files)
@@ -69,9 +66,8 @@ func (r *run) list(folder string) []string {
 }
 
 // flaw states a break of the contract. The result can be amended until the next call.
-func (r *run) flaw(kind claims.FlawKind, place claims.Place, format string, args ...any) *claims.Flaw {
-	said := claims.Statement{Text: fmt.Sprintf(format, args...), Place: place}
-	r.claims.Flaws = append(r.claims.Flaws, claims.Flaw{Kind: kind, Statement: said, Remedy: retryRemedy})
+func (r *run) flaw(kind claims.FlawKind, place claims.Place, text string, args ...any) *claims.Flaw {
+	r.claims.Flaws = append(r.claims.Flaws, claims.Flaw{Kind: kind, Statement: format.Say(place, text, args...), Remedy: retryRemedy})
 	return &r.claims.Flaws[len(r.claims.Flaws)-1]
 }
 
@@ -115,12 +111,10 @@ func (r *run) text(file string) string {
 	return withoutTerminalCodes(markdown.Text(data))
 }
 
+// document is empty for a file that is absent or refused.
 func (r *run) document(file string) *markdown.Node {
-	data, _ := r.Merged(file)
-	document, err := markdown.Parse(data)
-	if err != nil {
-		r.Refuse(claims.Place{Path: file}, err.Error())
-		return &markdown.Node{}
+	if document, ok := format.Parse(r.Files, file, markdown.Parse); ok {
+		return document
 	}
-	return document
+	return &markdown.Node{}
 }

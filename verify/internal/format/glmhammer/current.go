@@ -1,24 +1,16 @@
 package glmhammer
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 )
 
-// LiveFolder is where the harness writes.
-const LiveFolder = string(liveRoot)
-
-// Current picks the run that the harness worked on last out of its folder, which the change's head must hold.
-// It has no plan if the folder names none.
-func Current(c *change.Change, local format.Local) (format.Current, error) {
-	h := history{change: c, root: liveRoot, plans: map[string]parsedPlan{}}
-	now := h.open(c.Head)
+func current(in format.Input, local format.Local) (format.Current, error) {
+	h := newHistory(in)
+	now := h.open(in.Head)
 	state := now.state()
 	plan, _ := h.planAtHead(h.addedPlans())
 	if named := planPath(state.Plan); named != "" && !sameFile(named, plan) {
@@ -27,11 +19,11 @@ func Current(c *change.Change, local format.Local) (format.Current, error) {
 	current := format.Current{Files: map[string][]byte{}, Sources: map[string]string{}}
 	if plan == "" {
 		current.Run.Unreadable = now.Unreadable
-		return current, cmp.Or(h.err, now.Err)
+		return current, h.Err
 	}
 	h.left = h.findLeftovers(now, plan, state, local)
-	current.Run = h.readRun(span{plan, c.Head, c.MergeBase, c.Commits})
-	current.Follows = slices.DeleteFunc(h.packedFolders(), func(folder string) bool { return folder == pack.Folder(plan) })
+	current.Run = h.readRun(span{plan, in.Head, in.MergeBase, in.Commits})
+	current.Follows = slices.DeleteFunc(h.packedFolders(), func(folder string) bool { return folder == packform.Folder(plan) })
 
 	keep := func(name string, data []byte) {
 		if len(data) > 0 {
@@ -41,19 +33,18 @@ func Current(c *change.Change, local format.Local) (format.Current, error) {
 	for _, r := range current.Run.Receipts {
 		name, _ := h.root.nameOf(r.Path)
 		if cause := h.left.files[name]; cause != "" {
-			text := fmt.Sprintf("%q is left from an earlier run: %s", r.Path, cause)
-			current.Leftovers = append(current.Leftovers, claims.Statement{Text: text, Place: claims.Place{Path: r.Path}})
+			current.Leftovers = append(current.Leftovers, format.Say(claims.Place{Path: r.Path}, "%q is left from an earlier run: %s", r.Path, cause))
 		}
 		data, _ := now.Bytes(r.Path)
 		keep(name, data)
 	}
-	before := h.openBefore(c.MergeBase)
+	before := h.openBefore(in.MergeBase)
 	keep(stateFile, []byte(state.source.text))
 	keep(sealFile, now.sealOf(plan))
 	ledger, _ := newLines(now, before, ledgerFile)
 	keep(ledgerFile, joinLines(ledger))
 	keep(journalFile, joinLines(journalOfRun(now, before, state)))
-	return current, cmp.Or(h.err, now.Err, before.Err)
+	return current, h.Err
 }
 
 func journalOfRun(now, before *folder, state runState) []logLine {

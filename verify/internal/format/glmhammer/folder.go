@@ -16,10 +16,8 @@ type folder struct {
 }
 
 func (h *history) open(tree *change.Tree) *folder {
-	f := &folder{Files: format.Files{Tree: tree}, root: h.root, entries: map[string]change.Entry{}}
-	var listed []change.Entry
-	listed, f.Err = tree.List(string(h.root))
-	for _, entry := range listed {
+	f := &folder{Files: *h.In(tree), root: h.root, entries: map[string]change.Entry{}}
+	for _, entry := range f.List(string(h.root)) {
 		name, _ := h.root.nameOf(entry.Path)
 		f.entries[name] = entry
 	}

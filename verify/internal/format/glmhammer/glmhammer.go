@@ -9,34 +9,42 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 )
 
 const name = "glm-hammer"
 
-// Read finds the runs whose plan the change adds, or whose evidence it alters.
-func Read(c *change.Change) (format.Found, error) {
-	h := history{change: c, root: liveRoot, plans: map[string]parsedPlan{}}
+// Format is glm-hammer's. Its own folder may be ignored, since its runs are packed.
+var Format = format.Format{
+	Name:      name,
+	Signs:     []string{liveFolder, path.Clean(docsFolder)},
+	Committed: []string{plansFolder + "/plan.md"},
+	Read:      read,
+	Plan:      Plan,
+	Packing:   &format.Packing{Folder: liveFolder, Current: current, Unpacked: unpacked},
+}
+
+// read finds the runs whose plan the change adds, or whose evidence it alters.
+func read(in format.Input) (format.Found, error) {
+	h := newHistory(in)
 	own := map[string]bool{}
-	found := format.Found{IsEvidence: func(path string) bool { return own[path] || liveRoot.holds(path) || holdsPacked(path) }}
-	if err := format.CheckVolume(c, name, format.MaxParsed, isParsed); err != nil {
+	found := format.Found{IsEvidence: func(path string) bool { return own[path] || h.holds(path) || h.holdsPacked(path) }}
+	if err := format.CheckVolume(in.Change, format.MaxParsed, h.isParsed); err != nil {
 		return found, err
 	}
 	added, folders := h.addedPlans(), h.packedFolders()
-	if err := cmp.Or(format.CheckRuns(name, added), format.CheckRuns(name, folders)); err != nil {
+	if err := cmp.Or(format.CheckRuns(added), format.CheckRuns(folders)); err != nil {
 		return found, err
 	}
 	packed := h.readPacks(folders, added)
 	spans := slices.DeleteFunc(h.spans(added), func(s span) bool {
 		return slices.ContainsFunc(packed, func(run claims.Run) bool { return sameFile(run.Plan.Path, s.plan) })
 	})
-
-	var runs []claims.Run
 	for _, span := range spans {
-		runs = append(runs, h.readRun(span))
+		found.Runs = append(found.Runs, h.readRun(span))
 	}
-	runs = append(runs, packed...)
-	for _, run := range runs {
+	found.Runs = append(found.Runs, packed...)
+	for _, run := range found.Runs {
 		own[run.Plan.Path] = true
 		for _, fault := range run.Unreadable {
 			own[fault.Place.Path] = true
@@ -44,21 +52,20 @@ func Read(c *change.Change) (format.Found, error) {
 	}
 	for _, plan := range added {
 		if !own[plan] {
-			runs = append(runs, h.readLonePlan(plan, len(spans) > 0))
+			found.Runs = append(found.Runs, h.readLonePlan(plan, len(spans) > 0))
 			own[plan] = true
 		}
 	}
-	found.Runs = runs
-	return found, h.err
+	return found, h.Err
 }
 
 // isParsed leaves out the logs, of which only a run's last version is read.
-func isParsed(file string) bool {
+func (h *history) isParsed(file string) bool {
 	if !isMarkdown(file) && !sameFile(path.Ext(file), ".json") {
 		return false
 	}
-	isState := sameFile(path.Base(file), stateFile) || sameFile(path.Base(file), pack.ManifestName)
-	return sameFile(path.Dir(file), plansFolder) || (isMarkdown(file) || isState) && (liveRoot.holds(file) || holdsPacked(file))
+	isState := sameFile(path.Base(file), stateFile) || sameFile(path.Base(file), packform.ManifestName)
+	return sameFile(path.Dir(file), plansFolder) || (isMarkdown(file) || isState) && (h.holds(file) || h.holdsPacked(file))
 }
 
 func (h *history) readLonePlan(path string, besideOthers bool) claims.Run {
@@ -67,14 +74,14 @@ func (h *history) readLonePlan(path string, besideOthers bool) claims.Run {
 	if besideOthers {
 		cause = "every commit's evidence under " + string(h.root) + "/ is about another plan"
 	}
-	return claims.Run{Harness: name, Plan: read.Plan, Unreadable: read.unreadable, NoEvidence: cause}
+	return claims.Run{Plan: read.Plan, Unreadable: read.unreadable, NoEvidence: cause}
 }
 
 func (h *history) readRun(s span) claims.Run {
 	now, before := h.open(s.tree), h.openBefore(s.before)
-	head := format.Files{Tree: h.change.Head}
-	run := claims.Run{Harness: name, Folders: []string{LiveFolder, pack.Root}}
-	if s.before != h.change.MergeBase {
+	head := h.In(h.Head)
+	run := claims.Run{Folders: []string{liveFolder, packform.Root}}
+	if s.before != h.MergeBase {
 		run.Follows = s.before.Commit
 	}
 
@@ -104,6 +111,5 @@ func (h *history) readRun(s span) claims.Run {
 		run.ReviewedAt = h.reviewedAt(s, run, log)
 	}
 	run.Unreadable = slices.Concat(head.Unreadable, now.Unreadable)
-	h.err = cmp.Or(h.err, head.Err, now.Err, before.Err)
 	return run
 }

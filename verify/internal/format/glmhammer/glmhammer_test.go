@@ -2,6 +2,8 @@ package glmhammer
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -10,6 +12,7 @@ import (
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
@@ -32,7 +35,7 @@ func runWith(t *testing.T, files map[string]string) claims.Run {
 	defer repo.Close()
 	c, err := repo.Change(t.Context(), change.Range{Base: scenario.Base, Head: scenario.Head})
 	scenariotest.Must(t, err)
-	found, err := Read(c)
+	found, err := read(format.Input{Change: c, IsCode: isCode})
 	scenariotest.Must(t, err)
 	if len(found.Runs) != 1 {
 		t.Fatalf("got %d runs, want 1", len(found.Runs))
@@ -105,7 +108,7 @@ func TestRootHoldsNoProgram(t *testing.T) {
 		".glm-hammer/package.json":                         false,
 		"src/.glm-hammer/state.json":                       false,
 	} {
-		if got := liveRoot.holds(file); got != want {
+		if got := newHistory(format.Input{IsCode: isCode}).holds(file); got != want {
 			t.Errorf("holds(%q) = %t", file, got)
 		}
 	}
@@ -135,4 +138,8 @@ func TestTheHarnessOwnSealKeyWins(t *testing.T) {
 			t.Fatalf("the %s key won", got)
 		}
 	}
+}
+
+func isCode(file string) bool {
+	return slices.Contains([]string{".go", ".js", ".py", ".sh"}, path.Ext(file))
 }

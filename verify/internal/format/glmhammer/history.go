@@ -1,7 +1,6 @@
 package glmhammer
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,14 +11,16 @@ import (
 // history is a root through the commits of a change. The harness clears nothing and reuses its file names, so only
 // history tells one run from another.
 type history struct {
-	change *change.Change
-	root   root
+	*format.Reading
+	root root
 	// left is empty unless the run is being packed.
 	left leftovers
 	// plans has those of the head that were read, by path.
 	plans map[string]parsedPlan
-	// err is the repository's first fault.
-	err error
+}
+
+func newHistory(in format.Input) *history {
+	return &history{Reading: &format.Reading{Input: in}, root: liveRoot, plans: map[string]parsedPlan{}}
 }
 
 // span is the part of the history in which the root held one plan's run.
@@ -33,7 +34,7 @@ type span struct {
 
 // spans finds the run that the head holds, and before it the runs that it wrote over.
 func (h *history) spans(added []string) []span {
-	if !slices.ContainsFunc(h.change.Files, h.writesEvidence) {
+	if !slices.ContainsFunc(h.Files, h.writesEvidence) {
 		return nil
 	}
 	current, found := h.planAtHead(added)
@@ -41,13 +42,13 @@ func (h *history) spans(added []string) []span {
 		return nil
 	}
 	var spans []span
-	before, start := h.change.MergeBase, 0
+	before, start := h.MergeBase, 0
 	for _, end := range h.earlierRuns(added, current) {
-		tree := h.change.Commits[end.commit].Tree
-		spans = append(spans, span{end.plan, tree, before, h.change.Commits[start : end.commit+1]})
+		tree := h.Commits[end.commit].Tree
+		spans = append(spans, span{end.plan, tree, before, h.Commits[start : end.commit+1]})
 		before, start = tree, end.commit+1
 	}
-	return append(spans, span{current, h.change.Head, before, h.change.Commits[start:]})
+	return append(spans, span{current, h.Head, before, h.Commits[start:]})
 }
 
 // writesEvidence is false for a deletion, since clearing away old evidence is no run, and for the files of the
@@ -56,15 +57,14 @@ func (h *history) writesEvidence(file change.File) bool {
 	name, below := h.root.nameOf(file.Path)
 	isRunFile := slices.Contains([]string{stateFile, ledgerFile, journalFile}, name) || isReceipt(name)
 	isLink := file.New.Kind == change.Link && (below || file.Path == string(h.root))
-	return file.Status != change.Deleted && (below && isRunFile && h.root.holds(file.Path) || isLink)
+	return file.Status != change.Deleted && (below && isRunFile && h.holds(file.Path) || isLink)
 }
 
 // planAtHead says whose evidence the head holds: the plan that the state names, or else the newest one added.
 func (h *history) planAtHead(added []string) (plan string, found bool) {
-	now, base := h.open(h.change.Head), h.open(h.change.MergeBase)
+	now, base := h.open(h.Head), h.open(h.MergeBase)
 	named := planPath(now.state().Plan)
 	committed := named != "" && now.Entry(named).Kind != change.Absent
-	h.err = cmp.Or(h.err, now.Err, base.Err)
 
 	if i := slices.IndexFunc(added, func(plan string) bool { return sameFile(plan, named) }); i >= 0 {
 		return added[i], true
@@ -92,23 +92,16 @@ func (h *history) earlierRuns(added []string, current string) []runEnd {
 	if len(others) == 0 {
 		return nil
 	}
-	lastNamed := map[string]int{}
-	for i, commit := range h.change.Commits {
-		if !slices.ContainsFunc(commit.Paths, h.root.holds) {
+	var ends []runEnd
+	for i, commit := range h.Commits {
+		if !slices.ContainsFunc(commit.Paths, h.holds) {
 			continue
 		}
 		var state runState
-		files := format.Files{Tree: commit.Tree}
-		decode(&files, string(h.root)+"/"+stateFile, &state)
-		h.err = cmp.Or(h.err, files.Err)
+		decode(h.In(commit.Tree), string(h.root)+"/"+stateFile, &state)
 		if plan, isOther := others[strings.ToLower(planPath(state.Plan))]; isOther {
-			lastNamed[plan] = i
+			ends = append(slices.DeleteFunc(ends, func(end runEnd) bool { return end.plan == plan }), runEnd{plan, i})
 		}
 	}
-	var ends []runEnd
-	for plan, commit := range lastNamed {
-		ends = append(ends, runEnd{plan, commit})
-	}
-	slices.SortFunc(ends, func(a, b runEnd) int { return a.commit - b.commit })
 	return ends
 }

@@ -2,10 +2,10 @@ package glmhammer
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/format"
 )
 
 type event struct {
@@ -27,7 +27,7 @@ func (f *folder) parseJournal(lines []logLine) (events []event) {
 		if json.Unmarshal([]byte(line.text), &e) == nil && e.Type != "" {
 			events = append(events, e)
 		} else if !line.torn {
-			f.Refuse(line.place, fmt.Sprintf("the line %.60q is not a journal event", line.text))
+			f.Refuse(line.place, "the line %.60q is not a journal event", line.text)
 			return nil
 		}
 	}
@@ -62,8 +62,7 @@ func (l dispatchLog) unfinished(state runState) []claims.Statement {
 	if last.Type != "RUN_ENDED_UNVERIFIED" || resumed {
 		return nil
 	}
-	text := fmt.Sprintf("the run's journal ends with %q: its user ended it without verification", last.Type)
-	return []claims.Statement{{Text: text, Place: last.place}}
+	return []claims.Statement{format.Say(last.place, "the run's journal ends with %q: its user ended it without verification", last.Type)}
 }
 
 // reviewedHead is the commit that was checked out for the last reviews. It is empty if two reviews saw different

@@ -3,13 +3,12 @@ package glmhammer
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 )
 
 // maxJSON is the size of a state or a seal.
@@ -32,7 +31,7 @@ func (f jsonFile) placeOf(key string) claims.Place {
 func decode[T any](files *format.Files, path string, into *T) jsonFile {
 	data, ok := files.Merged(path)
 	if len(data) > maxJSON {
-		files.Refuse(claims.Place{Path: path}, fmt.Sprintf("it is larger than the limit of %d MiB", maxJSON>>20))
+		files.Refuse(claims.Place{Path: path}, "it is larger than the limit of %d MiB", maxJSON>>20)
 		return jsonFile{path: path}
 	}
 	file := jsonFile{path, markdown.Text(data)}
@@ -46,7 +45,7 @@ func (f jsonFile) decode(files *format.Files, into any) {
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal([]byte(f.text), into); errors.As(err, &syntax) {
 		line := strings.Count(f.text[:syntax.Offset], "\n") + 1
-		files.Refuse(claims.Place{Path: f.path, Line: line}, "it is not JSON: "+pack.NameLimit(syntax).Error())
+		files.Refuse(claims.Place{Path: f.path, Line: line}, "it is not JSON: %v", packform.NameLimit(syntax))
 	} else if !strings.HasPrefix(strings.TrimSpace(f.text), "{") {
 		files.Refuse(claims.Place{Path: f.path}, "it is not a JSON object")
 	}

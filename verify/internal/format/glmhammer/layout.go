@@ -6,19 +6,17 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // root is a folder that holds a run's files.
 type root string
 
-// liveRoot is where the harness itself writes.
-const liveRoot root = ".glm-hammer"
-
 const (
-	docsFolder  = "docs/glm-hammer/"
-	plansFolder = docsFolder + "plans"
+	// liveFolder is where the harness itself writes.
+	liveFolder       = ".glm-hammer"
+	liveRoot    root = liveFolder
+	docsFolder       = "docs/glm-hammer/"
+	plansFolder      = docsFolder + "plans"
 )
 
 // Names below a root.
@@ -40,10 +38,13 @@ var ownFiles = []string{
 	"evidence/**/*.{md,txt,log,json,png,jpg,jpeg}",
 }
 
-func (r root) holds(file string) bool {
+func (h *history) holds(file string) bool { return h.root.names(file) && !h.IsCode(file) }
+
+// names says whether a path is named like one of the harness's own files below the root.
+func (r root) names(file string) bool {
 	name, below := r.nameOf(file)
 	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }
-	return below && slices.ContainsFunc(ownFiles, matches) && !project.IsCode(file)
+	return below && slices.ContainsFunc(ownFiles, matches)
 }
 
 // nameOf gives a path's name below the root, in lower case, as the harness's logs write it.

@@ -1,7 +1,6 @@
 package glmhammer
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -12,7 +11,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 )
 
 // leftovers are what earlier runs left in a folder that git never saw.
@@ -27,7 +26,7 @@ func (h *history) openBefore(tree *change.Tree) *folder {
 	before := h.open(tree)
 	before.leftLines = h.left.lines
 	if len(h.left.files) > 0 {
-		now := h.open(h.change.Head)
+		now := h.open(h.Head)
 		for name := range h.left.files {
 			before.entries[name] = now.entries[name]
 		}
@@ -37,18 +36,19 @@ func (h *history) openBefore(tree *change.Tree) *folder {
 
 func (h *history) findLeftovers(now *folder, plan string, state runState, local format.Local) leftovers {
 	left := leftovers{map[string]string{}, map[string]bool{}}
+	base := h.open(h.MergeBase)
 	packedAs := h.readOtherPacks(plan, local.Packs, left.lines)
-	earlierPlans := now.seals().strayRuns(h.open(h.change.MergeBase).seals(), plan)
+	earlierPlans := now.seals().strayRuns(base.seals(), plan)
 	var began time.Time
 	ledgerTells := false
 	if earlierPlans > 0 {
 		began = h.began(now, plan, local)
-		ledgerTells = h.disownLedger(now, began, earlierPlans, left.lines)
-		h.disownJournal(now, plan, state, left.lines)
+		ledgerTells = disownLedger(now, base, began, earlierPlans, left.lines)
+		disownJournal(now, base, plan, state, left.lines)
 	}
-	all := readLog(now, h.open(h.change.MergeBase), state)
+	all := readLog(now, base, state)
 	h.left = left
-	own := readLog(now, h.openBefore(h.change.MergeBase), state)
+	own := readLog(now, h.openBefore(h.MergeBase), state)
 	for name, entry := range now.entries {
 		if !isReceipt(name) {
 			continue
@@ -58,7 +58,7 @@ func (h *history) findLeftovers(now *folder, plan string, state runState, local 
 		_, ownLogged := own.latest[name]
 		modified := local.Modified(entry.Path)
 		// The same commands can print the same record again.
-		switch folder := packedAs[pack.Digest(data)]; {
+		switch folder := packedAs[packform.Digest(data)]; {
 		case folder != "" && name != recordFile:
 			left.files[name] = fmt.Sprintf("it is packed in %q", folder)
 		case ownLogged && (ledgerTells || state.RunID != "" && own.latest[name].digest != ""):
@@ -72,23 +72,21 @@ func (h *history) findLeftovers(now *folder, plan string, state runState, local 
 }
 
 // readOtherPacks returns the folder of every file of other plans' packs, by digest, and notes their log lines.
-func (h *history) readOtherPacks(plan string, packs []pack.Stored, lines map[string]bool) map[string]string {
+func (h *history) readOtherPacks(plan string, packs []packform.Stored, lines map[string]bool) map[string]string {
 	packedAs := map[string]string{}
 	for _, other := range packs {
-		if other.Folder == pack.Folder(plan) {
+		if other.Folder == packform.Folder(plan) {
 			continue
 		}
 		for _, digest := range other.Manifest.Files {
 			packedAs[digest] = other.Folder
 		}
-		files := format.Files{Tree: other.Tree}
 		for _, log := range []string{ledgerFile, journalFile} {
-			data, _ := files.Bytes(other.Folder + "/" + log)
+			data, _ := h.In(other.Tree).Bytes(other.Folder + "/" + log)
 			for line := range strings.Lines(markdown.Text(data)) {
 				lines[strings.TrimSpace(line)] = true
 			}
 		}
-		h.err = cmp.Or(h.err, files.Err)
 	}
 	return packedAs
 }
@@ -96,11 +94,8 @@ func (h *history) readOtherPacks(plan string, packs []pack.Stored, lines map[str
 // began is a time before which the plan did not exist, or the zero time. The seal and the plan are written anew with
 // every edit, so their dates say nothing of a plan that shows edits made during the work.
 func (h *history) began(now *folder, plan string, local format.Local) time.Time {
-	files := format.Files{Tree: h.change.Head}
-	read := h.plan(plan)
-	text, _ := files.Bytes(plan)
-	h.err = cmp.Or(h.err, files.Err)
-	if len(read.Amendments) > 0 || strings.Contains(strings.ToLower(string(text)), "- [x]") {
+	text, _ := h.In(h.Head).Bytes(plan)
+	if len(h.plan(plan).Amendments) > 0 || strings.Contains(strings.ToLower(string(text)), "- [x]") {
 		day, err := time.Parse(time.DateOnly, fmt.Sprintf("%.10s", path.Base(plan)))
 		if err != nil || day.After(local.Modified(plan)) {
 			return time.Time{}
@@ -114,8 +109,7 @@ func (h *history) began(now *folder, plan string, local format.Local) time.Time 
 // disownLedger notes the ledger lines of runs that were never packed. The ledger names no run, so one is taken to end where
 // work on a plan or a task follows final reviews that are older than this plan. It says whether it found the end of
 // every earlier run.
-func (h *history) disownLedger(now *folder, began time.Time, earlierPlans int, lines map[string]bool) bool {
-	before := h.open(h.change.MergeBase)
+func disownLedger(now, before *folder, began time.Time, earlierPlans int, lines map[string]bool) bool {
 	dispatches, _ := readLedger(now, before)
 	firstOwn := 0
 	for i := 1; i < len(dispatches) && earlierPlans > 0; i++ {
@@ -135,8 +129,7 @@ func (h *history) disownLedger(now *folder, began time.Time, earlierPlans int, l
 }
 
 // disownJournal notes the whole journal if the run was never armed.
-func (h *history) disownJournal(now *folder, plan string, state runState, lines map[string]bool) {
-	before := h.open(h.change.MergeBase)
+func disownJournal(now, before *folder, plan string, state runState, lines map[string]bool) {
 	text, _ := now.Bytes(plan)
 	digests := append(claims.Digests(text), now.seals().byPlan[sealKey(plan)].digest())
 	namesPlan := func(e event) bool {

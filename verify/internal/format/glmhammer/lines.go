@@ -1,7 +1,6 @@
 package glmhammer
 
 import (
-	"fmt"
 	"iter"
 	"strings"
 
@@ -33,7 +32,7 @@ func newLines(now, before *folder, name string) (lines []logLine, kept int) {
 			earlier[line.text]--
 			kept++
 		case len(lines) == maxLogLines:
-			now.Refuse(line.place, fmt.Sprintf("the run adds more than the limit of %d lines to it", maxLogLines))
+			now.Refuse(line.place, "the run adds more than the limit of %d lines to it", maxLogLines)
 			return nil, 0
 		default:
 			lines = append(lines, line)

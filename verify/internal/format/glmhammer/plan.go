@@ -1,7 +1,6 @@
 package glmhammer
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,12 +8,11 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/plan"
-	"github.com/proofmark/proofmark/verify/internal/format"
 )
 
 // Plan reads a plan that is in one of the harness's folders.
 func Plan(file string, data []byte) (read claims.Plan, recognised bool, err error) {
-	if !strings.Contains(file, docsFolder) && !strings.Contains(file, LiveFolder+"/") {
+	if !strings.Contains(file, docsFolder) && !strings.Contains(file, liveFolder+"/") {
 		return claims.Plan{}, false, nil
 	}
 	read, err = plan.Parse(file, data)
@@ -31,9 +29,9 @@ type parsedPlan struct {
 func (h *history) plan(file string) parsedPlan {
 	read, known := h.plans[file]
 	if !known {
-		files := format.Files{Tree: h.change.Head}
+		files := h.In(h.Head)
 		read.Plan, read.isNotes = files.Plan(file, plan.Parse)
-		read.unreadable, h.err = slices.Clip(files.Unreadable), cmp.Or(h.err, files.Err)
+		read.unreadable = slices.Clip(files.Unreadable)
 		h.plans[file] = read
 	}
 	return read
@@ -42,7 +40,7 @@ func (h *history) plan(file string) parsedPlan {
 // addedPlans leaves out notes, which share the plans' folder.
 func (h *history) addedPlans() []string {
 	var plans []string
-	for _, file := range h.change.Files {
+	for _, file := range h.Files {
 		// Git can take a new plan for a rename of a similar one that the change deletes.
 		isNew := file.Status == change.Added || file.Status == change.Renamed && file.Old.ID != file.New.ID
 		if !isNew || !sameFile(path.Dir(file.Path), plansFolder) || !isMarkdown(file.Path) {

@@ -1,12 +1,10 @@
 package glmhammer
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
@@ -44,9 +42,7 @@ func (h *history) firstWritten(commits []change.Commit, r claims.Receipt) int {
 		if !slices.Contains(commit.Paths, r.Path) {
 			return false
 		}
-		files := format.Files{Tree: commit.Tree}
-		data, ok := files.Bytes(r.Path)
-		h.err = cmp.Or(h.err, files.Err)
+		data, ok := h.In(commit.Tree).Bytes(r.Path)
 		return ok && claims.Wording(markdown.Text(data)) == wording
 	})
 }
@@ -69,7 +65,7 @@ func (h *history) holdsEveryTask(commits []change.Commit, plan claims.Plan) bool
 		}
 	}
 	planned := false
-	for _, file := range h.change.Files {
+	for _, file := range h.Files {
 		if committed[file.Path] < owed[file.Path] {
 			return false
 		}

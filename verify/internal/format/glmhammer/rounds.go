@@ -1,7 +1,6 @@
 package glmhammer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -58,9 +57,7 @@ func (h *history) lastRound(s span, now, before *folder, log dispatchLog) int {
 	for _, commit := range s.commits {
 		for _, file := range commit.Paths {
 			if name, below := h.root.nameOf(file); below && roundOf(name) > 0 {
-				entry, err := commit.Tree.Entry(file)
-				h.err = cmp.Or(h.err, err)
-				consider(name, entry)
+				consider(name, h.In(commit.Tree).Entry(file))
 			}
 		}
 	}

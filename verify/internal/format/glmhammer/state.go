@@ -1,11 +1,11 @@
 package glmhammer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/format"
 )
 
 // runState is what the run says of itself. Its counters are left out: the agent sets them, and they lag.
@@ -39,18 +39,15 @@ var stoppedStatuses = map[string]string{
 
 func (s runState) unfinished() []claims.Statement {
 	var said []claims.Statement
-	say := func(key, format string, args ...any) {
-		said = append(said, claims.Statement{Text: fmt.Sprintf(format, args...), Place: s.source.placeOf(key)})
-	}
 	status := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(s.Status))
 	if meaning, stopped := stoppedStatuses[status]; stopped {
-		say("status", "the run's status is %q: %s", s.Status, meaning)
+		said = append(said, format.Say(s.source.placeOf("status"), "the run's status is %q: %s", s.Status, meaning))
 	} else if strings.EqualFold(s.Verification, "unverified") {
-		say("verification", "the run's verification is %q", s.Verification)
+		said = append(said, format.Say(s.source.placeOf("verification"), "the run's verification is %q", s.Verification))
 	}
 	for _, review := range [][2]string{{"security", s.Reviews.Security}, {"qa", s.Reviews.QA}} {
 		if slices.Contains([]string{"fail", "failed"}, strings.ToLower(review[1])) {
-			say(review[0], "the run records its %s review as %q", review[0], review[1])
+			said = append(said, format.Say(s.source.placeOf(review[0]), "the run records its %s review as %q", review[0], review[1]))
 		}
 	}
 	return said

@@ -8,14 +8,14 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 )
 
-// Unpacked names a file of the work tree's run that the head has neither packed nor committed as it is, or nothing.
-// A run is another branch's if the work tree lacks its plan, and finished business if the base has the plan.
-func Unpacked(work fs.FS, head, mergeBase *change.Tree) string {
+// unpacked takes a run for another branch's if the work tree lacks its plan, and for finished business if the base
+// has the plan.
+func unpacked(work fs.FS, head, mergeBase *change.Tree) string {
 	var state struct{ Plan string }
-	data, _ := fs.ReadFile(work, LiveFolder+"/"+stateFile)
+	data, _ := fs.ReadFile(work, liveFolder+"/"+stateFile)
 	if json.Unmarshal([]byte(markdown.Text(data)), &state) != nil {
 		return ""
 	}
@@ -23,22 +23,22 @@ func Unpacked(work fs.FS, head, mergeBase *change.Tree) string {
 	if _, err := fs.Stat(work, plan); err != nil {
 		return ""
 	}
-	folder := pack.Folder(plan)
-	packed, _ := head.Read(folder + "/" + pack.ManifestName)
-	manifest, err := pack.Parse(packed)
+	folder := packform.Folder(plan)
+	packed, _ := head.Read(folder + "/" + packform.ManifestName)
+	manifest, err := packform.Parse(packed)
 	if err != nil {
-		if entry, _ := head.Entry(LiveFolder + "/" + stateFile); entry.IsFile() {
+		if entry, _ := head.Entry(liveFolder + "/" + stateFile); entry.IsFile() {
 			return "" // Git tracks the folder, so its status tells.
 		}
 		if entry, _ := mergeBase.Entry(plan); entry.IsFile() {
 			return ""
 		}
-		return LiveFolder + "/" + stateFile
+		return liveFolder + "/" + stateFile
 	}
 	for _, name := range slices.Sorted(maps.Keys(manifest.Files)) {
-		live, err := fs.ReadFile(work, LiveFolder+"/"+name)
-		if err == nil && isReceipt(name) && pack.Digest(live) != manifest.Files[name] {
-			return LiveFolder + "/" + name
+		live, err := fs.ReadFile(work, liveFolder+"/"+name)
+		if err == nil && isReceipt(name) && packform.Digest(live) != manifest.Files[name] {
+			return liveFolder + "/" + name
 		}
 	}
 	return ""

@@ -19,45 +19,48 @@ import (
 )
 
 const (
-	name = "gm"
 	// evidence leaves out whatever a program could be, or could be configured by.
 	evidence = ".gm/{prd.yml,mutables.yml,**/*.md,**/*.jsonl,**/*.log}"
 	// maxTitle is in characters: a row's text can be a page long.
 	maxTitle = 120
 )
 
-// Read finds the one run that a change's rows make up.
-func Read(c *change.Change) (format.Found, error) {
+// Format is gm's.
+var Format = format.Format{Name: "gm", Signs: []string{".gm"}, Committed: []string{prd.path, mutables.path}, Read: readRun, Plan: Plan}
+
+// readRun finds the one run that a change's rows make up.
+func readRun(in format.Input) (format.Found, error) {
 	programs := map[string]bool{}
-	for _, file := range c.Files {
+	for _, file := range in.Files {
 		programs[file.Path] = file.New.Kind == change.Executable
 	}
 	found := format.Found{IsEvidence: func(file string) bool { return !programs[file] && doublestar.MatchUnvalidated(evidence, file) }}
 
-	if err := format.CheckVolume(c, name, maxVersions, func(file string) bool { return file == prd.path || file == mutables.path }); err != nil {
+	if err := format.CheckVolume(in.Change, maxVersions, func(file string) bool { return file == prd.path || file == mutables.path }); err != nil {
 		return found, err
 	}
-	work, assumed := follow(c, prd), follow(c, mutables)
-	run := claims.Run{Harness: name, Plan: claims.Plan{Path: prd.path}, Flaws: work.reused()}
-	listed := addTasks(&run, work)
+	r, run := &format.Reading{Input: in}, claims.Run{Plan: claims.Plan{Path: prd.path}}
+	head, files := r.In(in.Head), cited.In(in.Change)
+	work, assumed := follow(r, prd, &run, files), follow(r, mutables, &run, files)
+	work.checkReuse()
+	listed := work.addTasks()
 	if len(listed) > maxRows {
 		return found, tooManyRows(prd)
 	}
-	files := cited.In(c)
-	plan, err := c.Head.Entry(prd.path)
-	folder, folderErr := c.Head.Entry(path.Dir(prd.path))
-	aside, asideErr := work.elsewhere(files, found.IsEvidence)
-	if err := errors.Join(err, folderErr, asideErr, work.err, assumed.err, work.state(&run, files, listed), assumed.state(&run, files, nil)); err != nil {
-		return found, fmt.Errorf("reading gm's rows: %w", err)
+	work.check(listed)
+	assumed.check(nil)
+	work.checkRelevance(found.IsEvidence)
+	plan, folder := head.Entry(prd.path), head.Entry(path.Dir(prd.path))
+	if r.Err != nil {
+		return found, fmt.Errorf("reading gm's rows: %w", r.Err)
 	}
 	// A commit message speaks for rows that no commit shows only in a repository that has gm's folder.
 	hasRows := len(work.own)+len(assumed.own)+len(run.Unreadable) > 0
 	if !hasRows && (len(listed) == 0 || folder.Kind != change.Folder) {
 		return found, nil
 	}
-	run.Flaws = append(run.Flaws, aside...)
 	// The file can be ignored or deleted, and then there is only the folder to point at.
-	if !plan.IsFile() || work.head.refused != nil {
+	if !plan.IsFile() || work.now.refused != nil {
 		run.Plan.Path = path.Dir(prd.path)
 	}
 	worked := slices.ContainsFunc(work.own, func(s sighting) bool { return s.closed || !s.external })
@@ -69,9 +72,9 @@ func Read(c *change.Change) (format.Found, error) {
 }
 
 // addTasks makes a task of each of the change's rows, and returns the ids that only commit messages call resolved.
-func addTasks(run *claims.Run, work *history) map[string]bool {
-	tasks := map[string]sighting{}
-	for _, s := range work.own {
+func (h *history) addTasks() map[string]bool {
+	run, tasks := h.run, map[string]sighting{}
+	for _, s := range h.own {
 		tasks[s.id] = s
 		run.Plan.Tasks = append(run.Plan.Tasks, s.task())
 		if s.closed && s.witness != "" {
@@ -80,10 +83,10 @@ func addTasks(run *claims.Run, work *history) map[string]bool {
 	}
 	var ids []string
 	listed := map[string]bool{}
-	for _, commit := range work.change.Commits {
+	for _, commit := range h.Commits {
 		for _, r := range resolvedIn(commit.Message) {
 			s, isTask := tasks[r.id]
-			if listed[r.id] || s.closed || !isTask && work.base.byID[r.id].closed {
+			if listed[r.id] || s.closed || !isTask && h.base.byID[r.id].closed {
 				continue
 			}
 			listed[r.id], ids = true, append(ids, r.id)
@@ -93,7 +96,7 @@ func addTasks(run *claims.Run, work *history) map[string]bool {
 		}
 	}
 	if len(ids) > 0 {
-		run.Flaws = append(run.Flaws, unwitnessed(ids))
+		h.unwitnessed(ids)
 	}
 	return listed
 }
@@ -104,10 +107,8 @@ func (r row) task() claims.Task {
 
 // receipt stands for a closed row's witness, without its text.
 func (r row) receipt() claims.Receipt {
-	return claims.Receipt{Role: "witness", Duty: claims.JudgesTask, Task: r.id, Path: prd.path, Body: claims.Body{
-		Verdict: claims.Verdict{Word: strings.ToUpper(r.status), Good: true, Line: r.line},
-		Checks:  []claims.Check{{Number: 1, Answer: claims.Yes, Basis: "withheld", Line: r.line}},
-	}}
+	body := format.OneCheck(claims.Verdict{Word: strings.ToUpper(r.status), Good: true, Line: r.line}, "withheld", "")
+	return claims.Receipt{Role: "witness", Duty: claims.JudgesTask, Task: r.id, Path: prd.path, Body: body}
 }
 
 // Plan reads a prd.yml as a plan whose tasks are its rows. It does not recognise a file of any other name.

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
+	"github.com/proofmark/proofmark/verify/internal/observe/cited"
 )
 
 // version is one content of a ledger.
@@ -37,23 +37,28 @@ type sighting struct {
 
 // history is one ledger, followed through a change.
 type history struct {
+	*format.Reading
 	ledger
-	base, head *version
+	// run takes what is found, and cited looks up the files that witnesses name.
+	run       *claims.Run
+	cited     *cited.Files
+	base, now *version
 	// own are the rows that the change added, edited, or deleted while open, by first appearance.
 	own []sighting
 	// broken is the first commit whose version cannot be read, if any.
 	broken string
 
-	change *change.Change
 	trees  map[string]*change.Tree
 	parsed map[change.Entry]*version
 	latest *version
-	err    error
 }
 
-func follow(c *change.Change, l ledger) *history {
-	h := &history{ledger: l, change: c, trees: map[string]*change.Tree{c.MergeBase.Commit: c.MergeBase}, parsed: map[change.Entry]*version{}}
-	h.base, h.head = h.at(c.MergeBase), h.at(c.Head)
+func follow(reading *format.Reading, l ledger, run *claims.Run, files *cited.Files) *history {
+	h := &history{
+		Reading: reading, ledger: l, run: run, cited: files,
+		trees: map[string]*change.Tree{reading.MergeBase.Commit: reading.MergeBase}, parsed: map[change.Entry]*version{},
+	}
+	h.base, h.now = h.at(h.MergeBase), h.at(h.Head)
 	var order []string
 	last := map[string]sighting{}
 	see := func(r row, commit string) {
@@ -63,16 +68,16 @@ func follow(c *change.Change, l ledger) *history {
 		last[r.id] = sighting{r, commit}
 	}
 	for _, r := range h.base.rows {
-		see(r, c.MergeBase.Commit)
+		see(r, h.MergeBase.Commit)
 	}
 	inherited := len(order)
-	for _, commit := range c.Commits {
+	for _, commit := range h.Commits {
 		h.trees[commit.ID] = commit.Tree
 		for _, r := range h.written(commit) {
 			see(r, commit.ID)
 		}
 		if len(order)-inherited > maxRows {
-			h.err = cmp.Or(h.err, tooManyRows(l))
+			h.Fail(tooManyRows(l))
 			return h
 		}
 	}
@@ -85,13 +90,12 @@ func follow(c *change.Change, l ledger) *history {
 }
 
 func tooManyRows(l ledger) error {
-	text := fmt.Sprintf("the commits have more than the limit of %d rows in all", maxRows)
-	return &format.Excess{Harness: name, Statement: claims.Statement{Text: text, Place: claims.Place{Path: l.path}}}
+	return &format.Excess{Statement: format.Say(claims.Place{Path: l.path}, "the commits have more than the limit of %d rows in all", maxRows)}
 }
 
 // settle gives a row its state at the head, and says whether that is the change's doing.
 func (h *history) settle(s sighting) (settled sighting, own bool) {
-	if r, kept := h.head.byID[s.id]; kept {
+	if r, kept := h.now.byID[s.id]; kept {
 		return sighting{row: r}, !h.base.holds(r)
 	}
 	s.line = 0
@@ -99,7 +103,7 @@ func (h *history) settle(s sighting) (settled sighting, own bool) {
 		return s, !h.base.holds(s.row)
 	}
 	// A head that cannot be read may well hold the row, closed.
-	return s, h.head.refused == nil
+	return s, h.now.refused == nil
 }
 
 // written are the rows of a commit that none of its parents had, which leaves out what a merge brought.
@@ -122,9 +126,9 @@ func (h *history) written(commit change.Commit) []row {
 
 func (h *history) atCommit(id string) *version {
 	if h.trees[id] == nil {
-		tree, err := h.change.Repo.Resolve(context.Background(), id)
+		tree, err := h.Repo.Resolve(context.Background(), id)
 		if err != nil {
-			h.err = cmp.Or(h.err, err)
+			h.Fail(err)
 			return &version{}
 		}
 		h.trees[id] = tree
@@ -137,7 +141,7 @@ const keptVersions = 4
 
 // at parses a content again only if others have pushed it out.
 func (h *history) at(tree *change.Tree) *version {
-	files := format.Files{Tree: tree}
+	files := h.In(tree)
 	entry := files.Entry(h.path)
 	if h.parsed[entry] == nil {
 		v := &version{byID: map[string]row{}}
@@ -151,10 +155,9 @@ func (h *history) at(tree *change.Tree) *version {
 			v.byID[r.id] = r
 		}
 		if len(h.parsed) >= keptVersions {
-			maps.DeleteFunc(h.parsed, func(_ change.Entry, old *version) bool { return old != h.base && old != h.head && old != h.latest })
+			maps.DeleteFunc(h.parsed, func(_ change.Entry, old *version) bool { return old != h.base && old != h.now && old != h.latest })
 		}
 		h.parsed[entry], h.latest = v, v
 	}
-	h.err = cmp.Or(h.err, files.Err)
 	return h.parsed[entry]
 }

@@ -28,13 +28,11 @@ func resolvedIn(message string) []row {
 }
 
 // unwitnessed is one flaw for the rows that only a commit message calls resolved, as all do where git ignores the file.
-func unwitnessed(ids []string) claims.Flaw {
-	text := fmt.Sprintf("only a commit message says that row %.80q is resolved, so its witness is unchecked", ids[0])
+func (h *history) unwitnessed(ids []string) {
+	flaw := h.flaw(0, claims.Absent, "Have git track "+h.path+", and commit each row closed before gm deletes it.",
+		"only a commit message says that row %.80q is resolved, so its witness is unchecked", ids[0])
+	flaw.Doubtful = true
 	if len(ids) > 1 {
-		text += fmt.Sprintf(" (one of %d)", len(ids))
-	}
-	return claims.Flaw{
-		Kind: claims.Absent, Doubtful: true, Statement: claims.Statement{Text: text, Place: claims.Place{Path: prd.path}},
-		Remedy: "Have git track " + prd.path + ", and commit each row closed before gm deletes it.",
+		flaw.Text += fmt.Sprintf(" (one of %d)", len(ids))
 	}
 }

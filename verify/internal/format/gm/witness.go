@@ -2,7 +2,6 @@ package gm
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -12,8 +11,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/receipt"
-	"github.com/proofmark/proofmark/verify/internal/observe/cited"
-	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // minDistinct is the length in bytes from which gm itself refuses a witness that another row has.
@@ -37,30 +34,29 @@ func citations(witness string) []claims.Citation {
 	return found
 }
 
-// miscited states the worst of a witness's citations. It names a file only as the repository does.
-func (h *history) miscited(s sighting, files *cited.Files) ([]claims.Flaw, error) {
+// checkCitations states the worst of a witness's citations. It names a file only as the repository does.
+func (h *history) checkCitations(s sighting) {
 	unknown := 0
 	for _, c := range citations(s.witness) {
-		file, err := files.Find(c)
+		file, err := h.cited.Find(c)
+		h.Fail(err)
 		switch {
-		case err != nil:
-			return nil, err
 		case file.HasLine:
 		case file.Path != "":
-			return h.flaw(s, claims.Miscited, witnessRemedy, "has a witness that cites a line past the end of %q, in every commit", file.Path), nil
-		case project.IsCode(c.Path) && !strings.HasPrefix(c.Path, "/"):
+			h.rowFlaw(s, claims.Miscited, witnessRemedy, "has a witness that cites a line past the end of %q, in every commit", file.Path)
+			return
+		case h.IsCode(c.Path) && !strings.HasPrefix(c.Path, "/"):
 			unknown++
 		}
 	}
-	if unknown == 0 {
-		return nil, nil
+	if unknown > 0 {
+		h.rowFlaw(s, claims.Miscited, "Cite files by their path in this repository, or check by hand those of another.",
+			"has a witness with citations that no commit has (%d)", unknown).Doubtful = true
 	}
-	return doubtful(h.flaw(s, claims.Miscited, "Cite files by their path in this repository, or check by hand those of another.",
-		"has a witness with citations that no commit has (%d)", unknown)), nil
 }
 
-// elsewhere remarks on witnesses that cite files of the repository, when no row names any file that the change touches.
-func (h *history) elsewhere(files *cited.Files, isEvidence func(string) bool) ([]claims.Flaw, error) {
+// checkRelevance remarks on witnesses that cite files of the repository, when no row names any file that the change touches.
+func (h *history) checkRelevance(isEvidence func(string) bool) {
 	named, example := map[string]bool{}, ""
 	for _, s := range h.own {
 		if !s.closed {
@@ -70,47 +66,38 @@ func (h *history) elsewhere(files *cited.Files, isEvidence func(string) bool) ([
 			named[strings.ToLower(name)] = true
 		}
 		for _, c := range citations(s.witness) {
-			file, err := files.Find(c)
-			if err != nil {
-				return nil, err
-			}
+			file, err := h.cited.Find(c)
+			h.Fail(err)
 			example = cmp.Or(example, file.Path)
 		}
 	}
-	work := slices.DeleteFunc(slices.Clone(h.change.Files), func(file change.File) bool { return isEvidence(file.Path) })
-	if example == "" || len(work) == 0 || slices.ContainsFunc(work, func(file change.File) bool {
+	work := slices.DeleteFunc(slices.Clone(h.Files), func(file change.File) bool { return isEvidence(file.Path) })
+	isNamed := func(file change.File) bool {
 		return named[strings.ToLower(path.Base(file.Path))] || named[strings.ToLower(path.Base(file.OldPath))]
-	}) {
-		return nil, nil
 	}
-	return []claims.Flaw{{
-		Kind: claims.Unbacked, Remark: true, Remedy: "Check that the rows are about this change.",
-		Statement: claims.Statement{
-			Text:  fmt.Sprintf("the witnesses cite files such as %q, but no closed row names a file that the change touches", example),
-			Place: claims.Place{Path: h.path},
-		},
-	}}, nil
+	if example != "" && len(work) > 0 && !slices.ContainsFunc(work, isNamed) {
+		h.flaw(0, claims.Unbacked, "Check that the rows are about this change.",
+			"the witnesses cite files such as %q, but no closed row names a file that the change touches", example).Remark = true
+	}
 }
 
-// reused finds the closed rows whose witness an earlier row has, of this change or of the base.
-func (h *history) reused() []claims.Flaw {
+// checkReuse finds the closed rows whose witness an earlier row has, of this change or of the base.
+func (h *history) checkReuse() {
 	first := map[string]string{}
 	for _, r := range h.base.rows {
 		if r.closed {
 			first[claims.Wording(r.witness)] = r.id
 		}
 	}
-	var flaws []claims.Flaw
 	for _, s := range h.own {
 		if !s.closed || len(s.witness) < minDistinct {
 			continue
 		}
 		wording := claims.Wording(s.witness)
 		if other, taken := first[wording]; taken && other != s.id {
-			flaws = append(flaws, h.flaw(s, claims.Reused, witnessRemedy, "has the same witness as row %.80q", other)...)
+			h.rowFlaw(s, claims.Reused, witnessRemedy, "has the same witness as row %.80q", other)
 		} else {
 			first[wording] = s.id
 		}
 	}
-	return flaws
 }

@@ -94,7 +94,8 @@ func (p *phase) checkPaths(task claims.Task, commits []int) {
 
 // checkGrowth finds files that joined the plan after the first task's commit with no deviation to explain them.
 func (p *phase) checkGrowth(began *change.Tree) {
-	before, err := parsePlan(p.plan.Path, p.bytesAt(began, p.plan.Path))
+	data, _ := p.In(began).Bytes(p.plan.Path)
+	before, err := parsePlan(p.plan.Path, data)
 	if err != nil {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
@@ -42,24 +43,15 @@ func (p *phase) readVerifier() {
 	}
 }
 
-func (p *phase) verdictOf(role string, labels ...string) (verdict field, ok bool) {
-	ok = p.load(role, func(_ string, data []byte) error {
-		root, err := markdown.Parse(data)
-		if err == nil {
-			verdict = fieldOf(root, labels...)
-		}
-		return err
-	})
-	return verdict, ok
+func (p *phase) verdictOf(role string, labels ...string) (field, bool) {
+	root, ok := format.Parse(p.head, p.paths[role], markdown.Parse)
+	if !ok {
+		return field{}, false
+	}
+	return fieldOf(root, labels...), true
 }
 
-// addReceipt adds a receipt whose one check is its verdict, since Pantheon fixes no checklist.
 func (p *phase) addReceipt(r claims.Receipt, verdict field, word string, good bool) {
-	check := claims.Check{Number: 1, Answer: claims.No, Basis: verdict.text, Text: verdict.text, Line: verdict.line}
-	if good {
-		check.Answer = claims.Yes
-	}
-	r.Body.Verdict = claims.Verdict{Word: word, Good: good, Line: verdict.line}
-	r.Body.Checks = []claims.Check{check}
+	r.Body = format.OneCheck(claims.Verdict{Word: word, Good: good, Line: verdict.line}, verdict.text, verdict.text)
 	p.run.Receipts = append(p.run.Receipts, r)
 }

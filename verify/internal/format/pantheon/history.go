@@ -8,11 +8,12 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/format"
 )
 
 // history is what all phases ask of the change.
 type history struct {
-	*change.Change
+	*format.Reading
 	isEvidence func(string) bool
 	touched    map[string]bool
 	movedFrom  map[string]string
@@ -28,19 +29,19 @@ const shortHash = 7
 // tag finds the id in "[T-01] text", and in "feat(T-01): text" for a project with its own commit template.
 var tag = regexp.MustCompile(`[\[(]([^\])]+)[\])]`)
 
-func newHistory(c *change.Change, isEvidence func(string) bool) *history {
+func newHistory(in format.Input, isEvidence func(string) bool) *history {
 	h := &history{
-		Change: c, isEvidence: isEvidence, touched: map[string]bool{}, movedFrom: map[string]string{},
+		Reading: &format.Reading{Input: in}, isEvidence: isEvidence, touched: map[string]bool{}, movedFrom: map[string]string{},
 		folders: map[string]bool{}, byBase: map[string][]string{}, byTag: map[string][]int{}, byName: map[string][]int{},
 	}
-	for _, file := range c.Files {
+	for _, file := range in.Files {
 		h.touched[file.Path], h.movedFrom[file.Path] = true, file.OldPath
 		h.byBase[path.Base(file.Path)] = append(h.byBase[path.Base(file.Path)], file.Path)
 		for dir := path.Dir(file.Path); dir != "." && !h.folders[dir]; dir = path.Dir(dir) {
 			h.folders[dir] = true
 		}
 	}
-	for i, commit := range c.Commits {
+	for i, commit := range in.Commits {
 		for _, file := range commit.Paths {
 			h.touched[file] = true
 		}

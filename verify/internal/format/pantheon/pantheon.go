@@ -13,7 +13,14 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/format"
 )
 
-const name = "Pantheon"
+// Format is Pantheon's.
+var Format = format.Format{
+	Name:      "Pantheon",
+	Signs:     []string{path.Dir(configPath), "phases/*/" + auditFile, "phases/*/" + summaryFile},
+	Committed: []string{"phases/01/" + summaryFile},
+	Read:      readPhases,
+	Plan:      Plan,
+}
 
 // The files of a phase, in any letter case.
 const (
@@ -37,8 +44,8 @@ func roleOf(file string) string {
 	return ""
 }
 
-// Read makes a run of each phase whose files the change touches, unless the base had finished it.
-func Read(c *change.Change) (format.Found, error) {
+// readPhases makes a run of each phase whose files the change touches, unless the base had finished it.
+func readPhases(in format.Input) (format.Found, error) {
 	seen, isPhase := map[string]bool{}, map[string]bool{}
 	found := format.Found{IsEvidence: func(file string) bool {
 		dir, isText := path.Dir(file), strings.EqualFold(path.Ext(file), ".md")
@@ -50,46 +57,39 @@ func Read(c *change.Change) (format.Found, error) {
 		}
 		return isPhase[dir] && (roleOf(file) != "" || isText && path.Base(path.Dir(dir)) == "phases")
 	}}
-	work := newHistory(c, found.IsEvidence)
+	work := newHistory(in, found.IsEvidence)
 	var phases []*phase
-	for _, file := range c.Files {
+	for _, file := range in.Files {
 		dir := path.Dir(file.Path)
 		if roleOf(file.Path) == "" || seen[dir] {
 			continue
 		}
 		seen[dir] = true
-		p, err := openPhase(work, dir)
-		if err != nil {
-			return found, err
-		}
-		if p != nil {
+		if p := openPhase(work, dir); p != nil {
 			isPhase[dir], phases = true, append(phases, p)
 		}
 	}
 	isParsed := func(file string) bool { return roleOf(file) != "" && isPhase[path.Dir(file)] }
-	if err := format.CheckVolume(c, name, format.MaxParsed, isParsed); err != nil {
+	if err := format.CheckVolume(in.Change, format.MaxParsed, isParsed); err != nil {
 		return found, err
 	}
 	var plans []string
 	for _, p := range phases {
 		belongs := p.read()
-		if p.head.Err != nil {
-			return found, p.head.Err
-		}
 		if p.run.Unreadable = p.head.Unreadable; belongs {
 			found.Runs, plans = append(found.Runs, p.run), append(plans, p.run.Plan.Path)
 		}
-		if err := format.CheckRuns(name, plans); err != nil {
+		if err := format.CheckRuns(plans); err != nil {
 			return found, err
 		}
 	}
-	return found, nil
+	return found, work.Err
 }
 
 // phase is one folder on its way to being a run.
 type phase struct {
 	*history
-	head format.Files
+	head *format.Files
 	// paths has the folder's files by their roles.
 	paths   map[string]string
 	plan    phasePlan
@@ -100,57 +100,38 @@ type phase struct {
 }
 
 // openPhase returns nil for a folder without a plan in Pantheon's format.
-func openPhase(work *history, dir string) (*phase, error) {
+func openPhase(work *history, dir string) *phase {
 	if dir == "." {
 		dir = ""
 	}
 	entries, err := work.Head.Children(dir)
-	p := &phase{history: work, head: format.Files{Tree: work.Head}, paths: map[string]string{}}
+	work.Fail(err)
+	p := &phase{history: work, head: work.In(work.Head), paths: map[string]string{}}
 	for _, entry := range entries {
 		p.paths[roleOf(entry.Path)] = entry.Path
 	}
-	if err != nil || p.paths[planFile] == "" {
-		return nil, err
+	if p.paths[planFile] == "" {
+		return nil
 	}
 	if data, _ := p.head.Bytes(p.paths[planFile]); !isPlan(data) {
-		return nil, p.head.Err
+		return nil
 	}
-	p.run = claims.Run{Harness: name, Plan: claims.Plan{Path: p.paths[planFile]}}
-	return p, nil
-}
-
-// load hands one of the phase's files to a parser, and reports whether it was there and could be read.
-func (p *phase) load(role string, parse func(file string, data []byte) error) bool {
-	file := p.paths[role]
-	if file == "" {
-		return false
-	}
-	data, ok := p.head.Merged(file)
-	if !ok {
-		return false
-	}
-	err := parse(file, data)
-	if err != nil {
-		p.head.Refuse(claims.Place{Path: file}, err.Error())
-	}
-	return err == nil
+	p.run.Plan.Path = p.paths[planFile]
+	return p
 }
 
 // read fills in the run, and reports whether it belongs to the pull request.
 func (p *phase) read() bool {
-	if !p.load(planFile, func(file string, data []byte) (err error) {
-		p.plan, err = parsePlan(file, data)
-		return err
-	}) {
+	var planned, summarised bool
+	p.plan, planned = format.Parse(p.head, p.paths[planFile], func(data []byte) (phasePlan, error) { return parsePlan(p.paths[planFile], data) })
+	if !planned {
 		return true
 	}
 	if p.paths[summaryFile] == "" && p.plan.isFast() && p.touched[progressPath] && p.head.Entry(progressPath).IsFile() {
 		p.paths[summaryFile] = progressPath
 	}
-	summarised := p.load(summaryFile, func(file string, data []byte) (err error) {
-		p.summary, err = parseSummary(file, data, p.plan)
-		return err
-	})
+	file := p.paths[summaryFile]
+	p.summary, summarised = format.Parse(p.head, file, func(data []byte) (summary, error) { return parseSummary(file, data, p.plan) })
 	p.isPlanned = covering(p.plan.allFiles())
 	p.choosePlan()
 	if len(p.run.Plan.Tasks) == 0 {
@@ -163,7 +144,7 @@ func (p *phase) read() bool {
 		p.readCommits()
 		p.readVerifier()
 		p.run.Plan.Commands = append(p.run.Plan.Commands, p.sensors()...)
-	} else if p.paths[summaryFile] == "" {
+	} else if file == "" {
 		p.run.NoEvidence = fmt.Sprintf("there is no %q beside it", summaryFile)
 	}
 	return true
@@ -193,7 +174,7 @@ func (p *phase) finishedOnBase() map[string]bool {
 	if p.summary.path == "" || p.summary.path == progressPath {
 		return finished
 	}
-	data := p.bytesAt(p.MergeBase, cmp.Or(p.movedFrom[p.summary.path], p.summary.path))
+	data, _ := p.In(p.MergeBase).Bytes(cmp.Or(p.movedFrom[p.summary.path], p.summary.path))
 	before, _ := parseSummary(p.summary.path, data, p.plan) // What cannot be read finished nothing.
 	for id, r := range before.reports {
 		finished[id] = r.finished() && p.summary.reports[id].finished()
@@ -221,16 +202,8 @@ func (p *phase) notBegun() map[string]bool {
 	return waiting
 }
 
-// bytesAt reads an earlier version of a file, for whose faults the pull request does not answer.
-func (p *phase) bytesAt(tree *change.Tree, file string) []byte {
-	files := format.Files{Tree: tree}
-	data, _ := files.Bytes(file)
-	p.head.Err = cmp.Or(p.head.Err, files.Err)
-	return data
-}
-
-func newFlaw(kind claims.FlawKind, place claims.Place, task, format string, args ...any) claims.Flaw {
-	return claims.Flaw{Kind: kind, Task: task, Statement: claims.Statement{Text: fmt.Sprintf(format, args...), Place: place}}
+func newFlaw(kind claims.FlawKind, place claims.Place, task, text string, args ...any) claims.Flaw {
+	return claims.Flaw{Kind: kind, Task: task, Statement: format.Say(place, text, args...)}
 }
 
 func (p *phase) state(flaw claims.Flaw, remedy string) {

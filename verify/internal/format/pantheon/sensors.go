@@ -7,17 +7,15 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
 // sensors are the commands that the head enables, and those that only the base does: a run cannot switch off its own.
 func (p *phase) sensors() []claims.Command {
-	enabled, _ := parseSensors(p.bytesAt(p.MergeBase, configPath)) // The change may be what mends the file.
-	data, _ := p.head.Merged(configPath)
-	now, err := parseSensors(data)
-	if err != nil {
-		p.head.Refuse(claims.Place{Path: configPath}, err.Error())
-	}
+	before, _ := p.In(p.MergeBase).Bytes(configPath)
+	enabled, _ := parseSensors(before) // The change may be what mends the file.
+	now, _ := format.Parse(p.head, configPath, parseSensors)
 	maps.Copy(enabled, now)
 	var commands []claims.Command
 	for _, sensor := range slices.Sorted(maps.Keys(enabled)) {

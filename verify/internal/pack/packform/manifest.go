@@ -1,5 +1,5 @@
-// Package pack is the format of a packed run, and writes one to a work tree. It knows no harness.
-package pack
+// Package packform is the form of a packed run: where it lies, and what its manifest says. It knows no harness.
+package packform
 
 import (
 	"crypto/sha256"
@@ -12,14 +12,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
 
-// Root holds a folder for each packed run, with a file named ManifestName in it.
+// Root holds a folder for each packed run, with files named ManifestName and IgnoreName in it.
 const (
 	Root         = ".proofmark/runs"
 	ManifestName = "manifest.json"
+	IgnoreName   = ".gitignore"
 )
 
 // version is the format that is written. Every earlier one must stay readable.
@@ -89,7 +91,7 @@ func Split(file string) (folder, name string, packed bool) {
 
 // IsOwn says whether a name is one that every pack has, whatever its harness.
 func IsOwn(name string) bool {
-	return name == ManifestName || name == ignoreName
+	return name == ManifestName || name == IgnoreName
 }
 
 // Digest sums up a file's wording, which neither git's line ends nor a formatter changes.
@@ -158,4 +160,34 @@ func (m Manifest) Binding(folder string) *claims.Binding {
 		binding.Edits[file] = claims.BoundEdit{Edit: claims.Edit{Before: e.Before, After: e.After, Lines: e.Lines}, Renamed: e.Renamed, Stray: e.Stray}
 	}
 	return binding
+}
+
+// Stored is a pack as one commit has it.
+type Stored struct {
+	Tree     *change.Tree
+	Folder   string
+	Manifest Manifest
+}
+
+// FindAll returns each different pack that the trees hold, in their order. It passes over those that it cannot read.
+func FindAll(trees []*change.Tree) ([]Stored, error) {
+	var found []Stored
+	seen := map[change.Entry]bool{}
+	for _, tree := range trees {
+		folders, err := tree.Children(Root)
+		if err != nil {
+			return nil, err
+		}
+		for _, folder := range folders {
+			if seen[folder] {
+				continue
+			}
+			seen[folder] = true
+			data, _ := tree.Read(folder.Path + "/" + ManifestName)
+			if manifest, err := Parse(data); err == nil {
+				found = append(found, Stored{tree, folder.Path, manifest})
+			}
+		}
+	}
+	return found, nil
 }

@@ -1,4 +1,4 @@
-package verify
+package pack
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
-	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -55,7 +54,7 @@ func gainsCredential(file project.File) (bool, error) {
 	for _, line := range file.Added {
 		added = append(added, line.Text)
 	}
-	found, err := pack.Credentials(strings.Join(added, "\n"))
+	found, err := Credentials(strings.Join(added, "\n"))
 	return len(found) > 0, err
 }
 
@@ -81,7 +80,7 @@ func listedFiles(plans []claims.Plan, paths []string) map[string]bool {
 
 // rebind brings the binding that the reviews already have, and its record of withheld files, up to date. A file that is
 // still as the reviews saw it joins the binding once it is staged or committed, and leaves it once it is neither.
-func (p *packing) rebind(binding *claims.Binding, record pack.Withheld) error {
+func (p *packing) rebind(binding *claims.Binding, record Withheld) error {
 	var joining project.Files
 	inChange := map[string]bool{}
 	for _, file := range p.facts.Files {

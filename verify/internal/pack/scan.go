@@ -1,4 +1,4 @@
-package verify
+package pack
 
 import (
 	"maps"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/markdown"
-	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -24,7 +23,7 @@ func (p *packing) findCredentials(found refusals) error {
 			paths = append(paths, file.Path)
 		}
 	}
-	inPaths, err := pack.Credentials(strings.Join(paths, "\n"))
+	inPaths, err := Credentials(strings.Join(paths, "\n"))
 	for _, credential := range inPaths {
 		found.add(renameRemedy, "the path %q seems to hold a credential (%s)", credential.Before+"***", credential.Rule)
 	}
@@ -41,7 +40,7 @@ func (p *packing) findCredentials(found refusals) error {
 
 func (p *packing) findCredentialsIn(name string, found refusals) error {
 	text, source := markdown.Text(p.current.Files[name]), p.current.Sources[name]
-	credentials, err := pack.Credentials(text)
+	credentials, err := Credentials(text)
 	if len(credentials) == 0 {
 		return err
 	}

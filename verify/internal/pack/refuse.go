@@ -1,4 +1,4 @@
-package verify
+package pack
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/format"
 	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
-	"github.com/proofmark/proofmark/verify/internal/pack"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
@@ -46,7 +46,7 @@ func (r refusals) err() error {
 	for _, remedy := range slices.Sorted(maps.Keys(r)) {
 		fmt.Fprintf(&text, "\n- %s\n  %s", strings.Join(r[remedy], "\n- "), remedy)
 	}
-	return fmt.Errorf("%w:%s", ErrNotPacked, text.String())
+	return fmt.Errorf("%w:%s", ErrRefused, text.String())
 }
 
 // refuse returns every reason not to pack. earlier is the binding that the reviews already have, if any.
@@ -75,7 +75,7 @@ func (p *packing) refuse(ctx context.Context, earlier *claims.Binding) (err erro
 			return err
 		}
 	}
-	folder := pack.Folder(p.current.Run.Plan.Path)
+	folder := packform.Folder(p.current.Run.Plan.Path)
 	rule, err := p.work.IgnoredBy(ctx, folder+"/")
 	if err != nil {
 		return err

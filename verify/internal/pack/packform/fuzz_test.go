@@ -1,4 +1,4 @@
-package pack
+package packform
 
 import (
 	"encoding/json"
