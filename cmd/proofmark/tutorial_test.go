@@ -16,7 +16,7 @@ var tutorialBlock = regexp.MustCompile("(?ms)^```(sh|text)\n(.*?)^```$")
 func TestTutorial(t *testing.T) {
 	t.Parallel()
 	testneed.Programs(t, "sh", "seq")
-	page, err := os.ReadFile("../../docs/tutorial.md")
+	page, err := os.ReadFile("../../docs/getting-started.md")
 	if err != nil {
 		t.Fatal(err)
 	}
