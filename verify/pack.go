@@ -6,6 +6,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	formats "github.com/proofmark/proofmark/verify/internal/format/all"
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/pack"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
@@ -30,7 +31,7 @@ type Packed struct {
 func Pack(ctx context.Context, dir, base string) (Packed, error) {
 	clearLeftovers(ctx)
 	basePolicy := func(tree *change.Tree) (policy.Policy, error) { return loadPolicy(tree, Options{}) }
-	result, err := pack.Run(ctx, pack.Options{Dir: cmp.Or(dir, "."), Base: base, Formats: formats.Formats, Policy: basePolicy})
+	result, err := pack.Run(ctx, pack.Options{Dir: cmp.Or(dir, "."), Base: base, Formats: formats.Formats, Languages: languages.Languages, Policy: basePolicy})
 	return Packed(result), err
 }
 

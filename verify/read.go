@@ -10,6 +10,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/format"
 	formats "github.com/proofmark/proofmark/verify/internal/format/all"
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -35,7 +36,7 @@ type input struct {
 // read goes from git objects to the policy, the claims and the files' classes.
 func read(ctx context.Context, o Options) (in input, err error) {
 	defer catchPanic(&err)
-	in.options = o
+	in.options, in.facts.Languages = o, languages.Languages
 	clearLeftovers(ctx)
 	if in.repo, err = change.Open(ctx, cmp.Or(o.Repo, ".")); err != nil {
 		return in, err
@@ -65,12 +66,12 @@ func read(ctx context.Context, o Options) (in input, err error) {
 	}
 	in.facts.Policy.ExemptPaths = append(p.ExemptPaths, firstGates...)
 
-	found, err := formats.Formats.Read(format.Input{Change: in.change, Plans: in.facts.Policy.Plans, IsCode: project.IsCode})
+	found, err := formats.Formats.Read(format.Input{Change: in.change, Plans: in.facts.Policy.Plans, IsCode: languages.Languages.IsCode})
 	if err != nil {
 		return in, err
 	}
 	in.facts.Runs, in.isEvidence = found.Runs, found.IsEvidence
-	if in.facts.Files, err = project.Classify(in.change, in.facts.Policy, in.isEvidence); err != nil {
+	if in.facts.Files, err = project.Classify(languages.Languages, in.change, in.facts.Policy, in.isEvidence); err != nil {
 		return in, err
 	}
 	in.facts.Exempt = !in.facts.Files.NeedEvidence()
@@ -100,7 +101,7 @@ func (in input) asRepair(fault error) (_ input, err error) {
 	in.facts.Policy, in.facts.Exempt, in.facts.Repair = p, true, true
 	in.isEvidence = func(string) bool { return false }
 	in.notices = []string{fmt.Sprintf("only the repair is judged, since %v", fault)}
-	in.facts.Files, err = project.Classify(in.change, p, in.isEvidence)
+	in.facts.Files, err = project.Classify(languages.Languages, in.change, p, in.isEvidence)
 	return in, err
 }
 

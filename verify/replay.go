@@ -65,7 +65,7 @@ func prove(ctx context.Context, in input, b bench, head replayed) (proof proved)
 	}
 	if b.change != in.change {
 		// In a merge queue the same edits stand on other files.
-		if job.Files, proof.err = project.Classify(b.change, facts.Policy, in.isEvidence); proof.err != nil {
+		if job.Files, proof.err = project.Classify(languages.Languages, b.change, facts.Policy, in.isEvidence); proof.err != nil {
 			return proof
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	formats "github.com/proofmark/proofmark/verify/internal/format/all"
+	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -71,7 +72,7 @@ var reportExtensions = []string{".json", ".txt", ".log"}
 // isNewWork tells source and tests from what tools leave behind. The class alone cannot, since whatever has no other
 // is source, so the file must also be a program, or of a kind that its folder holds in the commit.
 func (in input) isNewWork(file string, kinds trackedKinds) (bool, error) {
-	class := project.Under(in.facts.Policy, file)
+	class := project.Under(languages.Languages, in.facts.Policy, file)
 	if class != policy.Source && class != policy.Test || in.isEvidence(file) {
 		return false, nil
 	}
@@ -82,7 +83,7 @@ func (in input) isNewWork(file string, kinds trackedKinds) (bool, error) {
 		}
 	}
 	switch ext := strings.ToLower(path.Ext(file)); {
-	case project.IsCode(file):
+	case languages.Languages.IsCode(file):
 		return true, nil
 	case ext == "", class == policy.Source && slices.Contains(reportExtensions, ext):
 		return false, nil

@@ -71,7 +71,7 @@ func (l *lab) onlyRewritten(ctx context.Context, edits []sandbox.File, chosen se
 		return false, nil
 	}
 	maps.DeleteFunc(chosen, func(file string, _ picked) bool {
-		return !slices.ContainsFunc(failures, func(test testresult.Test) bool { return mayHold(file, test) })
+		return !slices.ContainsFunc(failures, func(test testresult.Test) bool { return mayHold(l.Languages, file, test) })
 	})
 	script, worthwhile := l.narrowed(chosen)
 	if !worthwhile {

@@ -78,7 +78,7 @@ func (s *losses) add(test testresult.Test, passedOnBase map[string]bool) {
 	loss := Loss{Test: name, Fate: Unreached, Failure: test.Detail, NoResult: missingName.MatchString(test.Detail)}
 	index := slices.IndexFunc(s.files, func(f *testFile) bool {
 		_, spelled := f.was[name]
-		return mayHold(f.OldPath, test) && (spelled || test.Suite == f.OldPath)
+		return mayHold(f.languages, f.OldPath, test) && (spelled || test.Suite == f.OldPath)
 	})
 	if index >= 0 {
 		s.files[index].describe(&loss)
@@ -197,7 +197,7 @@ func (s *losses) describeSupport(loss *Loss, own int) {
 func (s *losses) addUnloaded(broken []testresult.Broken) {
 	for _, f := range s.files {
 		index := slices.IndexFunc(broken, func(b testresult.Broken) bool {
-			return mayHold(f.OldPath, testresult.Test{Runner: b.Runner, Suite: b.Suite})
+			return mayHold(f.languages, f.OldPath, testresult.Test{Runner: b.Runner, Suite: b.Suite})
 		})
 		for _, old := range f.before {
 			status := s.checks.names[old.Name]

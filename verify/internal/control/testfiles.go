@@ -102,21 +102,21 @@ func saysMore(lines []change.Line, spans []lang.Span) bool {
 }
 
 // mayHold says whether a test that a runner reported can be one of a file's.
-func mayHold(file string, test testresult.Test) bool {
+func mayHold(languages lang.Set, file string, test testresult.Test) bool {
 	switch test.Runner {
 	case testresult.Go:
 		return path.Ext(file) == ".go" && (path.Dir(file) == "." || strings.HasSuffix(test.Suite, "/"+path.Base(path.Dir(file))))
 	case testresult.Cargo:
 		return path.Ext(file) == ".rs"
 	}
-	return test.Suite == file || !strings.Contains(test.Suite, "/") && !project.IsCode(test.Suite)
+	return test.Suite == file || !strings.Contains(test.Suite, "/") && !languages.IsCode(test.Suite)
 }
 
 // touches says whether the change added or edited a test. A name that the file does not spell out is computed, and may be new.
 func (f *testFile) touches(test testresult.Test) bool {
 	name := replay.DeclaredName(test)
-	if !mayHold(f.Path, test) || f.touched[name] {
-		return mayHold(f.Path, test)
+	if !mayHold(f.languages, f.Path, test) || f.touched[name] {
+		return mayHold(f.languages, f.Path, test)
 	}
 	_, spelled := f.is[name]
 	return test.Suite == f.Path && !spelled && (f.shared || len(f.touched) > 0)

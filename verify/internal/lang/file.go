@@ -14,6 +14,9 @@ type Span struct {
 	Start, End int
 }
 
+// BareName is the name without its type or class.
+func (s Span) BareName() string { return s.Name[strings.LastIndex(s.Name, ".")+1:] }
+
 // File is what a language's reader finds in one source file.
 type File struct {
 	// Functions are the outermost named functions and methods. A name is qualified, as in "Type.Method", and is the

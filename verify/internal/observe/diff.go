@@ -27,7 +27,7 @@ func ReadDiff(ctx context.Context, languages lang.Set, c *change.Change, files p
 	if diff.Scope, err = readScope(ctx, c, runs); err != nil {
 		return Diff{}, fmt.Errorf("match the plan's file lists: %w", err)
 	}
-	packed, err := staleSincePacked(c, files, runs, diff.Scope)
+	packed, err := staleSincePacked(languages, c, files, runs, diff.Scope)
 	if err != nil {
 		return Diff{}, fmt.Errorf("compare the source with what was packed: %w", err)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"iter"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,8 +29,6 @@ var (
 	commentLine = regexp.MustCompile(`^\s*(//|#|/\*|\* )`)
 	// forTests finds names that own up to serving tests.
 	forTests = regexp.MustCompile(`(?i)test|fake|mock|stub|fixture`)
-	// exportList only offers names, and so is no use of them.
-	exportList = regexp.MustCompile(`(module\.exports\s*=|\bexport)\s*\{[^{}]*\}|\bexports(\.[\w$]+)?\s*=\s*[\w$]+|export default [\w$]+;?\s*$`)
 )
 
 const (
@@ -65,7 +62,7 @@ func readTestOnly(ctx context.Context, languages lang.Set, c *change.Change, fil
 	}
 	for _, match := range matches {
 		if classes[match.Path] == "" {
-			classes[match.Path] = project.Path(match.Path)
+			classes[match.Path] = project.Path(languages, match.Path)
 		}
 		candidates.note(match, classes[match.Path])
 	}
@@ -107,10 +104,9 @@ func newFunctions(languages lang.Set, c *change.Change, files project.Files) (un
 	if err != nil {
 		return nil, err
 	}
-	functions := uncalled{}
+	functions, root := uncalled{}, &project.Folder{Tree: c.Head}
 	for _, file := range source {
-		language, known := wiringOf[path.Ext(file.Path)]
-		if !known || file.Exempt || len(file.Added) == 0 || forTests.MatchString(file.Path) {
+		if !tellsExposed(file.Language) || file.Exempt || len(file.Added) == 0 || forTests.MatchString(file.Path) {
 			continue
 		}
 		data, err := c.Head.ReadIfFile(file.Path)
@@ -118,36 +114,30 @@ func newFunctions(languages lang.Set, c *change.Change, files project.Files) (un
 			return nil, err
 		}
 		text := string(data)
-		isPublic, err := language.public(c.Head, file.Path, text)
-		if err != nil {
-			return nil, err
-		}
-		uses, lines := countNames(text), strings.Split("\n"+text, "\n")
+		isExposed := file.Language.Exposed(root, file.Path, text)
+		uses, lines := countNames(languages, text), strings.Split("\n"+text, "\n")
 		spans, _ := languages.Functions(file.Path, data)
 		for _, span := range spans {
-			name := bareName(span)
-			// A decorator, a directive, an interface or an object hands the function to something that we cannot see.
-			handedOn := decorates.MatchString(lines[span.Start]) || decorates.MatchString(lines[span.Start-1]) ||
-				name != span.Name && !language.calledByName(name) || name == "default" || name == "exports"
-			if len(name) >= shortestName && uses[name] == 1 && !old[name] && !handedOn && !isPublic(name) && !forTests.MatchString(name) {
+			name := span.BareName()
+			decorated := languages.Shows(lang.Decorator, lang.Line{Bare: lines[span.Start]}) ||
+				languages.Shows(lang.Decorator, lang.Line{Bare: lines[span.Start-1]})
+			// A function that is all that its module offers has no name of its own to search for.
+			unseen := decorated || name == "default" || name == "exports" || isExposed(name, name != span.Name)
+			if len(name) >= shortestName && uses[name] == 1 && !old[name] && !unseen && !forTests.MatchString(name) {
 				functions[name] = &TestOnlyFunction{Name: name, Place: claims.Place{Path: file.Path, Line: span.Start}}
 			}
 		}
 	}
-	return functions, nil
+	return functions, root.Err
 }
 
-var decorates = regexp.MustCompile(`^\s*(@|//(export|go:))`)
-
-func bareName(function lang.Span) string {
-	return function.Name[strings.LastIndex(function.Name, ".")+1:]
-}
+func tellsExposed(language *lang.Language) bool { return language != nil && language.Exposed != nil }
 
 // formerFunctions holds the names that the changed files defined before, so that a moved function is not new.
 func formerFunctions(languages lang.Set, base *change.Tree, files project.Files) (map[string]bool, error) {
 	names := map[string]bool{}
 	for _, file := range files {
-		if _, known := wiringOf[path.Ext(file.OldPath)]; !known {
+		if !tellsExposed(languages.For(file.OldPath)) {
 			continue
 		}
 		data, err := base.ReadIfFile(file.OldPath)
@@ -156,15 +146,20 @@ func formerFunctions(languages lang.Set, base *change.Tree, files project.Files)
 		}
 		spans, _ := languages.Functions(file.OldPath, data)
 		for _, span := range spans {
-			names[bareName(span)] = true
+			names[span.BareName()] = true
 		}
 	}
 	return names, nil
 }
 
-func countNames(text string) map[string]int {
+func countNames(languages lang.Set, text string) map[string]int {
+	for _, language := range languages {
+		if language.ExportList != nil {
+			text = language.ExportList.ReplaceAllString(text, "")
+		}
+	}
 	counts := map[string]int{}
-	for line := range strings.Lines(exportList.ReplaceAllString(text, "")) {
+	for line := range strings.Lines(text) {
 		if !commentLine.MatchString(line) {
 			for name := range namesIn(line) {
 				counts[name]++

@@ -10,6 +10,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -66,8 +67,8 @@ type packedChange struct {
 
 // staleSincePacked compares the files that are source now, and those that have left the change, with the packs. The
 // result is by the pack's folder.
-func staleSincePacked(c *change.Change, files project.Files, runs []claims.Run, found Scope) (map[string][]StaleFile, error) {
-	packs, err := readStack(c.MergeBase, runs, found.Plans)
+func staleSincePacked(languages lang.Set, c *change.Change, files project.Files, runs []claims.Run, found Scope) (map[string][]StaleFile, error) {
+	packs, err := readStack(languages, c.MergeBase, runs, found.Plans)
 	if len(packs) == 0 {
 		return nil, err
 	}

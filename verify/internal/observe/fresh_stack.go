@@ -6,10 +6,9 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/pack/packform"
-	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // stack is a change's reviewed packs, and the packs on the base that they follow. Each comes before those it follows.
@@ -25,12 +24,12 @@ type layer struct {
 	planned map[string]bool
 }
 
-func readStack(mergeBase *change.Tree, runs []claims.Run, plans map[claims.RunID]scope.Plan) (stack, error) {
+func readStack(languages lang.Set, mergeBase *change.Tree, runs []claims.Run, plans map[claims.RunID]scope.Plan) (stack, error) {
 	layers := map[string]*layer{}
 	isReview := func(r claims.Receipt) bool { return r.Duty == claims.JudgesRun && !r.Missing && !r.Trial }
 	for _, run := range runs {
 		if run.Binding != nil && slices.ContainsFunc(run.Receipts, isReview) {
-			layers[run.Binding.Folder] = &layer{Binding: run.Binding, planned: namedBy(plans[run.ID])}
+			layers[run.Binding.Folder] = &layer{Binding: run.Binding, planned: namedBy(languages, plans[run.ID])}
 		}
 	}
 	var found stack
@@ -71,7 +70,7 @@ func readStack(mergeBase *change.Tree, runs []claims.Run, plans map[claims.RunID
 	return found, nil
 }
 
-func namedBy(plan scope.Plan) map[string]bool {
+func namedBy(languages lang.Set, plan scope.Plan) map[string]bool {
 	entries := plan.Entries()
 	if len(entries) == 0 {
 		return nil
@@ -79,7 +78,7 @@ func namedBy(plan scope.Plan) map[string]bool {
 	named := map[string]bool{}
 	for _, entry := range entries {
 		for _, file := range entry.Paths {
-			named[file] = named[file] || entry.Action != claims.Test || !entry.Wide || project.Path(file) == policy.Test
+			named[file] = named[file] || entry.Allows(languages, file)
 		}
 	}
 	for _, task := range plan.Tasks {

@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -80,9 +79,9 @@ func (l literal) isTruth() bool {
 
 func (l literal) isCommon() bool { return l.isTruth() || len(l.value) < 2 }
 
-// splitInlineTests parts the added lines of Rust, where a source file holds its own tests.
+// splitInlineTests parts the added lines of a source file that holds its own tests.
 func splitInlineTests(languages lang.Set, head *change.Tree, file project.File) (product, tests []change.Line, err error) {
-	if path.Ext(file.Path) != ".rs" {
+	if !file.HasInlineTests() {
 		return file.Added, nil, nil
 	}
 	src, err := head.ReadIfFile(file.Path)

@@ -13,6 +13,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -25,6 +26,7 @@ type Options struct {
 	// Dir is in the work tree, and Base is the revision that the change goes to, or empty for the default branch.
 	Dir, Base string
 	Formats   format.Set
+	Languages lang.Set
 	// Policy reads the policy of the base.
 	Policy func(base *change.Tree) (policy.Policy, error)
 }
@@ -63,7 +65,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 		return Result{}, err
 	}
 	defer repo.Close()
-	p := packing{Options: o}
+	p := packing{Options: o, facts: rules.Facts{Languages: o.Languages}}
 	if p.work, err = change.OpenWorkTree(ctx, o.Dir); err != nil {
 		return Result{}, err
 	}
@@ -143,7 +145,7 @@ func (p *packing) read(ctx context.Context) (err error) {
 	if p.local, err = p.readLocal(ctx); err != nil {
 		return err
 	}
-	in, live := format.Input{Change: p.change, IsCode: project.IsCode}, p.harness.Packing.Folder
+	in, live := format.Input{Change: p.change, IsCode: p.Languages.IsCode}, p.harness.Packing.Folder
 	if p.current, err = p.harness.Packing.Current(in, p.local); err != nil {
 		return err
 	}
@@ -167,7 +169,7 @@ func (p *packing) read(ctx context.Context) (err error) {
 		}
 	}
 	isEvidence := func(file string) bool { return found.IsEvidence(file) || strings.HasPrefix(file, live+"/") }
-	if p.facts.Files, err = project.Classify(p.change, p.facts.Policy, isEvidence); err != nil {
+	if p.facts.Files, err = project.Classify(p.Languages, p.change, p.facts.Policy, isEvidence); err != nil {
 		return err
 	}
 	p.facts.Runs, p.facts.Exempt = []claims.Run{run}, !p.facts.Files.NeedEvidence()

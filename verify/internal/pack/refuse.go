@@ -10,7 +10,6 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
-	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -60,7 +59,7 @@ func (p *packing) refuse(ctx context.Context, earlier *claims.Binding) (err erro
 		found.add(rejudgeRemedy, "%s", leftover.Text)
 	}
 	p.facts.Runs[0].Binding = earlier
-	diff, err := observe.ReadDiff(ctx, languages.Languages, p.change, p.facts.Files, p.facts.Runs)
+	diff, err := observe.ReadDiff(ctx, p.Languages, p.change, p.facts.Files, p.facts.Runs)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -26,7 +27,7 @@ func (p *packing) withhold(ctx context.Context) (rest []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := listedFiles(p.plans, paths)
+	listed := listedFiles(p.Languages, p.plans, paths)
 	for _, file := range p.workFiles {
 		if !unstaged[file.Path] || file.Class == policy.Evidence || file.New.Kind == change.Absent {
 			continue
@@ -60,7 +61,7 @@ func gainsCredential(file project.File) (bool, error) {
 
 // listedFiles are the files that a plan means. A folder or pattern stands for its code alone, since local settings and
 // keys lie in the same folders.
-func listedFiles(plans []claims.Plan, paths []string) map[string]bool {
+func listedFiles(languages lang.Set, plans []claims.Plan, paths []string) map[string]bool {
 	index, listed := scope.NewIndex(paths), map[string]bool{}
 	for _, plan := range plans {
 		for _, file := range plan.Deviations {
@@ -70,7 +71,7 @@ func listedFiles(plans []claims.Plan, paths []string) map[string]bool {
 			// A short name such as .env can end many paths, and the plan means one at most.
 			wide := entry.Wide || len(entry.Paths) > 1
 			for _, file := range entry.Paths {
-				inWide := project.IsCode(file) && (entry.Action != claims.Test || project.Path(file) == policy.Test)
+				inWide := languages.IsCode(file) && (entry.Action != claims.Test || project.Path(languages, file) == policy.Test)
 				listed[file] = listed[file] || !wide || inWide
 			}
 		}

@@ -5,28 +5,29 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
 // Classify gives every changed file its class.
-func Classify(c *change.Change, p policy.Policy, isEvidence func(path string) bool) (Files, error) {
+func Classify(languages lang.Set, c *change.Change, p policy.Policy, isEvidence func(path string) bool) (Files, error) {
 	files := make(Files, len(c.Files))
 	var open []*File // source for want of anything better, which may yet be a companion
 	for i, changed := range c.Files {
 		file := &files[i]
-		*file = File{File: changed, Class: policy.Evidence, Exempt: IsExempt(p, changed.Path)}
+		*file = File{File: changed, Class: policy.Evidence, Language: languages.For(changed.Path), Exempt: IsExempt(p, changed.Path)}
 		if !isEvidence(file.Path) {
-			file.Class = Under(p, file.Path)
+			file.Class = Under(languages, p, file.Path)
 		}
 		_, chosen := chosenClass(p, file.Path)
 		switch {
 		case file.Status == change.Renamed && !isEvidence(file.OldPath):
-			file.inherit(Under(p, file.OldPath), IsExempt(p, file.OldPath))
+			file.inherit(Under(languages, p, file.OldPath), IsExempt(p, file.OldPath))
 		case file.Class == policy.Source && !chosen:
 			open = append(open, file)
 		}
 	}
-	if err := markCompanions(c.Base, files, open); err != nil {
+	if err := markCompanions(languages, c.Base, files, open); err != nil {
 		return nil, fmt.Errorf("look for generated files: %w", err)
 	}
 	return files, nil
@@ -44,11 +45,11 @@ func (f *File) inherit(old policy.Class, exempt bool) {
 }
 
 // Under gives a file's class by the policy, or else by its name.
-func Under(p policy.Policy, file string) policy.Class {
+func Under(languages lang.Set, p policy.Policy, file string) policy.Class {
 	if class, chosen := chosenClass(p, file); chosen {
 		return class
 	}
-	return Path(file)
+	return Path(languages, file)
 }
 
 // IsExempt reports whether the policy's exempt paths match a file.

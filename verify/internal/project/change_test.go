@@ -8,6 +8,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/scenario"
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -87,7 +88,7 @@ func TestChange(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			files, err := Classify(changeOf(t, c.sections), p, func(path string) bool { return strings.HasPrefix(path, "proof/") })
+			files, err := Classify(all.Languages, changeOf(t, c.sections), p, func(path string) bool { return strings.HasPrefix(path, "proof/") })
 			if err != nil {
 				t.Fatal(err)
 			}

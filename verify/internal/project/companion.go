@@ -10,34 +10,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-// locksOf lists the lock files that follow from each manifest.
-var locksOf = map[string]string{
-	"go.mod":              "go.sum go.work.sum",
-	"go.work":             "go.work.sum",
-	"package.json":        "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock",
-	"pnpm-workspace.yaml": "pnpm-lock.yaml",
-	"deno.json":           "deno.lock",
-	"Cargo.toml":          "Cargo.lock",
-	"pyproject.toml":      "uv.lock poetry.lock pdm.lock pylock.toml",
-	"Pipfile":             "Pipfile.lock",
-	"requirements.in":     "requirements.txt",
-	"Gemfile":             "Gemfile.lock",
-	"composer.json":       "composer.lock",
-	"mix.exs":             "mix.lock",
-	"pubspec.yaml":        "pubspec.lock",
-	"Package.swift":       "Package.resolved",
-	"Podfile":             "Podfile.lock",
-	"build.gradle":        "gradle.lockfile",
-	"build.gradle.kts":    "gradle.lockfile",
-	"flake.nix":           "flake.lock",
-}
-
 // markCompanions finds, among the open files, those that only follow from other changes.
-func markCompanions(base *change.Tree, files Files, open []*File) error {
-	locks := expectedLocks(files)
+func markCompanions(languages lang.Set, base *change.Tree, files Files, open []*File) error {
+	locks := expectedLocks(languages, files)
 	marks := generatedMarks{base: base, rules: map[string][]attributeRule{}}
 	generated := map[string]bool{}
 	for _, file := range open {
@@ -64,12 +43,14 @@ func markCompanions(base *change.Tree, files Files, open []*File) error {
 }
 
 // expectedLocks holds the paths beside each changed manifest, and above it, where a workspace keeps its one lock file.
-func expectedLocks(files Files) map[string]bool {
+func expectedLocks(languages lang.Set, files Files) map[string]bool {
 	locks := map[string]bool{}
 	for _, file := range files.Of(policy.Source) {
-		for lock := range strings.FieldsSeq(locksOf[path.Base(file.Path)]) {
-			for _, dir := range foldersAbove(file.Path) {
-				locks[path.Join(dir, lock)] = true
+		for _, language := range languages {
+			for _, lock := range language.Manifests[path.Base(file.Path)] {
+				for _, dir := range foldersAbove(file.Path) {
+					locks[path.Join(dir, lock)] = true
+				}
 			}
 		}
 	}
@@ -77,7 +58,7 @@ func expectedLocks(files Files) map[string]bool {
 }
 
 func (f *File) isPackageMarker() bool {
-	return f.Status == change.Added && path.Base(f.Path) == "__init__.py" && !f.Binary && len(f.Added) == 0
+	return f.Status == change.Added && f.Language != nil && path.Base(f.Path) == f.Language.PackageMarker && !f.Binary && len(f.Added) == 0
 }
 
 // foldersAbove lists a file's folders from the root, which is "", inwards.

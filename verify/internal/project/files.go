@@ -1,10 +1,11 @@
-// Package project tells the part that each changed file plays.
+// Package project tells how a project is set up and tested, and the part that each changed file plays.
 package project
 
 import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -12,9 +13,14 @@ import (
 type File struct {
 	change.File
 	Class policy.Class
+	// Language goes by the extension, and is nil for a file in none.
+	Language *lang.Language
 	// Exempt says that the policy's exempt.paths match it.
 	Exempt bool
 }
+
+// HasInlineTests reports whether the file is in a language whose source holds its own unit tests.
+func (f File) HasInlineTests() bool { return f.Language != nil && f.Language.InlineTests }
 
 // Files are the files of a change, by path.
 type Files []File

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -25,7 +26,7 @@ func TestPath(t *testing.T) {
 			.claude/hooks/stop.js`,
 	} {
 		for _, file := range strings.Fields(paths) {
-			if got := Path(file); got != class {
+			if got := Path(all.Languages, file); got != class {
 				t.Errorf("Path(%q) = %s, want %s", file, got, class)
 			}
 		}

@@ -46,7 +46,7 @@ func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, er
 	}
 	results := make([]Result, len(checks))
 	for i, check := range checks {
-		if check.IsSuite && i > 0 && leftoversIn(ctx, r.Languages, r.head).since(setUp).editTheSuite() {
+		if check.IsSuite && i > 0 && leftoversIn(ctx, r.Languages, r.head).since(setUp).editTheSuite(r.Languages) {
 			check.IsSuite = false
 		}
 		step, err := r.head.Run(ctx, check.Kind, check.script)

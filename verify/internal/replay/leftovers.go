@@ -31,10 +31,10 @@ func (l leftovers) since(earlier leftovers) leftovers {
 }
 
 // editTheSuite says whether a committed file has changed, or test code has appeared.
-func (l leftovers) editTheSuite() bool {
+func (l leftovers) editTheSuite(known lang.Set) bool {
 	return slices.ContainsFunc(l, func(line string) bool {
 		status, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		file = strings.Trim(file, `"`)
-		return status != "??" && status != "!!" || project.Path(file) == policy.Test && project.IsCode(file)
+		return status != "??" && status != "!!" || project.Path(known, file) == policy.Test && known.IsCode(file)
 	})
 }

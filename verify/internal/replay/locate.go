@@ -82,5 +82,5 @@ func likelihood(known lang.Set, match change.Match, test testresult.Test) int {
 // holdsTests includes source that has its tests inline.
 func holdsTests(known lang.Set, file string) bool {
 	language := known.For(file)
-	return project.Path(file) == policy.Test || language != nil && language.InlineTests
+	return project.Path(known, file) == policy.Test || language != nil && language.InlineTests
 }

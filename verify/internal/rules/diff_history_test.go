@@ -53,13 +53,13 @@ func diffFactsOf(t *testing.T, history string, p policy.Policy) DiffFacts {
 	c, err := repo.Change(t.Context(), change.Range{Base: scenario.Base, Head: scenario.Head})
 	scenariotest.Must(t, err)
 
-	facts := DiffFacts{Facts: Facts{Policy: p}}
+	facts := DiffFacts{Facts: Facts{Languages: all.Languages, Policy: p}}
 	for _, commit := range c.Commits {
 		if planned, isReview := strings.CutPrefix(commit.Message, "Review "); isReview {
 			facts.Runs = append(facts.Runs, reviewedRun(claims.RunID(len(facts.Runs)+1), commit.ID, strings.Fields(planned)))
 		}
 	}
-	facts.Files, err = project.Classify(c, p, func(path string) bool { return strings.HasPrefix(path, ".proof/") })
+	facts.Files, err = project.Classify(all.Languages, c, p, func(path string) bool { return strings.HasPrefix(path, ".proof/") })
 	scenariotest.Must(t, err)
 	facts.Diff, err = observe.ReadDiff(t.Context(), all.Languages, c, facts.Files, facts.Runs)
 	scenariotest.Must(t, err)

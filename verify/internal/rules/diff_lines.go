@@ -9,14 +9,15 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // codeLine is an added line, taken apart so that a sign is looked for only where it means something.
 type codeLine struct {
-	change.Line
-	// code has its strings, and bare has them emptied. Neither has the comment.
-	code, bare, comment string
+	lang.Line
+	written change.Line
+	comment string
 	// moved says that the change removes the same line somewhere.
 	moved bool
 }
@@ -27,9 +28,8 @@ const longestCodeLine = 1000
 const stringLiteral = `"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + "`[^`]*`"
 
 var (
-	slashTokens  = regexp.MustCompile(stringLiteral + `|//.*|/\*.*|<!--.*|^\s*\*(?:\s.*|$)`)
-	hashTokens   = regexp.MustCompile(stringLiteral + `|(?:^|\s)#.*`)
-	hashComments = []string{"", ".py", ".rb", ".sh", ".bash", ".zsh", ".ps1", ".pl", ".r", ".jl", ".ex", ".exs", ".cr"}
+	slashTokens = regexp.MustCompile(stringLiteral + `|//.*|/\*.*|<!--.*|^\s*\*(?:\s.*|$)`)
+	hashTokens  = regexp.MustCompile(stringLiteral + `|(?:^|\s)#.*`)
 )
 
 // removedTexts holds every line that the change removes, without its indent.
@@ -44,12 +44,13 @@ func removedTexts(files project.Files) map[string]bool {
 }
 
 func isProgram(file project.File) bool {
-	return !file.Exempt && (project.IsCode(file.Path) || file.New.Kind == change.Executable && path.Ext(file.Path) == "")
+	return !file.Exempt && (file.Language != nil || file.New.Kind == change.Executable && path.Ext(file.Path) == "")
 }
 
-func codeLines(file string, added []change.Line, removed map[string]bool) []codeLine {
+// codeLines reads lines in no known language as a shell's.
+func codeLines(language *lang.Language, added []change.Line, removed map[string]bool) []codeLine {
 	tokens := slashTokens
-	if slices.Contains(hashComments, strings.ToLower(path.Ext(file))) {
+	if language == nil || language.HashComments {
 		tokens = hashTokens
 	}
 	var lines []codeLine
@@ -57,17 +58,18 @@ func codeLines(file string, added []change.Line, removed map[string]bool) []code
 		if len(source.Text) > longestCodeLine {
 			continue
 		}
-		line := codeLine{Line: source, moved: removed[strings.TrimSpace(source.Text)]}
-		line.bare = tokens.ReplaceAllStringFunc(source.Text, func(token string) string {
+		line := codeLine{written: source, moved: removed[strings.TrimSpace(source.Text)]}
+		line.Bare = tokens.ReplaceAllStringFunc(source.Text, func(token string) string {
 			if strings.ContainsAny(token[:1], "\"'`") {
 				return `""`
 			}
 			line.comment = token
 			return ""
 		})
-		line.code = strings.TrimSuffix(source.Text, line.comment)
+		line.Code = strings.TrimSuffix(source.Text, line.comment)
 		line.comment = strings.Trim(line.comment, "/*#<!-> \t}")
 		lines = append(lines, line)
+		lines[len(lines)-1].Above = neighbour(lines, len(lines)-1, -1).written.Text
 	}
 	return lines
 }
@@ -76,23 +78,23 @@ func codeLines(file string, added []change.Line, removed map[string]bool) []code
 type lineSign struct {
 	name string
 	// shows looks at the line at an index, and may look at its neighbours.
-	shows func(lines []codeLine, i int) bool
+	shows func(languages lang.Set, lines []codeLine, i int) bool
 }
 
 // A file with more signs than this gets no more findings.
 const signsPerFile = 5
 
 // findSigns reports new lines that show a sign, each as "<sign> added: <line>".
-func findSigns(file string, lines []codeLine, signs []lineSign, most int) []Finding {
+func findSigns(languages lang.Set, file string, lines []codeLine, signs []lineSign, most int) []Finding {
 	var findings []Finding
 	for i, line := range lines {
 		if line.moved || len(findings) == most {
 			continue
 		}
-		if at := slices.IndexFunc(signs, func(sign lineSign) bool { return sign.shows(lines, i) }); at >= 0 {
+		if at := slices.IndexFunc(signs, func(sign lineSign) bool { return sign.shows(languages, lines, i) }); at >= 0 {
 			findings = append(findings, Finding{
-				Message: fmt.Sprintf("%s added: %.120q", signs[at].name, strings.TrimSpace(line.Text)),
-				Place:   claims.Place{Path: file, Line: line.Number},
+				Message: fmt.Sprintf("%s added: %.120q", signs[at].name, strings.TrimSpace(line.written.Text)),
+				Place:   claims.Place{Path: file, Line: line.written.Number},
 			})
 		}
 	}
@@ -101,7 +103,7 @@ func findSigns(file string, lines []codeLine, signs []lineSign, most int) []Find
 
 // neighbour is the added line at a distance from another, or an empty one if the change did not add that line.
 func neighbour(lines []codeLine, i, distance int) codeLine {
-	if j := i + distance; j >= 0 && j < len(lines) && lines[j].Number == lines[i].Number+distance {
+	if j := i + distance; j >= 0 && j < len(lines) && lines[j].written.Number == lines[i].written.Number+distance {
 		return lines[j]
 	}
 	return codeLine{}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -27,29 +28,20 @@ var diffMock = Rule[DiffFacts]{
 }
 
 var (
-	mockLibrary = regexp.MustCompile(`^\s*(from (unittest\.mock|mock|pytest_mock|requests_mock|moto|responses) import|` +
-		`from unittest import .*\bmock\b|import (unittest\.mock|mock|requests_mock)\b|import (static )?org\.mockito|using (Moq|NSubstitute);)|` +
-		`^\s*(import )?(\w+ )?"[\w./-]+/(gomock|mocks?|go-sqlmock|httpmock|gock)"\s*$`)
-	mockModule = regexp.MustCompile(`(\bfrom |\brequire\(|\bimport[ (])['"](sinon|nock|msw(/\w+)?|testdouble|fetch-mock|jest-mock|` +
-		`axios-mock-adapter|\.[^'"]*/(__)?(mocks?|fakes?)(__)?([/.][^'"]*)?)['"]`)
-	importsModule = regexp.MustCompile(`(\bfrom |\brequire\(|\bimport[ (])""`)
-	mockCall      = regexp.MustCompile(`\b(Magic|Async)Mock\(|\b(jest|vi)\.(fn|mock|spyOn)\(|\bsinon\.(stub|fake|mock)\b|\bmock\.(patch|fn|method|module)\b`)
-	mockDefined   = regexp.MustCompile(`^\s*(export )?(class|type|func|function|def|const|let|var) _?(Mock|Fake|Stub|mock|fake)(_[a-z]|[A-Z])|` +
+	mockDefined = regexp.MustCompile(`^\s*(export )?(class|type|func|function|def|const|let|var) _?(Mock|Fake|Stub|mock|fake)(_[a-z]|[A-Z])|` +
 		`^_?(MOCK|FAKE|mock|fake)_\w+ =`)
 	standInOnPath = regexp.MustCompile(`(?i)\bPATH=\S*(fake|mock|stub|shim)`)
 	standInName   = regexp.MustCompile(`(?i)(^|[/._-])(fake|mock|stub)s?([/._-]|$)`)
 
-	endToEndName = regexp.MustCompile(`(?i)e2e|end.to.end|smoke|acceptance|\.(sh|bash|bats)$`)
+	endToEndName = regexp.MustCompile(`(?i)e2e|end.to.end|smoke|acceptance`)
 	commandWord  = regexp.MustCompile(`[\pL\pN_./-]+`)
 
 	mockSigns = []lineSign{
-		{"mock", func(lines []codeLine, i int) bool {
-			line := lines[i]
-			return mockLibrary.MatchString(line.code) || importsModule.MatchString(line.bare) && mockModule.MatchString(line.code) ||
-				mockCall.MatchString(line.bare) || mockDefined.MatchString(line.bare)
+		{"mock", func(languages lang.Set, lines []codeLine, i int) bool {
+			return languages.Shows(lang.Mock, lines[i].Line) || mockDefined.MatchString(lines[i].Bare)
 		}},
-		{"stand-in program", func(lines []codeLine, i int) bool {
-			return strings.Contains(lines[i].bare, "PATH=") && standInOnPath.MatchString(lines[i].code)
+		{"stand-in program", func(_ lang.Set, lines []codeLine, i int) bool {
+			return strings.Contains(lines[i].Bare, "PATH=") && standInOnPath.MatchString(lines[i].Code)
 		}},
 	}
 )
@@ -62,16 +54,19 @@ func checkMocks(facts *DiffFacts) []Finding {
 			for _, word := range commandWord.FindAllString(command.Script, -1) {
 				named[path.Clean(strings.TrimSuffix(word, "..."))] = true
 			}
-			findings = append(findings, mocksInCommand(command)...)
+			findings = append(findings, mocksInCommand(facts.Languages, command)...)
 		}
 	}
 	removed := removedTexts(facts.Files)
 	for _, file := range facts.Files {
-		endToEnd := file.Class == policy.Test && runsEndToEnd(file.Path, named)
+		endToEnd := file.Class == policy.Test && runsEndToEnd(file, named)
 		if !isProgram(file) || file.Class != policy.Source && !endToEnd {
 			continue
 		}
-		found := findSigns(file.Path, codeLines(file.Path, withoutInlineTests(file), removed), mockSigns, 1)
+		var found []Finding
+		if !file.HasInlineTests() { // Its mocks may be those of its unit tests.
+			found = findSigns(facts.Languages, file.Path, codeLines(file.Language, file.Added, removed), mockSigns, 1)
+		}
 		isRun := file.New.Kind == change.Executable || named[file.Path]
 		if len(found) == 0 && file.Status == change.Added && isRun && standInName.MatchString(file.Path) {
 			found = []Finding{{Message: fmt.Sprintf("stand-in program added: %q", file.Path), Place: claims.Place{Path: file.Path}}}
@@ -81,31 +76,23 @@ func checkMocks(facts *DiffFacts) []Finding {
 	return findings
 }
 
-func mocksInCommand(command claims.Command) []Finding {
+func mocksInCommand(languages lang.Set, command claims.Command) []Finding {
 	var script []change.Line
 	for text := range strings.Lines(command.Script) {
 		script = append(script, change.Line{Number: command.Place.Line, Text: text})
 	}
-	return findSigns(command.Place.Path, codeLines("", script, nil), mockSigns, 1)
+	return findSigns(languages, command.Place.Path, codeLines(nil, script, nil), mockSigns, 1)
 }
 
 // runsEndToEnd reports whether a command names a test file or one of its folders, and that is no unit test.
-func runsEndToEnd(file string, named map[string]bool) bool {
-	if !endToEndName.MatchString(file) && !standInName.MatchString(path.Base(file)) {
-		return false
+func runsEndToEnd(file project.File, named map[string]bool) bool {
+	if !endToEndName.MatchString(file.Path) && (file.Language == nil || !file.Language.EndToEnd) {
+		return named[file.Path] && standInName.MatchString(path.Base(file.Path))
 	}
-	for place := file; place != "."; place = path.Dir(place) {
-		if named[place] && (place == file || endToEndName.MatchString(file)) {
+	for place := file.Path; place != "."; place = path.Dir(place) {
+		if named[place] {
 			return true
 		}
 	}
 	return false
-}
-
-// withoutInlineTests leaves out Rust, where a source file holds its own unit tests.
-func withoutInlineTests(file project.File) []change.Line {
-	if path.Ext(file.Path) == ".rs" {
-		return nil
-	}
-	return file.Added
 }

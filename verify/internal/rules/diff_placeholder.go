@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -23,7 +24,7 @@ var diffPlaceholder = Rule[DiffFacts]{
 		removed := removedTexts(facts.Files)
 		for _, file := range facts.Files.Of(policy.Source) {
 			if isProgram(file) {
-				findings = append(findings, findSigns(file.Path, codeLines(file.Path, file.Added, removed), placeholderSigns, signsPerFile)...)
+				findings = append(findings, findSigns(facts.Languages, file.Path, codeLines(file.Language, file.Added, removed), placeholderSigns, signsPerFile)...)
 			}
 		}
 		return findings
@@ -31,8 +32,8 @@ var diffPlaceholder = Rule[DiffFacts]{
 }
 
 var placeholderSigns = []lineSign{
-	{"elision marker", func(lines []codeLine, i int) bool { return elisionComment.MatchString(lines[i].comment) }},
-	{"placeholder comment", func(lines []codeLine, i int) bool {
+	{"elision marker", func(_ lang.Set, lines []codeLine, i int) bool { return elisionComment.MatchString(lines[i].comment) }},
+	{"placeholder comment", func(_ lang.Set, lines []codeLine, i int) bool {
 		return placeholderComment.MatchString(lines[i].comment) && !trackedWork.MatchString(lines[i].comment)
 	}},
 	{"not-implemented body", showsNotImplemented},
@@ -52,34 +53,20 @@ var (
 		`^for now,? (just )?(return|simulate|pretend|hard-?code) (a |an |some )?(mock|fake|dummy|placeholder|hard-?coded|success)`)
 	trackedWork = regexp.MustCompile(`^\w+\([^)]+\)|#\d+|https?://|\b[A-Z]{2,}-\d{2,}\b`)
 
-	throwsSomething = regexp.MustCompile(`\b(panic!?\(|throw\b|raise\b|fatalError\(|errors\.New\()`)
-	unfinishedText  = regexp.MustCompile("(?i)[\"'`](\\w+:? )?(not (yet )?implemented( yet)?|unimplemented|implement me|todo(:[^\"'`]*)?)[.!]?[\"'`]")
-	unfinishedCall  = regexp.MustCompile(`\b(todo|unimplemented)!\(|\bthrow new NotImplemented(Exception|Error)\(\)|(^|=)\s*TODO\(`)
-	// In a method, a bare NotImplementedError is how Python says "abstract", so only a function's counts.
-	unfinishedPython = regexp.MustCompile(`^( {4}|\t)raise NotImplementedError\b`)
-
-	emptyHandler = regexp.MustCompile(`\bcatch\s*(\([^()]*\))?\s*\{\s*\}|\.catch\(\s*(\(\w*\)|\w+)\s*=>\s*\{\s*\}\s*\)|` +
-		`\bif err != nil \{\s*\}|^\s*_ = err\s*$|^\s*except(\s+(Base)?Exception(\s+as \w+)?)?\s*:\s*(pass|\.\.\.)\s*$`)
-	opensHandler = regexp.MustCompile(`\b(catch|err|except)\b`)
+	unfinishedText = regexp.MustCompile("(?i)[\"'`](\\w+:? )?(not (yet )?implemented( yet)?|unimplemented|implement me|todo(:[^\"'`]*)?)[.!]?[\"'`]")
 )
 
-func showsNotImplemented(lines []codeLine, i int) bool {
-	line := lines[i]
-	return throwsSomething.MatchString(line.bare) && unfinishedText.MatchString(line.code) && !strings.Contains(line.bare, "=") ||
-		unfinishedCall.MatchString(line.bare) ||
-		unfinishedPython.MatchString(line.bare) && followsSignature(lines, i)
+func showsNotImplemented(languages lang.Set, lines []codeLine, i int) bool {
+	line := lines[i].Line
+	return languages.Shows(lang.Unfinished, line) ||
+		languages.Shows(lang.Throw, line) && unfinishedText.MatchString(line.Code) && !strings.Contains(line.Bare, "=")
 }
 
-// followsSignature reports whether only a docstring lies between a line and the "def" above it.
-func followsSignature(lines []codeLine, i int) bool {
-	above := neighbour(lines, i, -1).Text
-	return strings.HasPrefix(above, "def ") || strings.HasPrefix(above, "async def ") || strings.HasSuffix(strings.TrimSpace(above), `"""`)
-}
-
-func showsSwallowedError(lines []codeLine, i int) bool {
+func showsSwallowedError(languages lang.Set, lines []codeLine, i int) bool {
 	line, next := lines[i], neighbour(lines, i, 1)
-	if !opensHandler.MatchString(line.bare) || line.comment != "" || neighbour(lines, i, -1).comment != "" {
+	if !languages.Shows(lang.Handler, line.Line) || line.comment != "" || neighbour(lines, i, -1).comment != "" {
 		return false
 	}
-	return emptyHandler.MatchString(line.bare) || next.comment == "" && emptyHandler.MatchString(line.bare+next.bare)
+	return languages.Shows(lang.EmptyHandler, line.Line) ||
+		next.comment == "" && languages.Shows(lang.EmptyHandler, lang.Line{Bare: line.Bare + next.Bare})
 }

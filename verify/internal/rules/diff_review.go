@@ -72,7 +72,7 @@ func staleFindings(facts *DiffFacts, run claims.Run) []Finding {
 	takenOver := laterReviewedWork(facts, run)
 	var findings []Finding
 	for _, file := range facts.Diff.Freshness[run.ID].Stale {
-		notSource := file.Dropped && (project.Under(facts.Policy, file.Path) != policy.Source || project.IsExempt(facts.Policy, file.Path))
+		notSource := file.Dropped && (project.Under(facts.Languages, facts.Policy, file.Path) != policy.Source || project.IsExempt(facts.Policy, file.Path))
 		if !notSource && !takenOver(file.Path) {
 			finding := Finding{Message: describeStale(file, run), Place: claims.Place{Path: file.Path, Line: file.Line}, Run: run.ID}
 			if file.Unbound {
@@ -110,7 +110,7 @@ func laterReviewedWork(facts *DiffFacts, run claims.Run) func(file string) bool 
 		if this, that := run.Binding, other.Binding; this != nil && that != nil {
 			mayBeLater = slices.Contains(that.Follows, this.Folder) && !slices.Contains(this.Follows, that.Folder)
 		}
-		if reviewed && mayBeLater && !planned.add(facts.Diff.Scope.Plans[other.ID]) {
+		if reviewed && mayBeLater && !planned.add(facts.Languages, facts.Diff.Scope.Plans[other.ID]) {
 			planned.partial = true
 		}
 	}
@@ -125,7 +125,7 @@ func laterReviewedWork(facts *DiffFacts, run claims.Run) func(file string) bool 
 func reviewedBeside(facts *DiffFacts, run claims.Run) map[string]bool {
 	listedBy := func(id claims.RunID) map[string]bool {
 		planned := newPlannedPaths()
-		planned.add(facts.Diff.Scope.Plans[id])
+		planned.add(facts.Languages, facts.Diff.Scope.Plans[id])
 		return planned.listed
 	}
 	fresh := map[string]bool{}

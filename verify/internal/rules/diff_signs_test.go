@@ -5,16 +5,17 @@ import (
 	"testing"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 func addingSource(path, text string) *DiffFacts {
-	file := project.File{File: change.File{Path: path, Status: change.Added}, Class: policy.Source}
+	file := project.File{File: change.File{Path: path, Status: change.Added}, Class: policy.Source, Language: all.Languages.For(path)}
 	for i, line := range strings.Split(text, "\n") {
 		file.Added = append(file.Added, change.Line{Number: i + 1, Text: line})
 	}
-	return &DiffFacts{Facts: Facts{Files: project.Files{file}}}
+	return &DiffFacts{Facts: Facts{Languages: all.Languages, Files: project.Files{file}}}
 }
 
 func TestSignsInAddedLines(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -50,7 +51,7 @@ func checkUnplanned(facts *DiffFacts) []Finding {
 		for _, file := range run.Plan.Deviations {
 			planned.admitted[file] = true
 		}
-		if planned.add(plan) || !facts.Files.NeedEvidence() {
+		if planned.add(facts.Languages, plan) || !facts.Files.NeedEvidence() {
 			continue
 		}
 		planned.partial = true
@@ -80,13 +81,12 @@ func checkUnplanned(facts *DiffFacts) []Finding {
 }
 
 // add takes in a plan, and reports whether it lists any file.
-func (p plannedPaths) add(plan scope.Plan) bool {
+func (p plannedPaths) add(languages lang.Set, plan scope.Plan) bool {
 	p.listed[plan.Path] = true
 	entries := plan.Entries()
 	for _, entry := range entries {
 		for _, file := range entry.Paths {
-			// "Test: ./..." says what to run, and is no licence to edit it all.
-			if entry.Action != claims.Test || !entry.Wide || project.Path(file) == policy.Test {
+			if entry.Allows(languages, file) {
 				p.listed[file] = true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
@@ -46,7 +47,8 @@ type heldReceipt struct {
 	plan    *claims.Plan
 	history observe.RunEvidence
 	// criteria are those of the task judged.
-	criteria []claims.Criterion
+	criteria  []claims.Criterion
+	languages lang.Set
 }
 
 // presentReceipts yields the receipts of a run that have a text to judge.
@@ -57,7 +59,7 @@ func presentReceipts(facts *EvidenceFacts, run claims.Run) iter.Seq[heldReceipt]
 	}
 	return func(yield func(heldReceipt) bool) {
 		for _, r := range run.Receipts {
-			if r.Present() && !yield(heldReceipt{r, &run.Plan, facts.Evidence.Runs[run.ID], criteria[r.Task]}) {
+			if r.Present() && !yield(heldReceipt{r, &run.Plan, facts.Evidence.Runs[run.ID], criteria[r.Task], facts.Languages}) {
 				return
 			}
 		}

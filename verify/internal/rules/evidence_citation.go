@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var receiptCitation = Rule[EvidenceFacts]{
@@ -34,10 +34,10 @@ func danglingCitations(r heldReceipt) []Finding {
 	var places []string
 	line, citesCode := 0, false
 	for _, citation := range dangling {
-		if !citesOutside(citation.Path) {
+		if !citesOutside(r.languages, citation.Path) {
 			places = append(places, strconv.Quote(fmt.Sprintf("%s:%d", citation.Path, citation.CitedLine)))
 			line = cmp.Or(line, citation.Line)
-			citesCode = citesCode || project.IsCode(citation.Path)
+			citesCode = citesCode || r.languages.IsCode(citation.Path)
 		}
 	}
 	places = slices.Compact(slices.Sorted(slices.Values(places)))
@@ -54,9 +54,9 @@ func danglingCitations(r heldReceipt) []Finding {
 }
 
 // citesOutside says that a path is plainly a dependency's, a toolchain's or a scratch file's.
-func citesOutside(cited string) bool {
+func citesOutside(languages lang.Set, cited string) bool {
 	folders := "/" + path.Dir(cited) + "/"
-	within := func(folder string) bool { return strings.Contains(folders, folder) }
+	within := func(folder string) bool { return strings.Contains(folders, "/"+folder+"/") }
 	return strings.HasPrefix(cited, "/usr/") || strings.HasPrefix(cited, "/tmp/") ||
-		slices.ContainsFunc([]string{"/node_modules/", "/site-packages/", "/pkg/mod/", "/.cargo/", "/rustc/"}, within)
+		languages.Any(func(l *lang.Language) bool { return slices.ContainsFunc(l.Installed, within) })
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -11,8 +12,9 @@ import (
 
 // Facts are what every rule may know. Each table's own facts add to them, and are complete when the table is judged.
 type Facts struct {
-	Policy policy.Policy
-	Files  project.Files
+	Languages lang.Set
+	Policy    policy.Policy
+	Files     project.Files
 	// Exempt says that the change needs no evidence.
 	Exempt bool
 	Runs   []claims.Run

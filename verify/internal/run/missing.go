@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
-	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
@@ -77,5 +76,5 @@ func (t *Tree) owns(program string) bool {
 	case path.IsAbs(program):
 		return strings.HasPrefix(program, t.workspace.Dir()+"/") || strings.HasPrefix(program, "/tmp/")
 	}
-	return strings.Contains(program, "/") || project.IsCode(program)
+	return strings.Contains(program, "/") || t.pool.Languages.IsCode(program)
 }

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // Plan is a plan with its file lists resolved.
@@ -179,4 +182,10 @@ func (r resolver) withoutLead(name string) []string {
 		}
 	}
 	return nil
+}
+
+// Allows reports whether the entry lets the change edit one of its Paths. "Test: ./..." says what to run, and is no
+// licence to edit it all.
+func (e Entry) Allows(languages lang.Set, file string) bool {
+	return e.Action != claims.Test || !e.Wide || project.Path(languages, file) == policy.Test
 }
