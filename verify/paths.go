@@ -32,5 +32,5 @@ func authorPaths(ctx context.Context, in input, head *change.Tree, checkouts *ch
 		return clones[dir]
 	}
 	machine := authorpath.Machine{WorkTrees: trees, IsClone: isClone, Shared: in.facts.Policy.Sandbox == "host"}
-	return &authorpath.Map{Machine: machine, Head: head, Names: names}, nil
+	return &authorpath.Map{Machine: machine, Head: head, Languages: in.facts.Languages, Names: names}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
@@ -24,7 +25,8 @@ type Root struct {
 // Map knows where a change's commands mean its repository.
 type Map struct {
 	Machine
-	Head *change.Tree
+	Head      *change.Tree
+	Languages lang.Set
 	// Names are what a folder that holds the repository is likely to be called.
 	Names []string
 

@@ -13,6 +13,7 @@ import (
 	"github.com/proofmark/proofmark/internal/scenario"
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
@@ -120,7 +121,7 @@ func TestPathsOfAnotherMachine(t *testing.T) {
 		if want == "" {
 			want = command
 		}
-		m := &Map{Machine: Machine{IsClone: noClone}, Head: head, Names: []string{"shop"}}
+		m := &Map{Languages: all.Languages, Machine: Machine{IsClone: noClone}, Head: head, Names: []string{"shop"}}
 		if got := learn(t, m, command); got != watched(t, want) {
 			t.Errorf("%s\nruns as …%s\nwant %s", command, got[max(0, len(got)-len(command)-40):], want)
 		}
@@ -153,7 +154,7 @@ func TestPathsOfThisMachine(t *testing.T) {
 		"cd " + os.TempDir() + " && rm -rf ." + strings.TrimPrefix(mine, os.TempDir()): "refused",
 		"cd " + os.TempDir() + " && rm -rf scratch":                                    "cd " + os.TempDir() + " && rm -rf scratch",
 	} {
-		m := &Map{Machine: Machine{WorkTrees: []string{mine, mine + "/.worktrees/b"}, IsClone: noClone, Shared: true}, Head: head}
+		m := &Map{Languages: all.Languages, Machine: Machine{WorkTrees: []string{mine, mine + "/.worktrees/b"}, IsClone: noClone, Shared: true}, Head: head}
 		command, want = strings.ReplaceAll(command, "H/", home+"/"), strings.ReplaceAll(want, "H/", home+"/")
 		if got := learn(t, m, command); got != watched(t, want) {
 			t.Errorf("%s\nruns as …%s\nwant %s", command, got[max(0, len(got)-len(command)-40):], want)
@@ -162,7 +163,7 @@ func TestPathsOfThisMachine(t *testing.T) {
 }
 
 func TestAPlanCannotRedirectThePolicy(t *testing.T) {
-	m := &Map{Machine: Machine{IsClone: noClone}, Head: shop(t)}
+	m := &Map{Languages: all.Languages, Machine: Machine{IsClone: noClone}, Head: shop(t)}
 	learn(t, m, "cd /opt/trusted && ls")
 	use := shell.Path{Text: "/opt/trusted/check.sh"}
 	_, forPlan := m.Root(use, true)
@@ -173,7 +174,7 @@ func TestAPlanCannotRedirectThePolicy(t *testing.T) {
 
 func TestTheCheckoutIsQuoted(t *testing.T) {
 	const checkout = `/a b/$(echo c)'"*`
-	m := &Map{Machine: Machine{IsClone: noClone}, Head: shop(t)}
+	m := &Map{Languages: all.Languages, Machine: Machine{IsClone: noClone}, Head: shop(t)}
 	learn(t, m, "cd ~/proj")
 	script, err := shell.Parse(`printf '%s\n' ~/proj/a "$HOME/proj/a" '~/proj'/a`)
 	scenariotest.Must(t, err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
@@ -109,10 +110,11 @@ func (m *Map) byContent(use shell.Path, p elements, least int) (found int, evide
 	return found, best > 0 || best == 0 && found < len(p)
 }
 
-// isPackageLike says whether a folder is a Python package with no tests of its own to run.
+// isPackageLike says whether a folder is a package with no tests of its own to run.
 func (m *Map) isPackageLike(folder string) bool {
 	children, _ := m.Head.Children(folder)
-	return m.has(folder+"/__init__.py") && !slices.ContainsFunc(children, func(child change.Entry) bool {
+	marks := func(l *lang.Language) bool { return l.PackageMarker != "" && m.has(folder+"/"+l.PackageMarker) }
+	return m.Languages.Any(marks) && !slices.ContainsFunc(children, func(child change.Entry) bool {
 		return strings.HasPrefix(path.Base(child.Path), "test")
 	})
 }
