@@ -25,6 +25,14 @@ const (
 	mostAnnotations = 1000
 )
 
+// Conclusion is GitHub's word for a verdict. GitHub counts "neutral" as passing, so unverified is a failure too.
+func Conclusion(verdict verify.Verdict) string {
+	if verdict == verify.Pass {
+		return "success"
+	}
+	return "failure"
+}
+
 // postCheckRun creates the run already completed, so that no crash can leave one in progress.
 func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*gh.CheckRun, error) {
 	title, summary := cut(headline(result), titleBytes), report.Markdown(result, checkSummaryBytes)
@@ -36,17 +44,12 @@ func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*g
 		return &gh.CheckRunOutput{Title: &title, Summary: &summary, Annotations: batch}
 	}
 
-	// GitHub counts neutral as passing, so unverified is a failure too.
-	conclusion := "failure"
-	if result.Verdict == verify.Pass {
-		conclusion = "success"
-	}
 	run, err := p.createCheckRun(ctx, gh.CreateCheckRunOptions{
 		Name:       CheckName,
 		ExternalID: gh.String(rand.Text()),
 		HeadSHA:    p.Head,
 		Status:     gh.String("completed"),
-		Conclusion: &conclusion,
+		Conclusion: gh.String(Conclusion(result.Verdict)),
 		Output:     nextOutput(),
 	})
 	if err != nil {

@@ -166,15 +166,9 @@ func breakLongRuns(text string) string {
 	return strings.ReplaceAll(text, run, run+" ")
 }
 
-func longestBackticks(text string) int {
-	longest, run := 0, 0
-	for _, r := range text {
-		if r != '`' {
-			run = 0
-			continue
-		}
-		run++
-		longest = max(longest, run)
+func longestBackticks(text string) (longest int) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
 	}
 	return longest
 }

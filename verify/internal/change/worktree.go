@@ -2,7 +2,9 @@ package change
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -150,4 +152,16 @@ func unixTime(seconds string) time.Time {
 func (w WorkTree) Branches(ctx context.Context) ([]string, error) {
 	out, err := w.git.run(ctx, "for-each-ref", "--format=%(objectname)", "refs/heads")
 	return strings.Fields(out), err
+}
+
+// CheckedOut is false after `git clone --no-checkout`, where git reports every file as deleted.
+func (w WorkTree) CheckedOut(ctx context.Context) (bool, error) {
+	index, err := w.git.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
+	if err != nil {
+		return false, err
+	}
+	if _, err = os.Stat(index); errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -99,12 +99,9 @@ func visibleHTML(tag string) string {
 }
 
 func backticked(code string) string {
-	longest, run := 0, 0
-	for _, r := range code {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	longest := 0
+	for _, run := range backtickRuns(code) {
+		longest = max(longest, run.end-run.start)
 	}
 	if longest > 0 {
 		code = " " + code + " "

@@ -50,3 +50,20 @@ func ReadEvidence(ctx context.Context, c *change.Change, files project.Files, ru
 func indexOf(c *change.Change, id string) int {
 	return slices.IndexFunc(c.Commits, func(commit change.Commit) bool { return commit.ID == id })
 }
+
+// findDangling finds the citations that no commit from the merge base on bears out.
+func findDangling(files *cited.Files, receipts []claims.Receipt) (map[string][]claims.Citation, error) {
+	dangling := map[string][]claims.Citation{}
+	for _, r := range receipts {
+		for _, citation := range r.Body.Citations {
+			file, err := files.Find(citation)
+			if err != nil {
+				return nil, err
+			}
+			if !file.HasLine {
+				dangling[r.Path] = append(dangling[r.Path], citation)
+			}
+		}
+	}
+	return dangling, nil
+}

@@ -76,9 +76,13 @@ func endingOf(r claims.Receipt) string {
 
 // add keeps the first place in which each text is found.
 func (e earlierReceipts) add(tree *change.Tree, folders []string, onBase bool) error {
-	entries, err := listFolders(tree, folders)
-	if err != nil {
-		return err
+	var entries []change.Entry
+	for _, folder := range folders {
+		listed, err := tree.List(folder)
+		if err != nil {
+			return err
+		}
+		entries = append(entries, listed...)
 	}
 	for _, entry := range entries {
 		if !e.extensions[path.Ext(entry.Path)] || e.read[entry] {
@@ -118,16 +122,4 @@ func treesBefore(c *change.Change, run claims.Run) ([]*change.Tree, error) {
 		trees = append(trees, c.Commits[i].Tree)
 	}
 	return trees, err
-}
-
-func listFolders(tree *change.Tree, folders []string) ([]change.Entry, error) {
-	var all []change.Entry
-	for _, folder := range folders {
-		entries, err := tree.List(folder)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, entries...)
-	}
-	return all, nil
 }

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -46,12 +47,9 @@ var runsProofmark = regexp.MustCompile(`(?im)^[^#\n]*proofmark`)
 func readGates(c *change.Change, files project.Files) ([]project.File, error) {
 	var gates []project.File
 	for _, file := range files {
-		before, err := isGate(c.MergeBase, file.OldPath)
-		if err != nil {
-			return nil, err
-		}
-		after, err := isGate(c.Head, file.Path)
-		if err != nil {
+		before, beforeErr := isGate(c.MergeBase, file.OldPath)
+		after, afterErr := isGate(c.Head, file.Path)
+		if err := cmp.Or(beforeErr, afterErr); err != nil {
 			return nil, err
 		}
 		if before || after {

@@ -74,13 +74,10 @@ func (s step) check(ctx context.Context, subject subject) (verify.Result, error)
 	pull, err := s.readPull(ctx, subject.number)
 	// The comment is about the head of an open pull request. Once merged, its change may read as empty.
 	s.comment = s.comment && s.eventName != onQueue && pull.GetState() != "closed"
+	var result verify.Result
 	if err != nil {
-		result := subject.unverified(err)
-		s.publish(ctx, subject, result)
-		return result, nil
-	}
-	result, err := s.judge(ctx, subject, pull)
-	if err != nil {
+		result = subject.unverified(err)
+	} else if result, err = s.judge(ctx, subject, pull); err != nil {
 		return result, err
 	}
 	s.publish(ctx, subject, result)

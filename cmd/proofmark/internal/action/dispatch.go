@@ -11,6 +11,7 @@ import (
 
 	gh "github.com/google/go-github/v60/github"
 
+	"github.com/proofmark/proofmark/report/github"
 	"github.com/proofmark/proofmark/verify"
 )
 
@@ -42,11 +43,7 @@ func (s step) dispatch(ctx context.Context, number int) (verify.Result, error) {
 	if err != nil {
 		return result, err
 	}
-	conclusion := "failure"
-	if result.Verdict == verify.Pass {
-		conclusion = "success"
-	}
-	result.Notices = append(result.Notices, s.align(ctx, pull, conclusion))
+	result.Notices = append(result.Notices, s.align(ctx, pull, github.Conclusion(result.Verdict)))
 	s.publish(ctx, subject, result)
 	return result, nil
 }
@@ -63,8 +60,7 @@ func (s step) align(ctx context.Context, pull *gh.PullRequest, conclusion string
 	if err == nil {
 		return fmt.Sprintf("the required job %q is running again at %s", job.GetName(), run.GetHTMLURL())
 	}
-	var refusal *gh.ErrorResponse
-	if errors.As(err, &refusal) && refusal.Response.StatusCode == http.StatusForbidden {
+	if refusal, ok := errors.AsType[*gh.ErrorResponse](err); ok && refusal.Response.StatusCode == http.StatusForbidden {
 		err = fmt.Errorf("GitHub answered %q; check that the token has \"actions: write\"", refusal.Message)
 	}
 	problem := fmt.Sprintf("the required job was not run again: %v", err)
