@@ -142,8 +142,8 @@ func (c Check) meansToTest() bool {
 
 // Settled says whether a run that meets the check shows all that the criterion states.
 func (c Check) Settled(report testresult.Report) bool {
-	passed := tally(report, testresult.Passed)
-	allSkipped := passed == 0 && tally(report, testresult.Skipped) > 0
+	passed := len(report.With(testresult.Passed))
+	allSkipped := passed == 0 && len(report.With(testresult.Skipped)) > 0
 	return !c.Partial && !allSkipped && (c.tests == 0 || c.tests == passed)
 }
 
@@ -153,18 +153,9 @@ var total = regexp.MustCompile(`(\d+) (?:tests?|passed|passing)|(?:pass|tests) (
 func (c Check) Outgrown(run sandbox.Outcome, report testresult.Report) bool {
 	c.prints = slices.DeleteFunc(slices.Clone(c.prints), func(p printed) bool {
 		match := total.FindStringSubmatch(p.text)
-		return match != nil && number(match[1]+match[2]) < tally(report, testresult.Passed)
+		return match != nil && number(match[1]+match[2]) < len(report.With(testresult.Passed))
 	})
-	return tally(report, testresult.Failed) == 0 && c.UnmetBy(run, report) == ""
-}
-
-func tally(report testresult.Report, status testresult.Status) (n int) {
-	for _, test := range report.Tests {
-		if test.Status == status {
-			n++
-		}
-	}
-	return n
+	return len(report.With(testresult.Failed)) == 0 && c.UnmetBy(run, report) == ""
 }
 
 // number is -1 for a text that is none.
