@@ -72,7 +72,7 @@ const (
 	noRemedies
 )
 
-// cuts is what one attempt at a page leaves out: a level of detail, and so many of each list's last items.
+// cuts says what one attempt at a page leaves out: a level of detail, and a number of items from the end of each list.
 type cuts struct {
 	detail                             detail
 	warnings, messages, causes, blocks int

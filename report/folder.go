@@ -122,7 +122,8 @@ func earlierFiles(root *os.Root) map[string]bool {
 	return names
 }
 
-// readRegular is empty for a link and for what cannot be read: neither can be shown to be Proofmark's.
+// readRegular returns nothing for a link or a file that cannot be read, since neither can be shown to be a file that
+// Proofmark wrote.
 func readRegular(root *os.Root, name string) string {
 	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() {
 		return ""

@@ -30,7 +30,7 @@ func remember(known map[string]string, read func(string) inert.Line, text string
 	return known[text]
 }
 
-// overflows means that the attempt has failed, so that the rest need not be written.
+// overflows says that the page is over its limit already, so writing the rest would be wasted.
 func (p *page) overflows() bool {
 	return p.limit > 0 && p.out.Len() > p.limit+len("\n")
 }

@@ -92,7 +92,7 @@ func (p *page) receiptText(r verify.Receipt) string {
 	if blank(r.Text) || p.cuts.detail >= noReceiptText {
 		return ""
 	}
-	// Judges like green ticks too, but here that one means an observation.
+	// Judges write green ticks too, but in this report a green tick means that Proofmark saw it.
 	text := strings.ReplaceAll(Plain(r.Text), seenLook.emoji, "[x]")
 	return inert.Fence(columns.Wrap(text, commentWidth))
 }
@@ -148,7 +148,7 @@ func (p *page) stepRows(steps []verify.Step) {
 	}
 }
 
-// shown are the rows that the cuts leave.
+// shown returns all rows, or only the failing ones once the page has to drop those that pass.
 func shown[Row any](c cuts, rows []Row, fails func(Row) bool) []Row {
 	if c.detail < noPassingRows {
 		return rows

@@ -27,7 +27,7 @@ type status struct {
 	words string
 }
 
-// legend explains the standings in the order of their strength.
+// legend explains the marks of a report, with the strongest evidence first.
 var legend = []status{
 	{seenLook, "observed: Proofmark ran it"},
 	{saidLook, "attested: a judge says so"},
@@ -59,7 +59,7 @@ func standingStatus(s verify.Standing) status {
 	}
 }
 
-// receiptStatus never has the look of an observation, whatever the receipt says.
+// receiptStatus never gives a green tick, because a receipt is only a claim, whatever it says.
 func receiptStatus(r verify.Receipt) status {
 	says := "says " + columns.Clip(Plain(r.Verdict), 24)
 	standing, refuted := status{saidLook, says}, status{failedLook, says + " (rejected)"}
@@ -75,7 +75,7 @@ func receiptStatus(r verify.Receipt) status {
 	return standing
 }
 
-// proofStatus never has the look of a failure: whether a missing proof blocks is a finding's to say.
+// proofStatus never gives a red cross, because only a finding decides whether a missing proof blocks.
 func proofStatus(p verify.Proof) status {
 	switch p {
 	case "":
@@ -105,7 +105,7 @@ func stepStatus(s verify.Step) status {
 	}
 }
 
-// controlStatus never has the look of a failure either, since a control is often meant to fail.
+// controlStatus never gives a red cross, because a check is meant to fail when the work is altered.
 func controlStatus(outcome verify.StepOutcome) status {
 	switch outcome {
 	case verify.StepNoticed, verify.StepPassed:

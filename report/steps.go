@@ -38,7 +38,7 @@ func stepFails(s verify.Step) bool {
 	return stepStatus(s).look == failedLook
 }
 
-// commandLine stands for a command in a row, and says whether that is all of it.
+// commandLine shortens a command to fit a row, and says whether nothing was cut.
 func commandLine(command string, limit int) (line string, whole bool) {
 	command = strings.TrimSpace(Plain(command))
 	line, rest, _ := strings.Cut(command, "\n")
@@ -66,7 +66,7 @@ func tail(text string, keep int) string {
 	return strings.Join(lines, "\n")
 }
 
-// stepGroup is the steps of a kind that comes in numbers, and so is summed up.
+// stepGroup holds the steps of one kind. There can be dozens, so the report sums them up in one row.
 type stepGroup struct {
 	name, explanation string
 	steps             []verify.Step

@@ -14,7 +14,7 @@ func duration(seconds float64) string {
 	return (time.Duration(seconds) * time.Second).String()
 }
 
-// some is empty when there are none.
+// some gives a number with its words, or nothing for zero, so that a list can leave it out.
 func some(n int, what string) string {
 	if n == 0 {
 		return ""

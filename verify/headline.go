@@ -24,7 +24,7 @@ func headline(r Result, facts rules.Facts, kind control.Kind) string {
 	}
 	clauses := []string{kindWords[kind], whatWasClaimed(r, facts), whatWasRun(r), whatWasProven(r)}
 	if len(waived) > 0 {
-		// The usual clauses would vouch for what a waived block refutes.
+		// The usual clauses are left out, because they would say that things hold which a waived block found false.
 		clauses = slices.Concat(waived, []string{"nothing else blocks at depth " + r.Depth})
 	}
 	if warnings := countLevel(r.Findings, Warn); warnings > 0 {

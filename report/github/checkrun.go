@@ -15,7 +15,7 @@ import (
 // CheckName differs from any job's name, because the job is the required check and GitHub has no rule for a tie.
 const CheckName = "Proofmark receipts"
 
-// GitHub's limits. It documents characters but counts bytes.
+// These are GitHub's limits. Its documentation speaks of characters, but the service counts bytes.
 const (
 	checkSummaryBytes     = 65_000
 	titleBytes            = 255
@@ -64,7 +64,8 @@ func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*g
 	return run, nil
 }
 
-// createCheckRun knows its own run from those of other jobs by the external id.
+// createCheckRun creates the run exactly once. If the answer is lost, it looks for the run by its random external id,
+// since other jobs may have made runs of the same name.
 func (p PullRequest) createCheckRun(ctx context.Context, options gh.CreateCheckRunOptions) (run *gh.CheckRun, err error) {
 	err = writeOnce(ctx, func() (err error) {
 		run, _, err = p.Client.Checks.CreateCheckRun(ctx, p.Owner, p.Repo, options)

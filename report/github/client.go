@@ -30,7 +30,7 @@ func NewClient(apiURL, token string) (*gh.Client, error) {
 	}
 	client := gh.NewClient(&http.Client{
 		Transport: transport{},
-		// The token would go along to any address.
+		// No redirect is followed, because the token would be sent to the new address.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}).WithAuthToken(token)
 	client.BaseURL = base

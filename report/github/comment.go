@@ -18,7 +18,8 @@ const Marker = "<!-- proofmark -->"
 
 const commentBytes = 65_000
 
-// botOf is the login under which the token that made run comments. Without a run it is that of a workflow's own token.
+// botOf returns the login under which the token comments, which is that of the app that made the check run. Without a
+// run it assumes the workflow's own token.
 func botOf(run *gh.CheckRun) string {
 	return cmp.Or(run.GetApp().GetSlug(), "github-actions") + "[bot]"
 }
@@ -56,7 +57,8 @@ func (p PullRequest) writeComment(ctx context.Context, existing *gh.IssueComment
 	return err
 }
 
-// person is the login of a personal token. Any other token is refused the question, and has none.
+// person returns the login of a personal token's owner. GitHub refuses this request to any other token, and the login
+// is then empty.
 func (p PullRequest) person(ctx context.Context) (string, error) {
 	user, _, err := p.Client.Users.Get(ctx, "")
 	if _, denied := forbidden(err); denied {

@@ -52,7 +52,7 @@ func (r *Repo) compare(ctx context.Context, from, to *Tree, options ...string) (
 	return files, patch, nil
 }
 
-// weigh refuses what git would take too long to compare.
+// weigh counts and sizes the changed files first, to refuse a change that git would take too long to compare.
 func (r *Repo) weigh(ctx context.Context, from, to *Tree) error {
 	var before, after []plumbing.Hash
 	w := walk{objects: r.objects, visit: func(_ string, ids []plumbing.Hash) error {
@@ -80,7 +80,7 @@ func (r *Repo) weigh(ctx context.Context, from, to *Tree) error {
 	return nil
 }
 
-// patchBuffer fails past a limit, which closes git's pipe.
+// patchBuffer collects git's output. Past a limit it fails the write, which closes the pipe and so stops git.
 type patchBuffer struct {
 	text    strings.Builder
 	lines   int
@@ -94,7 +94,7 @@ func (b *patchBuffer) Write(data []byte) (int, error) {
 	case b.text.Len()+len(data) > maxPatchBytes:
 		b.refused = fmt.Errorf("the diff is larger than the limit of %d MiB", maxPatchBytes>>20)
 	default:
-		b.text.Grow(len(data)) // Doubles, where appending would copy the text many times over.
+		b.text.Grow(len(data)) // Grow doubles the buffer, which saves copying a large patch many times.
 		return b.text.Write(data)
 	}
 	return 0, b.refused

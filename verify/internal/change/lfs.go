@@ -14,12 +14,12 @@ import (
 	"strings"
 )
 
-// maxPointerSize is the Git LFS specification's.
+// maxPointerSize is the largest pointer file that the Git LFS specification allows.
 const maxPointerSize = 1024
 
 var pointerText = regexp.MustCompile(`^version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize (\d{1,15})\s*$`)
 
-// lfsObject is the content that a Git LFS pointer stands for.
+// lfsObject names the content that a Git LFS pointer refers to.
 type lfsObject struct {
 	ID   string `json:"oid"`
 	Size int64  `json:"size"`

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A few tree objects that name each other often enough stand for billions of paths.
+// These limits are needed because a few tree objects that refer to each other can expand to billions of paths.
 const (
 	// MaxPaths is the most files and folders that a commit may have.
 	MaxPaths = 1_000_000
@@ -18,7 +18,7 @@ const (
 	maxListing = 256 << 20
 )
 
-// listing holds what is listed of one commit to the limits.
+// listing counts what has been listed of one commit, so that the limits can be enforced.
 type listing struct {
 	commit       string
 	paths, bytes int
@@ -66,7 +66,7 @@ func (t *Tree) appendBelow(found []Entry, parent Entry, listed *listing) ([]Entr
 func (t *Tree) Paths() ([]string, error) {
 	t.listed.Do(func() {
 		out := pathWriter{listing: listing{commit: t.Commit}}
-		// With folders, since a tree can be endless without a single file.
+		// Folders are listed and counted too, since a tree can be huge without holding a single file.
 		err := t.repo.git.stream(context.Background(), nil, &out, "ls-tree", "-r", "-t", "-z", "--full-tree", t.Commit)
 		t.paths, t.pathsErr = out.files, cmp.Or(out.err, err)
 	})

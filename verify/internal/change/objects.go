@@ -37,7 +37,7 @@ func openObjects(commonDir string, g git) *objects {
 	return &objects{stores: openStores(commonDir), git: g, folders: map[string]folder{}}
 }
 
-// load needs the lock.
+// load reads an object, fetching it if need be. The caller must hold the lock.
 func (o *objects) load(kind plumbing.ObjectType, id string) (plumbing.EncodedObject, error) {
 	found, err := o.stores.object(kind, plumbing.NewHash(id))
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
@@ -127,7 +127,7 @@ func kindOf(mode filemode.FileMode) Kind {
 	}
 }
 
-// size is 0 for an object that is not there.
+// size returns an object's size without fetching it, and 0 if the repository does not have it.
 func (o *objects) size(id plumbing.Hash) int64 {
 	o.mu.Lock()
 	defer o.mu.Unlock()

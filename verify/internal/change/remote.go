@@ -16,8 +16,8 @@ import (
 // fetchTimeout limits the fetch of one submodule, and that of all Git LFS files.
 const fetchTimeout = 10 * time.Minute
 
-// Origin is the repository's address, with a token for its server. The zero value stands for a user's own clone, with
-// its remote "origin" and that user's git settings.
+// Origin is the repository's address, with a token for its server. The zero value means a user's own clone, whose
+// remote "origin" and git settings are used instead.
 type Origin struct {
 	URL, Token string
 }

@@ -55,7 +55,7 @@ func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp string, take 
 	return repo, commit, nil
 }
 
-// storeName spells a folder of objects for a list of them.
+// storeName quotes the path of an object folder where git's list of alternates would otherwise split it.
 func storeName(dir string) string {
 	if !strings.ContainsAny(dir, "\n"+string(os.PathListSeparator)) {
 		return dir
@@ -75,7 +75,8 @@ func (r *Repo) lendTo(gitDir string) error {
 	return nil
 }
 
-// copyWithDate keeps the date, by which git knows the index entries that it must not trust.
+// copyWithDate copies a file with its modification time. Git compares that time with each index entry's, to know which
+// files it has to read again.
 func copyWithDate(from, to string) error {
 	info, err := os.Stat(from)
 	if err != nil {

@@ -14,11 +14,12 @@ import (
 	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
-// maxStores ends a list of lenders that links lead round in a circle. git itself reads what lies beyond.
+// maxStores bounds the chain of alternate object folders, which symbolic links can turn into a circle. Objects beyond
+// the bound are still read, through the git program.
 const maxStores = 64
 
-// stores are a repository's folder of objects and those that it borrows from. Each is opened once, where go-git would
-// read a lender's whole index again for every object.
+// stores are a repository's own object folder and its alternates, from which it borrows objects. Each is opened once,
+// because go-git would read an alternate's whole index again for every object.
 type stores []*filesystem.Storage
 
 // openStores opens the storage directly, since git.Open refuses sparse checkouts.

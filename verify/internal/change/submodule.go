@@ -35,7 +35,8 @@ type moduleKey struct {
 	commit string
 }
 
-// modulesOf reads the submodules of a project's tree, by path. A commit that .gitmodules does not list is none.
+// modulesOf reads the submodules of a project's tree, by path. An entry that .gitmodules does not list has no address
+// to fetch from, so it is left out.
 func (c *Checkouts) modulesOf(ctx context.Context, tree *Tree, parentURL string) (map[string]module, error) {
 	file, err := tree.Entry(".gitmodules")
 	if !file.IsFile() {

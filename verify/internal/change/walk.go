@@ -26,8 +26,8 @@ var (
 	errPathLength = fmt.Errorf("the change has a path longer than the limit of %d bytes", maxPathLength)
 )
 
-// walk finds the paths in which trees differ. Git collects them all before it prints one, and a few objects that name
-// each other can stand for billions, so nothing is compared by git that a walk has not counted.
+// walk finds the paths in which trees differ, and stops at a limit. Git collects every path before it prints one, and a
+// few crafted objects can expand to billions, so a walk counts the paths before git compares them.
 type walk struct {
 	objects *objects
 	// visit gets a path with its id in each tree, which is zero where the tree has no such file.
@@ -116,7 +116,7 @@ func (e listed) same(other listed) bool {
 	return bytes.Equal(e.id, other.id) && bytes.Equal(e.mode, other.mode)
 }
 
-// order is git's, in which a folder's name ends with a slash.
+// order compares two entries as git sorts them: as if the name of a folder ended with a slash.
 func (e listed) order(other listed) int {
 	n := min(len(e.name), len(other.name))
 	if order := bytes.Compare(e.name[:n], other.name[:n]); order != 0 {

@@ -120,8 +120,9 @@ func (w WorkTree) CommittedSince(ctx context.Context, base string, since time.Ti
 	return paths, err
 }
 
-// RewrittenUntil is the time up to which a file's date may be git's doing, as in a checkout or rebase. After a stash
-// that is now, since git does not log when one comes back.
+// RewrittenUntil returns the last time at which git itself may have rewritten files, as a checkout or rebase does. An
+// earlier file date then shows no edit. After a stash it returns the present, since git does not log when a stash is
+// applied.
 func (w WorkTree) RewrittenUntil(ctx context.Context, since time.Time) (time.Time, error) {
 	out, err := w.git.feed(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%T %gd %gs", "HEAD", "--")
 	until := since
@@ -132,7 +133,7 @@ func (w WorkTree) RewrittenUntil(ctx context.Context, since time.Time) (time.Tim
 		at := unixTime(seconds)
 		switch {
 		case strings.HasPrefix(action, "checkout:") && strings.HasPrefix(lines[i+1], tree):
-			// A new branch, for one, writes no file.
+			// A checkout of the same tree, as when a branch is created, writes no file.
 		case at.Before(since.Truncate(time.Second)) || strings.HasPrefix(action, "commit") && !strings.HasPrefix(action, "commit (merge)"):
 		case action == "reset: moving to HEAD":
 			return time.Now(), err

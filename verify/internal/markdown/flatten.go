@@ -149,7 +149,8 @@ func (f flattener) paragraphs(block ast.Node) []*Node {
 	return blocks
 }
 
-// startsField tells a new label from a wrapped sentence that happens to hold a colon.
+// startsField says whether a line starts a new labelled field, and is not a wrapped sentence that happens to hold a
+// colon.
 func (f flattener) startsField(first, line Line, inItem bool) bool {
 	label, _, bold := splitLabel(line.Text)
 	if label == "" || bold {

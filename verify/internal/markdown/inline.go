@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// boldMark stands for the start or end of bold text until labels have been found.
+// boldMark replaces the start and the end of bold text until the labels have been found.
 const boldMark = "\x01"
 
 var (

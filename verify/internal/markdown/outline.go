@@ -1,6 +1,6 @@
 package markdown
 
-// rule is a "---" line. It ends a label's reach and is then dropped.
+// rule is a "---" line. The blocks after it no longer belong to the label before it, and it is not kept in the outline.
 const rule Kind = -1
 
 func outline(blocks []*Node) *Node {

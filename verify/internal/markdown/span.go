@@ -35,7 +35,8 @@ func Spans(text string) []Span {
 	return spans
 }
 
-// backtickRun's partner is the index of the next run of the same length, or 0.
+// backtickRun is a row of backticks. Its partner is the index of the next row of the same length, which would close the
+// code span, or 0 if there is none.
 type backtickRun struct{ start, end, partner int }
 
 func backtickRuns(text string) []backtickRun {

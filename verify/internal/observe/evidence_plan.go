@@ -19,7 +19,7 @@ import (
 type PlanHistory struct {
 	// ByDigest finds a version by any digest that it can have had on the author's disk.
 	ByDigest map[string]PlanVersion
-	// Binding is the version that stood when work began, then each later one.
+	// Binding lists the versions that the work is held to: the one in force when work began, then each later one.
 	Binding []PlanVersion
 }
 
@@ -45,7 +45,7 @@ func plainPlan(text []byte) []byte {
 	return untick([]byte(markdown.Text(text)))
 }
 
-// planEdit is a plan's text from one of the change's commits on; -1 is the merge base.
+// planEdit is one version of a plan's text. from is the index of the commit that wrote it, or -1 for the merge base.
 type planEdit struct {
 	from int
 	tree *change.Tree

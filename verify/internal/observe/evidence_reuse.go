@@ -64,7 +64,8 @@ func findReused(c *change.Change, run claims.Run) (map[string]EarlierReceipt, er
 	return reused, nil
 }
 
-// endingOf is the part of a receipt's substance that no header can interrupt.
+// endingOf returns a receipt's wording from its first check on. No header can be in that part, so a copy of the receipt
+// must end in the same words.
 func endingOf(r claims.Receipt) string {
 	if len(r.Body.Checks) == 0 {
 		return r.Substance()
@@ -110,7 +111,7 @@ func (e earlierReceipts) add(tree *change.Tree, folders []string, onBase bool) e
 	return nil
 }
 
-// treesBefore are the trees whose receipts cannot be this run's.
+// treesBefore returns the trees from before the run. A receipt that one of them has was not written for this run.
 func treesBefore(c *change.Change, run claims.Run) ([]*change.Tree, error) {
 	trees := []*change.Tree{c.MergeBase}
 	// A base that has gained the plan has this very run, as when a pull request below this one was squashed into it.

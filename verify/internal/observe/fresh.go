@@ -86,8 +86,9 @@ func readFreshness(ctx context.Context, c *change.Change, files project.Files, r
 	return freshness, nil
 }
 
-// leaveOutLanded starts the reviewed change after a pull request below it that the base has gained under other commits.
-// That one ends in the commit whose evidence the base now has.
+// leaveOutLanded handles a stacked pull request whose lower part was squashed or rebased into the base. That part is no
+// longer in the change, so it is taken out of the reviewed change too. It ends at the commit whose evidence folder the
+// base now has.
 func leaveOutLanded(ctx context.Context, c, reviewed *change.Change, run claims.Run) error {
 	if len(run.Folders) == 0 {
 		return nil
@@ -162,7 +163,8 @@ func topFolder(file string) string {
 	return folder
 }
 
-// followBaseMoves pairs an edit that is new to the change with the same one to a file that the base has moved away.
+// followBaseMoves handles a file that the base has renamed since the reviews. The edit under the new name is paired
+// with the same edit under the old one, so that it does not count as unreviewed.
 func followBaseMoves(mergeBase *change.Tree, pairs map[string]editPair, left map[string]change.File) error {
 	gone := map[string][]change.File{}
 	for _, name := range slices.Sorted(maps.Keys(left)) {

@@ -61,7 +61,8 @@ type digestedVersion struct {
 	lines map[string]int
 }
 
-// digestVersion counts a file's kind as one of its lines, and whatever is not text as a single line.
+// digestVersion hashes a file as a whole and line by line. The file's kind counts as a line, so that a change of mode
+// is an edit. Content that is not text counts as a single line.
 func digestVersion(repo *change.Repo, entry change.Entry) (digestedVersion, error) {
 	if entry.Kind == change.Absent {
 		return digestedVersion{}, nil

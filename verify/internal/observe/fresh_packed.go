@@ -45,7 +45,7 @@ type editedFile struct {
 	versions func() ([]map[string]int, error)
 }
 
-// everHad says whether a commit had a line so many times. What cannot be read may have.
+// everHad says whether some commit had a line exactly so many times. If the commits cannot be read, it assumes so.
 func (f editedFile) everHad(line string, count int) bool {
 	versions, err := f.versions()
 	return err != nil || slices.ContainsFunc(versions, func(lines map[string]int) bool { return lines[line] == count })
@@ -119,7 +119,8 @@ func (p packedChange) findLeft(files project.Files) {
 	}
 }
 
-// compare reads a file once, however many packs there are.
+// compare holds one file against every pack, and records it as stale for those whose reviews did not see it so. It
+// reads the file only once.
 func (p packedChange) compare(changed change.File) (err error) {
 	file := editedFile{File: changed, names: p.namesOf(changed)}
 	if file.edit, file.lines, err = fingerprint(p.change.Repo, changed); err != nil {

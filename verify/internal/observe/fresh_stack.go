@@ -14,7 +14,7 @@ import (
 // stack is a change's reviewed packs, and the packs on the base that they follow. Each comes before those it follows.
 type stack []*layer
 
-// layer is one pack of a stack. Its binding takes in the work of the packs that it follows.
+// layer is one pack of a stack. The edits that it records include those of the packs below it.
 type layer struct {
 	*claims.Binding
 	below []*layer
@@ -109,8 +109,9 @@ func (l *layer) inherited(name string) bool {
 	})
 }
 
-// steps are the reviewed edits that the change should make to a file between them: what each of its packs did beyond
-// the packs below it. Work that the base has gained is taken out by a step backwards.
+// steps returns the reviewed edits that should add up to the change's edit of a file. Each pack also records the work
+// of those below it, so that work is subtracted, by a reversed edit, until it counts once. Work that the base has
+// gained since is subtracted altogether.
 func (s stack) steps(names []string) (steps []claims.BoundEdit, known bool) {
 	// counted is how often a pack's own work is in the steps so far.
 	counted := map[*layer]int{}
@@ -166,8 +167,9 @@ func reversed(edit claims.Edit) claims.Edit {
 	return back
 }
 
-// joined is the edit that several make together. Steps that were made side by side leave its first and last version
-// unknown. Where they did the same to a line, git may have done it just once, unless a commit shows that it did not.
+// joined adds several edits up to one. If they were made on parallel branches, the first and last version of the file
+// are unknown. Where two of them made the same change to a line, git's merge may have kept it only once, so either
+// count is accepted unless a commit shows that both were kept.
 func joined(steps []claims.BoundEdit, file editedFile) claims.Edit {
 	var versions []hop[string]
 	counts := map[string][]hop[int]{}
@@ -211,7 +213,7 @@ func joined(steps []claims.BoundEdit, file editedFile) claims.Edit {
 // hop leads from one version of a file, or one count of a line, to the next.
 type hop[T string | int] struct{ from, to T }
 
-// looseEnds are, in order, the values at which hops start and end without another to go on from there.
+// looseEnds returns, sorted, the values at which chains of hops begin and end. A single chain has one of each.
 func looseEnds[T string | int](hops []hop[T]) (starts, ends []T) {
 	balance := map[T]int{}
 	for _, h := range hops {

@@ -88,7 +88,7 @@ func Read(files []File, ruleIDs []string) (Policy, error) {
 	return p, nil
 }
 
-// Rivals is the fault of having two policy files.
+// Rivals returns the error for a repository that has two policy files.
 func Rivals(one, other string) error {
 	return fmt.Errorf("%q and %q are both there, and only one can be the policy; remove the other", one, other)
 }

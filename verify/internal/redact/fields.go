@@ -2,8 +2,8 @@ package redact
 
 import "reflect"
 
-// Fields redacts in place every plain string that a value holds, so that a new field is safe without a thought.
-// It leaves named string types, which are enums, and fields with the tag `redact:"-"`.
+// Fields redacts in place every plain string that a value holds, so that a field added later is covered too. It skips
+// named string types, which are enums, and fields with the tag `redact:"-"`.
 func Fields[T any](r Redactor, value *T) {
 	r.walk(reflect.ValueOf(value))
 }

@@ -25,7 +25,7 @@ const (
 
 // Redactor hides secrets in text. The zero value hides nothing.
 type Redactor struct {
-	// short are the secrets that fill no window.
+	// short holds the secrets that are shorter than a window, and so are searched for whole.
 	short                 []string
 	windows, starts, ends map[string]bool
 }
@@ -105,7 +105,8 @@ func (r Redactor) Text(text string) string {
 
 type span struct{ start, end int }
 
-// cut is, in condensed text, how Proofmark marks what it left out of an excerpt or a command's output.
+// cut matches the marks that Proofmark leaves where it shortens an excerpt or a command's output. It has no spaces,
+// because it is used on condensed text.
 var cut = regexp.MustCompile(`…|\[\d+bytesofoutputleftout\]`)
 
 // find returns the secrets and their pieces in order, those that overlap too.

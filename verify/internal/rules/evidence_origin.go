@@ -45,7 +45,8 @@ func staleReceipts(facts *EvidenceFacts, run claims.Run) []Finding {
 	return append(findings, inventedHeaders(invented)...)
 }
 
-// inventedHeaders is one finding, since a judge that was not given the values makes them up every time.
+// inventedHeaders gives one finding for all the receipts, since a judge that was not given the values makes them up
+// every time.
 func inventedHeaders(receipts []claims.Receipt) []Finding {
 	if len(receipts) == 0 {
 		return nil

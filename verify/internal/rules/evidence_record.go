@@ -31,7 +31,8 @@ func staleRecord(r heldReceipt, files project.Files, earlier string) []Finding {
 	return withRemedy(aboutReceipt(r.Receipt, level, 0, "is the same as %s, %s", earlier, why), recordRemedy)
 }
 
-// unshownCommand is one of the plan's commands that a record leaves out. A record of bare output leaves out none.
+// unshownCommand returns a command of the plan that a record does not show. A record that shows no commands at all is
+// bare output, and nothing is missing from it.
 func unshownCommand(r heldReceipt) string {
 	if !shownCommand.MatchString(r.Text) {
 		return ""

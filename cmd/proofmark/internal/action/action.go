@@ -46,7 +46,7 @@ func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int 
 	return result.Verdict.ExitCode()
 }
 
-// run fails only when there is nothing to post on a pull request.
+// run verifies what the event asks for. It returns an error only when there is no result to post on a pull request.
 func run(ctx context.Context, getenv func(string) string, job *github.Job) (verify.Result, error) {
 	settings, err := readSettings(getenv)
 	if err != nil {
@@ -68,7 +68,7 @@ func run(ctx context.Context, getenv func(string) string, job *github.Job) (veri
 	return s.check(ctx, subject)
 }
 
-// check does the required job.
+// check verifies the pull request and publishes the result. This is the job that a branch requires.
 func (s step) check(ctx context.Context, subject subject) (verify.Result, error) {
 	// A re-run replays an old event, and the pull request may have another base by now.
 	pull, err := s.readPull(ctx, subject.number)
@@ -92,8 +92,8 @@ func (s step) readPull(ctx context.Context, number int) (*gh.PullRequest, error)
 	return pull, nil
 }
 
-// judge fails when the base was changed meanwhile. Both bases' results would stand on the same head, and this one
-// must not cover the newer.
+// judge verifies the pull request, and fails if its base branch was changed meanwhile. The results for both bases are
+// posted on the same commit, and this older one must not replace the newer.
 func (s step) judge(ctx context.Context, subject subject, pull *gh.PullRequest) (verify.Result, error) {
 	result, err := s.verify(ctx, subject, pull)
 	if err != nil {

@@ -123,7 +123,8 @@ func (s step) identify(ctx context.Context) (workflow int64, name string, err er
 	return run.GetWorkflowID(), job.GetName(), nil
 }
 
-// newestRun goes by repository, branch and commit, because GitHub lists no pull request on a fork's run.
+// newestRun finds the workflow's latest run for a pull request. It matches the repository, branch and commit, because
+// GitHub lists no pull request on the run of a fork.
 func (s step) newestRun(ctx context.Context, workflow int64, head *gh.PullRequestBranch) (*gh.WorkflowRun, error) {
 	options := &gh.ListWorkflowRunsOptions{HeadSHA: head.GetSHA(), ListOptions: gh.ListOptions{PerPage: 100}}
 	runs, _, err := s.client.Actions.ListWorkflowRunsByID(ctx, s.owner, s.repo, workflow, options)

@@ -37,8 +37,8 @@ func (s step) people(pull *gh.PullRequest, commits []*gh.RepositoryCommit) *veri
 	return facts
 }
 
-// signedAuthor is empty unless the author is sure. GitHub names one by an address that anyone can write, and a
-// signature speaks only for the committer.
+// signedAuthor returns a commit's author only if a signature proves who that is. GitHub finds the author by an email
+// address that anyone can write, and a signature speaks only for the committer.
 func signedAuthor(commit *gh.RepositoryCommit) string {
 	author, committer := commit.GetAuthor().GetLogin(), commit.GetCommitter().GetLogin()
 	if commit.GetCommit().GetVerification().GetVerified() && (committer == author || committer == githubCommitter) {
@@ -69,7 +69,8 @@ func (s step) reviews(ctx context.Context, number int) (all []verify.Review, err
 	}
 }
 
-// canWrite goes by the base permission, in which the role "maintain" reads as write and "triage" as read.
+// canWrite says whether someone has write access. In this answer GitHub reports the role "maintain" as write, and
+// "triage" as read.
 func (s step) canWrite(ctx context.Context, login string) (bool, error) {
 	level, response, err := s.client.Repositories.GetPermissionLevel(ctx, s.owner, s.repo, login)
 	if err != nil && (response == nil || response.StatusCode != http.StatusNotFound) {

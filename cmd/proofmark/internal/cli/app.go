@@ -87,7 +87,7 @@ Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
 	return ended.code
 }
 
-// say writes a line that is not a result.
+// say writes progress or an error to standard error, so that standard output holds only the result.
 func (a App) say(line string) {
 	fmt.Fprintln(a.Stderr, report.Plain(line))
 }

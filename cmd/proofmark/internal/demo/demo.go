@@ -19,7 +19,7 @@ type Sample struct {
 	name string
 	// Story says what the agent did.
 	Story string
-	// Deserves is the verdict that the demo is wrong without.
+	// Deserves is the verdict that the sample must get. With any other, the demo fails.
 	Deserves verify.Verdict
 }
 

@@ -50,7 +50,7 @@ func (s Setup) Write() error {
 	return nil
 }
 
-// whole is the edit for a file that is all Proofmark's.
+// whole plans a file that Proofmark writes in full. One that exists with other text is left as it is.
 func whole(f file, want, remedy string) edit {
 	switch {
 	case f.fault != nil:

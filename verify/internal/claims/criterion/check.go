@@ -46,7 +46,7 @@ const (
 	stderr stream = " on stderr"
 )
 
-// form is how a text stands in the output, in the words of a message.
+// form is the way in which a text has to appear in the output. Its value is the wording for messages.
 type form string
 
 const (
@@ -131,7 +131,7 @@ func (c Check) exitedWithCode(run sandbox.Outcome) bool {
 	return run.ExitCode == c.code || relayed
 }
 
-// noTests are the options with which a runner is used for something else.
+// noTests matches the options that make a test runner do something other than run tests, such as list them.
 var noTests = regexp.MustCompile(`\^\$|-run[ =]['"]?(?i:none|xxx)|\s--?(bench|fuzz|list|no-run|collect-only|co\b|c\b|passWithNoTests|help)`)
 
 func (c Check) meansToTest() bool {
@@ -158,7 +158,7 @@ func (c Check) Outgrown(run sandbox.Outcome, report testresult.Report) bool {
 	return len(report.With(testresult.Failed)) == 0 && c.UnmetBy(run, report) == ""
 }
 
-// number is -1 for a text that is none.
+// number reads a whole number, and returns -1 for any other text.
 func number(text string) int {
 	n, err := strconv.Atoi(text)
 	if err != nil {

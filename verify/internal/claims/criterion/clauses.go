@@ -23,7 +23,7 @@ func phrase(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?i:` + parts.Replace(pattern) + `)`)
 }
 
-// said is what a phrase held.
+// said holds the values that a matched phrase gave.
 type said struct {
 	// texts are its code spans, and then its number.
 	texts  []string
@@ -118,7 +118,8 @@ func countsAs(how form) func(*Check, said) bool {
 	}
 }
 
-// variableText marks an expected text that stands for many, or that differs from run to run.
+// variableText matches an expected text that has a placeholder, or that differs from run to run. Such a text cannot be
+// compared with the output.
 var variableText = regexp.MustCompile(`\.\.\.|…|<[\pL][\pL\pN_ -]*>|\$\{|\{\pL+\}|\b(?:N|X\.Y\S*|YYYY\S*)\b|\d\.\d+m?s\b|\.\*`)
 
 func states(how form) func(*Check, said) bool {

@@ -15,7 +15,7 @@ func oneOf(words string) *regexp.Regexp {
 
 var (
 	quotedText = regexp.MustCompile(`'[^']*'|"[^"]*"`)
-	// standIn marks a command, outside its quotes, as a pattern for many.
+	// standIn matches a placeholder such as <file> outside quotes. A command that has one cannot be run as written.
 	standIn = regexp.MustCompile(`<[\pL][\pL\pN_ ./-]*>|…|(^|\s)\.\.\.(\s|$)|\s\[[\pL<-][^\]]*\]|\{\pL+\}|path/to/|` +
 		`\s(FILE|PATH|DIR|URL|NAME|INPUT|OUTPUT|ARGS?|PORT|ID|N|TEXT|VALUE|CMD)S?(\s|$)|\w\\\w+\\`)
 	singleQuoted = regexp.MustCompile(`'[^']*'`)
@@ -71,7 +71,7 @@ func selfContained(call shell.Call) bool {
 	return true
 }
 
-// complete tells a command from the mere name of a program, a file or an option.
+// complete says whether a call is a command to run, since a code span may only name a program, a file or an option.
 func complete(call shell.Call) bool {
 	args := call.Words()[1:]
 	operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })

@@ -25,7 +25,7 @@ func squeezed(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// lines are those that are not blank, without colours.
+// lines splits output into its non-blank lines, without colour codes and with even spacing.
 func lines(output string) []string {
 	var all []string
 	for line := range strings.Lines(ansi.Strip(output)) {
@@ -36,7 +36,7 @@ func lines(output string) []string {
 	return all
 }
 
-// views are the texts of which one has to bear the statement out.
+// views returns the streams to look in. The statement holds if it is true of any one of them.
 func (p printed) views(run sandbox.Outcome) []string {
 	switch {
 	case p.stream == stdout:

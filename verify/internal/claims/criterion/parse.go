@@ -11,7 +11,7 @@ import (
 // longest bounds a criterion that is read for commands.
 const longest = 2000
 
-// In a criterion's outline, a mark stands for each code span and quoted text.
+// A criterion's outline is its prose, with one of these marks in place of each code span and quoted text.
 const (
 	spanMark = "`"
 	// subjectMark is a command that an expectation follows.
@@ -111,7 +111,7 @@ func outline(text string) (*reader, bool) {
 	return r, true
 }
 
-// markOf tells a command from an expected text by the words after it.
+// markOf decides whether a span is a command or an expected text. It is a command if an expectation follows it.
 func markOf(text, after string) string {
 	after = strings.TrimPrefix(after, filler.FindString(after))
 	if _, ok := command(text); ok && slices.ContainsFunc(clauses, func(c clause) bool { return c.phrase.MatchString(after) }) {

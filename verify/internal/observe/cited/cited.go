@@ -26,7 +26,7 @@ type Files struct {
 
 // File is what a citation can mean.
 type File struct {
-	// Path is the repository's own name for it, and empty unless the citation is that name or the end of no other.
+	// Path is the file's full path in the repository. It is empty if the citation could mean several files.
 	Path string
 	// HasLine says that some file which it can mean was long enough at some time.
 	HasLine bool
@@ -37,7 +37,7 @@ type version struct {
 	path string
 }
 
-// meaning is the versions that a cited path can stand for.
+// meaning holds the file versions that a cited path may refer to.
 type meaning struct {
 	path     string
 	versions []version

@@ -11,7 +11,7 @@ const maxNames = 256
 
 var (
 	foreign = regexp.MustCompile(`^(/|~|\$|%|\.\./|[a-zA-Z]:/)`)
-	// blank is a part of a name that the plan leaves to be filled in.
+	// blank matches a placeholder in a name, such as <name> or YYYY-MM-DD, which the plan leaves to be filled in.
 	blank = regexp.MustCompile(`<[^<>/]+>|\{[^{},/]+\}|YYYY-?MM-?DD(-?HH-?MM(-?SS)?)?|N{3,}|X{3,}`)
 	// bracket finds brackets, which are part of a name, as in "[slug]", unless they hold a range, as in "[1-3]".
 	bracket   = regexp.MustCompile(`\[\w-\w\]|[\[\]]`)

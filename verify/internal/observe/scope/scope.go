@@ -70,7 +70,8 @@ func (ix *Index) Resolve(plan claims.Plan) Plan {
 	return resolved
 }
 
-// unstatedFolders finds the folders that a plan's paths are relative to, from those that lead to one file only.
+// unstatedFolders finds the folders that a plan's paths are relative to, when the plan does not say. A listed path that
+// is the ending of exactly one file reveals such a folder.
 func (ix *Index) unstatedFolders(plan claims.Plan) []string {
 	listed := slices.Clone(plan.Files)
 	for _, task := range plan.Tasks {

@@ -50,7 +50,8 @@ func (m *Map) Learn(planned, policy []shell.Path, present func(path string) int)
 			named[p.start(n)] = true
 		}
 	}
-	// Entered paths say most, and a short one explains the longer ones below it.
+	// A folder that a command enters is the best clue, so those come first. Shorter paths come before longer ones,
+	// because a root found for a short path also explains those below it.
 	rank := func(use shell.Path) int {
 		if use.Entered {
 			return -1
@@ -133,7 +134,8 @@ func (m *Map) Refusal(script shell.Script) error {
 	return nil
 }
 
-// wayIn is a word by which a script gets from a folder outside the repository into a copy of it on this machine.
+// wayIn returns a relative path by which a script gets from a folder outside the repository into a copy of it on this
+// machine, or nothing. Such a script would work on the user's own files.
 func (m *Map) wayIn(use shell.Path) string {
 	if _, inside := m.Root(use, true); inside || !m.Shared {
 		return ""

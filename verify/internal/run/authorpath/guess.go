@@ -10,7 +10,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
-// entry is absent where the tree cannot be read, which the checkout will report.
+// entry looks a path up at the head. An error counts as absent here, since the checkout will report it.
 func (m *Map) entry(name string) change.Entry {
 	entry, _ := m.Head.Entry(name)
 	return entry
@@ -18,8 +18,8 @@ func (m *Map) entry(name string) change.Entry {
 
 func (m *Map) has(name string) bool { return m.entry(name).Kind != change.Absent }
 
-// guess finds how many elements of a path name the top of the repository on another machine, or else 0. The sandbox has
-// the first few of them, which are therefore its own.
+// guess returns how many leading elements of a path name the top of the repository on the author's machine, or 0. The
+// first present elements exist in the sandbox, so the repository's top must lie below them.
 func (m *Map) guess(use shell.Path, present int) int {
 	p := split(use.Text)
 	least := max(present, p.home(), 1) + 1
@@ -27,7 +27,8 @@ func (m *Map) guess(use shell.Path, present int) int {
 	case least > len(p):
 		return 0
 	case p.temp() > 0:
-		// Commands make folders here all the time, so it takes the name, or a deeper folder with the head's files.
+		// Commands often make their own folders in a temporary folder. One counts as the repository only if it has the
+		// repository's name, or lies deeper and holds the head's files.
 		if !use.Entered || !use.Leading {
 			return 0
 		}
@@ -54,7 +55,7 @@ func (m *Map) guess(use shell.Path, present int) int {
 		}
 		return m.bySuffix(use, p, least, len(p)-1)
 	case p.home() == 0 && !use.Quoted:
-		// This may be any text with slashes, so one name is too little.
+		// This may be any text with slashes, so at least two of its elements have to match a path of the head.
 		return m.bySuffix(use, p, least, len(p)-2)
 	}
 	return 0

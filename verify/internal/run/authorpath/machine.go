@@ -18,7 +18,7 @@ type Machine struct {
 	Shared bool
 }
 
-// local is the place on this machine that a path means to its user.
+// local expands "~" and "$USER" in a path, as the shell of this machine's user would.
 func local(text string) string {
 	first, rest, _ := strings.Cut(strings.ReplaceAll(text, "$USER", os.Getenv("USER")), "/")
 	if first == "~" {
