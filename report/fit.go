@@ -100,7 +100,7 @@ func (c cuts) describe(r verify.Result) string {
 		{c.detail >= noExcerpts && quotes, "excerpts"},
 		{c.detail >= noNotes && len(found.notes)+len(r.Notices) > 0, "notes"},
 		{c.detail >= noRows && hasRows, "all rows"},
-		{c.detail >= noPassingRows && c.detail < noRows && hasRows, "passing rows, criteria, controls"},
+		{c.detail >= noPassingRows && c.detail < noRows && hasRows, "passing rows, criteria, runs with the work altered"},
 		{c.detail >= noReceiptText && len(r.Runs) > 0, "the receipts' text"},
 		{c.detail >= noLogs && hasLogs, "logs"},
 		{c.detail == noPassingLogs && hasLogs, "the logs of steps that did not fail"},

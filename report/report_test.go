@@ -94,11 +94,11 @@ func TestColumnsComeFromTheTasks(t *testing.T) {
 	t.Parallel()
 	tasks := []verify.Task{{ID: "1", Receipts: []verify.Receipt{{Role: "witness", Verdict: "ok"}}}, {ID: "2"}}
 	r := verify.Result{Runs: []verify.Run{{Tasks: tasks}}}
-	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`Task +Witness +Standing\n`).MatchString(got) {
+	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`Task +Witness +Status\n`).MatchString(got) {
 		t.Errorf("want a column for the one role:\n%s", got)
 	}
 	tasks[1].Proof = verify.Proven
-	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`(?s)Witness +Proof +Standing\n.*2 +– +✓ proven`).MatchString(got) {
+	if got := asText(t, r, report.Style{}); !regexp.MustCompile(`(?s)Witness +Proof +Status\n.*2 +– +✓ proven`).MatchString(got) {
 		t.Errorf("want a proof column:\n%s", got)
 	}
 }

@@ -30,7 +30,7 @@ type status struct {
 // legend explains the marks of a report, with the strongest evidence first.
 var legend = []status{
 	{seenLook, "observed: Proofmark ran it"},
-	{saidLook, "attested: a judge says so"},
+	{saidLook, "claimed: a judge says so"},
 	{uncheckedLook, "unchecked"},
 	{failedLook, "refuted or failed"},
 }
@@ -51,7 +51,7 @@ func standingStatus(s verify.Standing) status {
 	case verify.Observed:
 		return status{seenLook, string(s)}
 	case verify.Attested:
-		return status{saidLook, string(s)}
+		return status{saidLook, "claimed"}
 	case verify.Refuted:
 		return status{failedLook, string(s)}
 	default:

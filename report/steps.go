@@ -14,14 +14,14 @@ const (
 	criterionKind = "criterion"
 	controlKind   = "control"
 
-	controlsExplained = "A control alters the work on purpose, so a check that fails there is not a failure of the change."
+	controlsExplained = "These runs remove or alter the work on purpose, to see whether a check notices. A failure here is not a failure of the change."
 )
 
 // stepFacts says why a step ran, where, what it counted and how long it took.
 func stepFacts(s verify.Step) string {
 	kind := s.Kind
 	if try, onHead := strings.CutPrefix(s.Tree, "head"); kind == controlKind {
-		kind = joinKnown(": ", kind, s.Tree)
+		kind = joinKnown(": ", "proof", s.Tree)
 	} else if onHead {
 		kind += try
 	} else if s.Tree != "" {
@@ -74,7 +74,7 @@ type stepGroup struct {
 
 // groupSteps sets criteria and controls apart from the steps that each get a row.
 func groupSteps(all []verify.Step) (rows []verify.Step, groups []stepGroup) {
-	criteria, controls := stepGroup{name: "Criteria"}, stepGroup{name: "Controls", explanation: controlsExplained}
+	criteria, controls := stepGroup{name: "Criteria"}, stepGroup{name: "With the work altered", explanation: controlsExplained}
 	for _, step := range all {
 		switch step.Kind {
 		case criterionKind:

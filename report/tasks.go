@@ -38,7 +38,7 @@ func (c taskColumns) headings() []string {
 	if c.proof {
 		headings = append(headings, "Proof")
 	}
-	return append(headings, "Standing")
+	return append(headings, "Status")
 }
 
 // cells are a task's row, after its name. A cell with no look is bare text.

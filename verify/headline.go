@@ -122,7 +122,7 @@ func whatWasRun(r Result) string {
 func whatWasProven(r Result) string {
 	switch {
 	case r.Depth == "replay":
-		return "no control was run (depth replay)"
+		return "no check was run without the work (depth replay)"
 	case r.Proof == Proven:
 		return "a check fails without the work"
 	case r.Proof == Unproven:

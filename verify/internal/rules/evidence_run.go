@@ -58,7 +58,7 @@ var evidenceUnreadable = Rule[EvidenceFacts]{
 	Help: Help{
 		Summary: "the evidence cannot be read",
 		Finds: "A plan, state, seal, journal or receipt that cannot be read: it holds conflict markers, is malformed " +
-			"or too large, or a link stands in its place. Also a run whose plan is not committed or has no tasks.",
+			"or too large, or a symbolic link is in its place. Also a run whose plan is not committed or has no tasks.",
 		Why:      "What cannot be read cannot be checked, and passing over it would let a broken file hide a failure.",
 		Innocent: "Two pull requests wrote the same evidence files, and a merge left both versions in them.",
 		Remedy:   "Commit the file as this run wrote it. After a conflict, keep this branch's side.",

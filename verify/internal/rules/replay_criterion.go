@@ -21,7 +21,7 @@ var criterionFailed = Rule[ReplayFacts]{
 		Finds: "A criterion that is a command with a plain expectation, such as an exit code or a printed text, is " +
 			"false in a clean checkout of the head. A test command that runs no test is false too. It warns if the " +
 			"criterion held at an earlier commit of the change, or only understates the number of tests. Prose, and " +
-			"commands that cannot run in the sandbox, stay attested.",
+			"commands that cannot run in the sandbox, are not run and stay claims.",
 		Why:      "A validator said that the criterion holds, and anyone who runs its command sees that it does not.",
 		Innocent: "A later task changed the behaviour on purpose and the history was squashed, or the command needs a file that was never committed.",
 		Remedy:   "Make the criterion true. If it is the criterion that is wrong, correct it and log the amendment in the plan.",

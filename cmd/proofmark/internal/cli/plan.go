@@ -69,7 +69,7 @@ func planText(plan verify.Plan) string {
 				fmt.Fprintf(&text, "    would run %s\n    to see that it %s\n", check.Command, check.Expects)
 			}
 			if criterion.Partial {
-				text.WriteString("    the rest of it stays attested\n")
+				text.WriteString("    the rest of it cannot be run, and stays a claim\n")
 			}
 		}
 	}
