@@ -14,7 +14,7 @@ var (
 	rustCharacter = regexp.MustCompile(`^'(\\.[^'\n]{0,9}|[^'\\])'`)
 )
 
-// parse reads no functions, only the tests: it finds the functions under #[test], and under its kin such as #[tokio::test].
+// parse finds only the tests, which are the functions under #[test], and under its kin such as #[tokio::test].
 func parse(_ string, src []byte) (lang.File, bool) {
 	ts, ok := lex(string(src))
 	if !ok {
