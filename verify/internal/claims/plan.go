@@ -1,6 +1,8 @@
 // Package claims is what a pull request says about itself, in terms that no harness owns.
 package claims
 
+import "slices"
+
 // Place is where something is written. Line counts from 1; 0 means the whole file.
 type Place struct {
 	Path string
@@ -24,6 +26,15 @@ type Plan struct {
 	Deviations []string
 	// Reread reads another version of a plan that has its harness's own format. It is nil for the common one.
 	Reread func(data []byte) Plan `json:"-"`
+}
+
+// AllFiles are the entries of the plan's own file list, then those of each task.
+func (p Plan) AllFiles() []PlannedFile {
+	files := slices.Clone(p.Files)
+	for _, task := range p.Tasks {
+		files = append(files, task.Files...)
+	}
+	return files
 }
 
 // Task is one unit of a plan.

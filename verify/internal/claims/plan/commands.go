@@ -62,10 +62,12 @@ type gate struct {
 	seen     map[string]bool
 }
 
-func (g *gate) add(script string, line int) {
-	if !g.seen[script] {
-		g.seen[script] = true
-		g.commands = append(g.commands, claims.Command{Script: script, Place: claims.Place{Path: g.path, Line: line}})
+func (g *gate) add(line int, scripts ...string) {
+	for _, script := range scripts {
+		if !g.seen[script] {
+			g.seen[script] = true
+			g.commands = append(g.commands, claims.Command{Script: script, Place: claims.Place{Path: g.path, Line: line}})
+		}
 	}
 }
 
@@ -88,7 +90,7 @@ func (g *gate) read(node *markdown.Node, declared bool) {
 	switch {
 	case node.Kind == markdown.Code:
 		if script, ok := fencedScript(node, declared); ok {
-			g.add(script, node.Line)
+			g.add(node.Line, script)
 		}
 		return
 	case node.Kind == markdown.Table:
@@ -106,9 +108,7 @@ func (g *gate) read(node *markdown.Node, declared bool) {
 		return
 	}
 	found := inlineCommands(node.Value, declared)
-	for _, script := range found {
-		g.add(script, node.Line)
-	}
+	g.add(node.Line, found...)
 	for _, child := range node.Children {
 		g.read(child, declared && len(found) == 0)
 	}
@@ -125,9 +125,7 @@ func (g *gate) aside(node *markdown.Node) {
 		return
 	}
 	if _, rest, found := strings.Cut(node.Value, ";"); found {
-		for _, script := range inlineCommands(rest, false) {
-			g.add(script, node.Line)
-		}
+		g.add(node.Line, inlineCommands(rest, false)...)
 	}
 	for _, child := range node.Children {
 		g.read(child, false)
@@ -143,9 +141,7 @@ func (g *gate) table(table *markdown.Node) {
 			if isAside(table.Cells[i]) {
 				continue
 			}
-			for _, script := range inlineCommands(cell, commandWords.In(table.Cells[i])) {
-				g.add(script, row.Line)
-			}
+			g.add(row.Line, inlineCommands(cell, commandWords.In(table.Cells[i]))...)
 		}
 	}
 }

@@ -15,20 +15,17 @@ import (
 // planFiles reads the file lists and file tables outside the tasks.
 func planFiles(document *markdown.Node) []claims.PlannedFile {
 	var files []claims.PlannedFile
-	var visit func(parent *markdown.Node)
-	visit = func(parent *markdown.Node) {
-		for _, node := range parent.Children {
-			switch about := topicOf(node); {
-			case about == fileList && node.Kind != markdown.Item:
-				files = append(files, Files(node)...)
-			case node.Kind == markdown.Table && slices.ContainsFunc(node.Cells, actionColumn.Is):
-				files = append(files, tableFiles(node, claims.Listed)...)
-			case about == unknown || about == background:
-				visit(node)
-			}
+	document.Walk(func(node *markdown.Node) bool {
+		switch about := topicOf(node); {
+		case about == fileList && node.Kind != markdown.Item:
+			files = append(files, Files(node)...)
+		case node.Kind == markdown.Table && slices.ContainsFunc(node.Cells, actionColumn.Is):
+			files = append(files, tableFiles(node, claims.Listed)...)
+		default:
+			return about == unknown || about == background
 		}
-	}
-	visit(document)
+		return false
+	})
 	return distinct(files)
 }
 

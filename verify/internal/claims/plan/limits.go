@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -24,9 +23,9 @@ func CheckTasks(count int) error { return checkCount("tasks", count, maxTasks) }
 
 // CheckCounts refuses a plan that has too many of the things that are run, or held against every changed file.
 func CheckCounts(p claims.Plan) error {
-	criteria, patterns, files := 0, 0, slices.Clone(p.Files)
+	criteria, patterns, files := 0, 0, p.AllFiles()
 	for _, task := range p.Tasks {
-		criteria, files = criteria+len(task.Criteria), append(files, task.Files...)
+		criteria += len(task.Criteria)
 	}
 	for _, file := range files {
 		if strings.ContainsAny(file.Path, "*?{<…") || strings.Contains(file.Path, "...") {

@@ -39,10 +39,6 @@ type statedBuild struct {
 	titled bool
 }
 
-func (b *statedBuild) at(text string, line int) claims.Statement {
-	return claims.Statement{Text: text, Place: claims.Place{Path: b.path, Line: line}}
-}
-
 // read looks at what stands under a heading, a label or a row that names the build.
 func (b *statedBuild) read(node *markdown.Node, inBuild bool) {
 	name := node.Label
@@ -71,19 +67,19 @@ func (b *statedBuild) read(node *markdown.Node, inBuild bool) {
 	for _, child := range node.Children {
 		b.read(child, inBuild)
 		if column := slices.IndexFunc(node.Cells, exitColumns.Is); column >= 0 && (inBuild || buildTitle.MatchString(child.Cells[0])) {
-			b.exit = b.at(strings.Trim(child.Cells[column], "`"), child.Line)
+			b.exit = statedAt(b.path, strings.Trim(child.Cells[column], "`"), child.Line)
 		}
 	}
 }
 
 func (b *statedBuild) readProse(label, text string, line int) {
 	for _, match := range exitCode.FindAllStringSubmatch(text, -1) {
-		b.exit = b.at(match[1], line)
+		b.exit = statedAt(b.path, match[1], line)
 	}
 	for _, at := range codeSpan.FindAllStringSubmatchIndex(text, -1) {
 		script := text[at[2]:at[3]]
 		if b.command.Text == "" && (commandLabels.Is(label) || buildCommand.MatchString(script)) && !isAside(text, at[0], at[1]) {
-			b.command = b.at(script, line)
+			b.command = statedAt(b.path, script, line)
 		}
 	}
 }
@@ -103,9 +99,9 @@ func (b *statedBuild) readFence(fence *markdown.Node) {
 				ofBuild = prompts == 1 || buildCommand.MatchString(command)
 			}
 		} else if match := exitLine.FindStringSubmatch(line); match != nil && ofBuild {
-			b.exit = b.at(match[1], fence.TextLine()+i)
+			b.exit = statedAt(b.path, match[1], fence.TextLine()+i)
 		} else if echoed && ofBuild && line != "" && strings.Trim(line, "0123456789") == "" {
-			b.exit = b.at(line, fence.TextLine()+i)
+			b.exit = statedAt(b.path, line, fence.TextLine()+i)
 		} else if !hasPrompts && (i == 0 || slices.Contains(shells, fence.Language)) {
 			command, _, _ = strings.Cut(line, " #")
 		}
@@ -114,7 +110,7 @@ func (b *statedBuild) readFence(fence *markdown.Node) {
 		}
 	}
 	if builds && b.command.Text == "" {
-		b.command = b.at(strings.Join(script, " && "), fence.TextLine())
+		b.command = statedAt(b.path, strings.Join(script, " && "), fence.TextLine())
 	}
 }
 

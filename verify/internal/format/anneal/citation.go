@@ -34,7 +34,7 @@ func linkedIn(file, text string) []claims.Statement {
 	var cited []claims.Statement
 	for i, line := range strings.Split(text, "\n") {
 		for _, link := range linkTarget.FindAllStringSubmatch(line, -1) {
-			cited = append(cited, citedIn(claims.Statement{Text: link[1], Place: claims.Place{Path: file, Line: i + 1}}, false)...)
+			cited = append(cited, citedIn(statedAt(file, link[1], i+1), false)...)
 		}
 	}
 	return cited

@@ -1,7 +1,9 @@
 package anneal
 
 import (
+	"bytes"
 	"cmp"
+	"image/png"
 	"path"
 	"regexp"
 	"slices"
@@ -38,8 +40,12 @@ func (r *run) checkFolder(reports []report, passed bool) {
 	checked := map[string]bool{}
 	for i, citation := range slices.Concat(cited, mayBeEmpty) {
 		for _, file := range r.resolve(citation.Text) {
-			if !checked[file] {
-				r.checkCited(file, citation.Place, i >= len(cited) || standardError.MatchString(path.Base(file)))
+			switch {
+			case checked[file]:
+			case !r.Entry(file).IsFile():
+				r.absent(claims.Absent, citation.Place, role+" cites", file)
+			case i < len(cited) && !standardError.MatchString(path.Base(file)):
+				r.checkFilled(file, citation.Place, "cites")
 			}
 			checked[file] = true
 		}
@@ -90,16 +96,6 @@ func (r *run) resolve(cited string) []string {
 		}
 	}
 	return []string{cited}
-}
-
-func (r *run) checkCited(file string, at claims.Place, mayBeEmpty bool) {
-	if !r.Entry(file).IsFile() {
-		r.absent(claims.Absent, at, role+" cites", file)
-		return
-	}
-	if !mayBeEmpty {
-		r.checkFilled(file, at, "cites")
-	}
 }
 
 // checkFilled holds a file to anneal's own rule, which makes no exception for a command that prints nothing.
@@ -178,4 +174,30 @@ func (r *run) checkCaptures(captured []string, citesAny bool) {
 			}
 		}
 	}
+}
+
+// maxPixels bounds the screenshots that are decoded.
+const maxPixels = 16 << 20
+
+func screenshotFault(data []byte) string {
+	size, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return "is not a PNG image"
+	}
+	if int64(size.Width)*int64(size.Height) > maxPixels {
+		return ""
+	}
+	picture, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return "is a damaged PNG image"
+	}
+	first := picture.At(0, 0)
+	for y := range size.Height {
+		for x := range size.Width {
+			if picture.At(x, y) != first {
+				return ""
+			}
+		}
+	}
+	return "is blank: it has one colour"
 }

@@ -129,7 +129,7 @@ func (r *run) xmlReports(file string) []report {
 			}
 			read := readReply(file, text, reply)
 			for _, rollup := range rollups {
-				read.verdicts = append(read.verdicts, rollup.child("gate_status").child(role).values()...)
+				read.verdicts = append(read.verdicts, valuesOf([]*element{rollup.child("gate_status").child(role)})...)
 			}
 			reports = append(reports, read)
 		}

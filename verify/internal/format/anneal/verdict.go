@@ -60,7 +60,7 @@ func readVerdict(file string, document *markdown.Node) report {
 		default:
 		}
 		for _, line := range node.Lines {
-			v.readLine(v.at(line.Text, line.Number), node)
+			v.readLine(statedAt(v.path, line.Text, line.Number), node)
 		}
 		return true
 	})
@@ -83,8 +83,8 @@ func readVerdict(file string, document *markdown.Node) report {
 	return v.report
 }
 
-func (v *verdictFile) at(text string, line int) claims.Statement {
-	return claims.Statement{Text: text, Place: claims.Place{Path: v.path, Line: line}}
+func statedAt(file, text string, line int) claims.Statement {
+	return claims.Statement{Text: text, Place: claims.Place{Path: file, Line: line}}
 }
 
 func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
@@ -94,9 +94,9 @@ func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
 		v.readUnlabelled(line, node)
 		return
 	}
-	said := v.at(match[2], line.Place.Line)
+	said := statedAt(v.path, match[2], line.Place.Line)
 	if said.Text == "" && len(node.Children) > 0 {
-		said = v.at(node.Children[0].Text, node.Children[0].Line)
+		said = statedAt(v.path, node.Children[0].Text, node.Children[0].Line)
 	}
 	switch word := verdictWord(said.Text); {
 	case !knownVerdicts.Starts(word) && (match[2] == "" || !strings.Contains(said.Text, word) || word == ""):
@@ -113,10 +113,10 @@ func (v *verdictFile) readLine(line claims.Statement, node *markdown.Node) {
 
 func (v *verdictFile) readUnlabelled(line claims.Statement, node *markdown.Node) {
 	if match := looseVerdict.FindStringSubmatch(line.Text); match != nil && (v.headings <= 1 || (markdown.Vocabulary{"verdict", "conclusion"}).Starts(v.section)) {
-		v.loose = append(v.loose, v.at(match[1], line.Place.Line))
+		v.loose = append(v.loose, statedAt(v.path, match[1], line.Place.Line))
 	}
 	if match := criterionFails.FindStringSubmatch(line.Text); match != nil && node.Kind == markdown.Item && (markdown.Vocabulary{"criteria"}).In(v.section) {
-		v.readResult(v.at(match[1], line.Place.Line))
+		v.readResult(statedAt(v.path, match[1], line.Place.Line))
 	}
 }
 
@@ -134,10 +134,10 @@ func (v *verdictFile) readResult(said claims.Statement) {
 
 func (v *verdictFile) readTable(table *markdown.Node) {
 	for _, row := range table.Children {
-		v.readLine(v.at(row.Text, row.Line), row)
+		v.readLine(statedAt(v.path, row.Text, row.Line), row)
 		for i, cell := range row.Cells {
 			if resultColumns.Is(table.Cells[i]) {
-				v.readResult(v.at(cell, row.Line))
+				v.readResult(statedAt(v.path, cell, row.Line))
 			}
 		}
 	}

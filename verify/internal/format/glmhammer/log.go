@@ -41,7 +41,7 @@ func readLog(now, before *folder, state runState) dispatchLog {
 	var journaled []dispatch
 	for _, e := range log.events {
 		if e.Type == "CORE_DISPATCH_COMPLETED" {
-			journaled = append(journaled, dispatch{receiptName(e.Payload.EvidencePath), e.AtMs, e.Payload.ReceiptSha256, e.place})
+			journaled = append(journaled, dispatch{receiptName(e.Payload.EvidencePath), e.AtMs, e.Payload.ReceiptSha256, e.line.place})
 		}
 	}
 	armed := state.RunID != "" || len(log.events) > 0

@@ -1,10 +1,13 @@
 package glmhammer
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 )
 
@@ -110,4 +113,106 @@ func (f *folder) runReceipts(log dispatchLog) []claims.Receipt {
 	record := claims.Receipt{Role: "e2e", Duty: claims.RecordsRun, Path: f.path(recordFile)}
 	f.Receipt(&record)
 	return append(receipts, record)
+}
+
+// planCritics reads one round; round 0 is a blueprint run, which has none.
+func (f *folder) planCritics(round int, log dispatchLog) []claims.Receipt {
+	if round == 0 {
+		return nil
+	}
+	var receipts []claims.Receipt
+	for _, j := range planJudges {
+		name := fmt.Sprintf("%s%d/%s", roundFolder, round, j.file)
+		receipts = append(receipts, f.receipt(j, claims.JudgesPlan, name, log, strconv.Itoa(round)))
+	}
+	return receipts
+}
+
+// roundOf is the round that a plan critic's receipt belongs to, or 0 for any other name.
+func roundOf(name string) int {
+	below, isRound := strings.CutPrefix(name, roundFolder)
+	number, file, _ := strings.Cut(below, "/")
+	if !isRound || !slices.ContainsFunc(planJudges, func(j judge) bool { return j.file == file }) {
+		return 0
+	}
+	round, _ := strconv.Atoi(number)
+	return max(round, 0)
+}
+
+// lastRound is the run's last round of plan critics, or 0 if it had none. The log tells it by order, because an
+// earlier run's higher rounds linger; a round that the log does not know is told by its number.
+func (h *history) lastRound(s span, now, before *folder, log dispatchLog) int {
+	last, lastLine := 0, claims.Place{}
+	logged := map[int]bool{}
+	for _, d := range log.dispatches {
+		// One prompt can point at the round before its own.
+		if round := roundOf(d.receipt); round > 0 && (d.place != lastLine || round > last) {
+			logged[round] = true
+			last, lastLine = round, d.place
+		}
+	}
+	consider := func(name string, entry change.Entry) {
+		if round := roundOf(name); !logged[round] && entry.Kind != change.Absent && entry.ID != before.entries[name].ID {
+			last = max(last, round)
+		}
+	}
+	for name, entry := range now.entries {
+		consider(name, entry)
+	}
+	for _, commit := range s.commits {
+		for _, file := range commit.Paths {
+			if name, below := h.root.nameOf(file); below && roundOf(name) > 0 {
+				consider(name, h.In(commit.Tree).Entry(file))
+			}
+		}
+	}
+	return last
+}
+
+var (
+	uuidForm   = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	digestForm = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+	// suppliedForms are the values that a judge can only have been given. Nothing checks them in an unarmed run, so
+	// judges make them up.
+	suppliedForms = map[string]*regexp.Regexp{"RUN_ID": uuidForm, "DISPATCH_ID": uuidForm, "PLAN_SHA256": digestForm}
+)
+
+// readLabel reads a version 0.6 header. subjects are the task, round or review kind that the receipt's place implies.
+func readLabel(header []claims.HeaderField, j judge, subjects []string) claims.Label {
+	var label claims.Label
+	for _, field := range header {
+		value := strings.ToLower(strings.Trim(field.Value, " \t`\"'"))
+		if form, supplied := suppliedForms[field.Key]; supplied && !form.MatchString(value) {
+			return claims.Label{Invented: &field}
+		}
+		if field.Key == "PLAN_SHA256" {
+			label.Plan = &claims.HeaderField{Key: field.Key, Value: value, Line: field.Line}
+		}
+		if label.Misplaced == nil && namesAnother(field.Key, value, j, subjects) {
+			label.Misplaced = &field
+		}
+	}
+	if label.Plan == nil {
+		return claims.Label{} // The lines on top are the judge's own, and no header.
+	}
+	return label
+}
+
+func namesAnother(key, value string, j judge, subjects []string) bool {
+	switch key {
+	case "TASK_ID", "FORGE_ROUND", "REVIEW_KIND":
+		named := bareSubject(value)
+		return !slices.ContainsFunc(subjects, func(subject string) bool { return bareSubject(subject) == named })
+	case "ROLE":
+		all := slices.Concat(planJudges, taskJudges, runJudges)
+		return value != j.agent && slices.ContainsFunc(all, func(other judge) bool { return other.agent == value })
+	}
+	return false
+}
+
+// bareSubject makes "Task 02", "task-2" and "2" the same.
+func bareSubject(value string) string {
+	bare := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(value), "task"), "round")
+	return strings.TrimLeft(bare, " -_0")
 }

@@ -132,7 +132,7 @@ func (p *phase) read() bool {
 	}
 	file := p.paths[summaryFile]
 	p.summary, summarised = format.Parse(p.head, file, func(data []byte) (summary, error) { return parseSummary(file, data, p.plan) })
-	p.isPlanned = covering(p.plan.allFiles())
+	p.isPlanned = covering(p.plan.AllFiles())
 	p.choosePlan()
 	if len(p.run.Plan.Tasks) == 0 {
 		return false

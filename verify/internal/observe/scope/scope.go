@@ -73,12 +73,8 @@ func (ix *Index) Resolve(plan claims.Plan) Plan {
 // unstatedFolders finds the folders that a plan's paths are relative to, when the plan does not say. A listed path that
 // is the ending of exactly one file reveals such a folder.
 func (ix *Index) unstatedFolders(plan claims.Plan) []string {
-	listed := slices.Clone(plan.Files)
-	for _, task := range plan.Tasks {
-		listed = append(listed, task.Files...)
-	}
 	var folders []string
-	for _, file := range listed {
+	for _, file := range plan.AllFiles() {
 		name := fold(clean(file.Path))
 		if !strings.Contains(name, "/") || ix.has(name) {
 			continue

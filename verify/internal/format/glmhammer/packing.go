@@ -1,10 +1,15 @@
 package glmhammer
 
 import (
+	"encoding/json"
+	"io/fs"
+	"maps"
 	"slices"
 
+	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 )
 
@@ -43,15 +48,43 @@ func current(in format.Input, local format.Local) (format.Current, error) {
 	keep(sealFile, now.sealOf(plan))
 	ledger, _ := newLines(now, before, ledgerFile)
 	keep(ledgerFile, joinLines(ledger))
-	keep(journalFile, joinLines(journalOfRun(now, before, state)))
+	var journal []logLine
+	for _, e := range eventsOfRun(readJournal(now, before), state) {
+		journal = append(journal, e.line)
+	}
+	keep(journalFile, joinLines(journal))
 	return current, h.Err
 }
 
-func journalOfRun(now, before *folder, state runState) []logLine {
-	own := map[claims.Place]bool{}
-	for _, e := range eventsOfRun(readJournal(now, before), state) {
-		own[e.place] = true
+// unpacked takes a run for another branch's if the work tree lacks its plan, and for finished business if the base
+// has the plan.
+func unpacked(work fs.FS, head, mergeBase *change.Tree) string {
+	var state struct{ Plan string }
+	data, _ := fs.ReadFile(work, liveFolder+"/"+stateFile)
+	if json.Unmarshal([]byte(markdown.Text(data)), &state) != nil {
+		return ""
 	}
-	lines, _ := newLines(now, before, journalFile)
-	return slices.DeleteFunc(lines, func(line logLine) bool { return !own[line.place] })
+	plan := planPath(state.Plan)
+	if _, err := fs.Stat(work, plan); err != nil {
+		return ""
+	}
+	folder := packform.Folder(plan)
+	packed, _ := head.Read(folder + "/" + packform.ManifestName)
+	manifest, err := packform.Parse(packed)
+	if err != nil {
+		if entry, _ := head.Entry(liveFolder + "/" + stateFile); entry.IsFile() {
+			return "" // Git tracks the folder, so its status tells.
+		}
+		if entry, _ := mergeBase.Entry(plan); entry.IsFile() {
+			return ""
+		}
+		return liveFolder + "/" + stateFile
+	}
+	for _, name := range slices.Sorted(maps.Keys(manifest.Files)) {
+		live, err := fs.ReadFile(work, liveFolder+"/"+name)
+		if err == nil && isReceipt(name) && packform.Digest(live) != manifest.Files[name] {
+			return liveFolder + "/" + name
+		}
+	}
+	return ""
 }
