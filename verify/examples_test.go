@@ -7,6 +7,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -27,7 +28,8 @@ func TestEveryRuleHasAnExample(t *testing.T) {
 	eachScenario(t, func(name string, s *scenario.Scenario) { wants[name] = s.Values("want") })
 	examples := storedExamples(t)
 	for _, rule := range verify.Rules() {
-		if !slices.Contains(wants[rule.Example.Scenario], fmt.Sprintf("%s %s", rule.Level, rule.ID)) {
+		atItsLevel := func(want string) bool { return strings.HasPrefix(want+" ", fmt.Sprintf("%s %s ", rule.Level, rule.ID)) }
+		if !slices.ContainsFunc(wants[rule.Example.Scenario], atItsLevel) {
 			t.Errorf(`%s needs %q: {"scenario": NAME}, with a scenario that wants the rule at its own level`, examplesPath, rule.ID)
 		}
 		delete(examples, rule.ID)

@@ -12,7 +12,7 @@ import (
 
 const rulesPath = "../docs/rules.md"
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md and the examples of the scenarios that run")
+var update = flag.Bool("update", false, "rewrite docs/rules.md, and the examples and golden results of the scenarios that run")
 
 func TestTheManualHasTheRulesAsTheyAre(t *testing.T) {
 	page := rulesPage(storedExamples(t))

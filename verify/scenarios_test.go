@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -42,51 +43,37 @@ func TestScenarios(t *testing.T) {
 			})
 			checkResult(t, s, result)
 			checkExamples(t, name, s, result)
+			if s.Value("golden") != "" {
+				checkGolden(t, name, result)
+			}
 			must(t, validate(t, schema, result))
 		})
 	})
 }
 
+// TestScenariosAssertTheirStage keeps out a scenario that would pass with the stage that it is about switched off.
+func TestScenariosAssertTheirStage(t *testing.T) {
+	needed := map[string]string{"criteria": "criteria", "proof": "proof", "replay": "ran"}
+	eachScenario(t, func(name string, s *scenario.Scenario) {
+		if key := needed[path.Dir(name)]; key != "" && s.Value(key) == "" {
+			t.Errorf("%s needs a line %q", name, key+":")
+		}
+		if !slices.ContainsFunc(s.Keys(), assertsSomething) {
+			t.Errorf(`%s asserts only silence; say what was read, with "runs:" and "tasks:"`, name)
+		}
+	})
+}
+
 func checkResult(t *testing.T, s *scenario.Scenario, result verify.Result) {
 	t.Helper()
-	wanted := s.Values("want")
-	var found []string
-	for _, f := range result.Findings {
-		label := fmt.Sprintf("%s %s", f.Level, f.Rule)
-		found = append(found, label)
-		if f.Level != verify.Note && !slices.Contains(wanted, label) {
-			t.Errorf("surplus finding: %s", label)
-		}
-		if f.Message == "" || f.Remedy == "" {
-			t.Errorf("%s lacks a message or a remedy", label)
-		}
-	}
-	verdict := verify.Pass
-	for _, label := range wanted {
-		if !slices.Contains(found, label) {
-			t.Errorf("missing finding: %s", label)
-		}
-		if strings.HasPrefix(label, "block ") {
-			verdict = verify.Blocked
-		}
-	}
-	if verdict = cmp.Or(verify.Verdict(s.Value("verdict")), verdict); result.Verdict != verdict {
-		t.Errorf("verdict %s, want %s", result.Verdict, verdict)
-	}
-	if want := s.Value("steps"); want != "" && want != fmt.Sprint(len(result.Steps)) {
-		t.Errorf("%d steps ran, want %s", len(result.Steps), want)
-	}
-	said := everythingSaid(result)
-	for _, text := range s.Values("says") {
-		if !strings.Contains(said, text) {
-			t.Errorf("nothing says %q", text)
-		}
+	for _, fault := range unmet(s, result) {
+		t.Error(fault)
 	}
 	if t.Failed() || testing.Verbose() {
-		t.Log(said)
+		t.Log(everythingSaid(result))
 	}
-	for _, step := range result.Steps {
-		if t.Failed() {
+	if t.Failed() {
+		for _, step := range result.Steps {
 			t.Logf("%s on %s: %s, exit %d\n%s", step.Command, step.Tree, step.Outcome, step.ExitCode, step.Output)
 		}
 	}

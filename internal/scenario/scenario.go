@@ -48,6 +48,15 @@ func (s *Scenario) Values(key string) []string {
 	return values
 }
 
+// Keys returns the key of each header line of this scenario itself.
+func (s *Scenario) Keys() []string {
+	var keys []string
+	for _, match := range headerLine.FindAllStringSubmatch(s.header, -1) {
+		keys = append(keys, match[1])
+	}
+	return keys
+}
+
 // Value returns the first of Values, or "".
 func (s *Scenario) Value(key string) string {
 	return append(s.Values(key), "")[0]
