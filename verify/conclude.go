@@ -33,7 +33,7 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	}
 	r.Findings, r.Notices = shortened(publicFindings(findings, ruled.granted), slices.Concat(in.notices, ran.notices, ruled.notices))
 	// The runs go by the findings' own levels, so that what a waived block refutes stays refuted.
-	known := knowledgeOf(in.facts, findings, seen, proof)
+	known := knowledgeOf(findings, seen, proof)
 	for _, run := range in.facts.Runs {
 		r.Runs = append(r.Runs, known.run(run))
 	}

@@ -133,7 +133,7 @@ func inSandbox(ctx context.Context, in input, target *change.Change, checkouts *
 
 	seen := ran.replayed.facts.Replay
 	ran.notices = append(ran.notices, seen.Notices...)
-	ran.steps, ran.exercised = publicSteps(pool.Steps(), readings(seen, ran.proved.seen)), exercised(seen)
+	ran.steps, ran.exercised = publicSteps(seen, ran.proved.seen), exercised(seen)
 	if len(ran.steps) == 0 {
 		ran.skipped = "there is no verification command or suite that can run"
 	}

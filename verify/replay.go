@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/proofmark/proofmark/verify/internal/control"
-	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
@@ -59,16 +58,22 @@ func prove(ctx context.Context, in input, b bench, head replayed) (proof proved)
 	if !head.complete || !facts.Replay.SetUp || facts.Policy.Depth != "proof" {
 		return proved{}
 	}
-	job := control.Job{
-		Change: b.change, Files: facts.Files, Runs: facts.Runs, Plans: facts.Diff.Scope.Plans,
-		Replay: facts.Replay, Budget: facts.Policy.Budget, Languages: languages.Languages,
-	}
+	files := facts.Files
 	if b.change != in.change {
 		// In a merge queue the same edits stand on other files.
-		if job.Files, proof.err = project.Classify(languages.Languages, b.change, facts.Policy, in.isEvidence); proof.err != nil {
+		if files, proof.err = project.Classify(b.pool.Languages, b.change, facts.Policy, in.isEvidence); proof.err != nil {
 			return proof
 		}
 	}
-	seen, err := control.Run(ctx, b.pool, job)
+	contents, err := control.Read(ctx, b.change, files, b.pool.Languages)
+	if err != nil {
+		return proved{err: err}
+	}
+	design := control.Plan(control.Input{
+		Head: b.change.Head.Commit, Base: b.change.MergeBase.Commit, Commits: b.change.Commits, Contents: contents,
+		Runs: facts.Runs, Plans: facts.Diff.Scope.Plans, Replay: facts.Replay, Setup: b.pool.Setup, Budget: facts.Policy.Budget,
+	})
+	outcomes, err := control.Run(ctx, b.pool, design.Controls, facts.Policy.Budget)
+	seen := control.Conclude(design, outcomes)
 	return proved{seen, rules.Proof.Judge(rules.ProofFacts{ReplayFacts: facts, Proof: seen}), err}
 }

@@ -24,7 +24,7 @@ type subject struct {
 	line       int
 }
 
-func knowledgeOf(facts rules.Facts, findings []rules.Finding, seen replay.Observed, proof control.Observed) knowledge {
+func knowledgeOf(findings []rules.Finding, seen replay.Observed, proof control.Observed) knowledge {
 	k := knowledge{map[subject]bool{}, map[subject]replay.Status{}, map[subject]control.Proof{}}
 	for _, f := range findings {
 		if f.Level == policy.Block {
@@ -36,7 +36,7 @@ func knowledgeOf(facts rules.Facts, findings []rules.Finding, seen replay.Observ
 		k.criteria[subject{run: c.Run, task: c.Task, line: c.Criterion.Line}] = c.Status
 	}
 	for _, task := range proof.Tasks {
-		k.proofs[subject{run: facts.RunOf(task.Plan), task: task.Task}] = task.Proof
+		k.proofs[subject{run: task.Run, task: task.Task}] = task.Proof
 	}
 	return k
 }

@@ -10,11 +10,26 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-func publicSteps(steps []*run.Step, readings map[*run.Step]StepOutcome) (shown []Step) {
-	for _, step := range steps {
+// publicSteps goes by more than the exit code, since a criterion may want a failure, and a control does.
+func publicSteps(seen replay.Observed, proof control.Observed) (shown []Step) {
+	readings := map[run.StepID]StepOutcome{}
+	for _, criterion := range seen.Criteria {
+		if step := criterion.Step; step != nil && step.Kind == run.Criterion && !step.TimedOut {
+			if readings[step.ID] = StepPassed; criterion.Unmet(step) != "" {
+				readings[step.ID] = StepFailed
+			}
+		}
+	}
+	add := func(step *run.Step, reading StepOutcome) {
 		public := publicStep(step)
-		public.Outcome = cmp.Or(readings[step], public.Outcome)
+		public.Outcome = cmp.Or(reading, public.Outcome)
 		shown = append(shown, public)
+	}
+	for _, step := range seen.Steps {
+		add(step, readings[step.ID])
+	}
+	for _, step := range proof.Steps {
+		add(step.Step, StepOutcome(step.Effect))
 	}
 	return shown
 }
@@ -27,22 +42,6 @@ func exercised(seen replay.Observed) Exercised {
 		return ExercisedTests
 	}
 	return ExercisedNothing
-}
-
-// readings are the outcomes that an exit code does not tell: a criterion may want a failure, and a control does.
-func readings(seen replay.Observed, proof control.Observed) map[*run.Step]StepOutcome {
-	readings := map[*run.Step]StepOutcome{}
-	for _, criterion := range seen.Criteria {
-		if step := criterion.Step; step != nil && step.Kind == run.Criterion && !step.TimedOut {
-			if readings[step] = StepPassed; criterion.Unmet(step) != "" {
-				readings[step] = StepFailed
-			}
-		}
-	}
-	for step, effect := range proof.Effects {
-		readings[step] = StepOutcome(effect)
-	}
-	return readings
 }
 
 func publicStep(step *run.Step) Step {

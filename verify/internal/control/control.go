@@ -1,159 +1,115 @@
-// Package control finds out whether passing checks mean anything: it takes the work away and runs them again, and it
-// runs the base's tests on the new source.
+// Package control finds out whether passing checks mean anything. It is mutation testing at a coarse grain: it takes
+// the work away and runs the checks again, and it runs the base's tests on the new source.
+//
+// Plan decides what to try, Run tries it, and Conclude says what that showed. Only Run starts a process, and what it
+// takes and returns can be written as JSON, so controls can run in any order and on any machine.
 package control
 
 import (
-	"context"
-	"errors"
-	"time"
+	"crypto/sha256"
+	"fmt"
 
-	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/lang"
-	"github.com/proofmark/proofmark/verify/internal/observe/scope"
-	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
-	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
-// Job is a change that has been replayed.
-type Job struct {
-	Change *change.Change
-	Files  project.Files
-	Runs   []claims.Run
-	Plans  map[claims.RunID]scope.Plan
-	Replay replay.Observed
-	Budget time.Duration
+// Control is one experiment. It needs nothing from another control. Exactly one of Work and Old is set.
+type Control struct {
+	// ID is a digest of the edits and commands.
+	ID string
+	// Head and Base are the commits on which it runs.
+	Head, Base string
+	// Unless lists controls that make this one needless by being noticed. To run it all the same changes no result.
+	Unless []string
 
-	Languages lang.Set
+	Work *WorkControl `json:",omitempty"`
+	Old  *OldControl  `json:",omitempty"`
 }
 
-// Observed is what the controls showed.
-type Observed struct {
-	Kind Kind
-	// Whole is the proof of all the source together. It is the zero Proof when no source changed.
-	Whole Proof
-	Tasks []TaskProof
-	Old   OldTests
-	// Effects says what each step that ran with work taken away showed.
-	Effects map[*run.Step]Effect
-	// Causes say which verdict the budget left open.
-	Causes []string
+// WorkControl takes a piece of work away, and looks for a check that notices.
+type WorkControl struct {
+	// TakeBack comes first. Where it only leaves names missing, the Emptying trials follow in order.
+	TakeBack Trial
+	Emptying []Trial
+	// RemoveFiles comes last if there is one, since a new file can act without any function, as by registering itself.
+	RemoveFiles *Trial
+	Witnesses   Witnesses
+
+	// OwnTests are ways to run just the tests that came with the work. The first that works at the head is used.
+	OwnTests []shell.Script
+	// OwnCriteria are the quick ones among the task's criteria.
+	OwnCriteria []Check
+	// All run only if the quick checks prove nothing.
+	All []Check
+	// PartlyEmptied says that some of the work is in a form that cannot be emptied.
+	PartlyEmptied bool
+	// Rebuild are the set-up commands that may have built or installed a copy of the head's code.
+	Rebuild []shell.Script
 }
 
-// Status is how far the checks bear a piece of work out.
-type Status string
-
-// Weak work is needed for the checks to compile or load, and nothing more could be learned.
-const (
-	Proven      Status = "proven"
-	Weak        Status = "weak"
-	Unproven    Status = "unproven"
-	NotMeasured Status = "not measured"
-)
-
-// Proof is what the controls showed of one piece of work.
-type Proof struct {
-	Status Status
-	// Detail names the test that noticed, what nothing noticed, or why nothing was measured.
-	Detail string
-	// Place is where the work begins.
-	Place claims.Place
-	// Tests are the new tests that came with the work.
-	Tests []string
+// Trial is one edited checkout.
+type Trial struct {
+	Name  string
+	Edits []sandbox.File
+	// NamesGone says that the edits may remove names, so that an error about one is not behaviour.
+	NamesGone bool
 }
 
-// TaskProof is the proof of one task.
-type TaskProof struct {
-	Plan, Task string
-	// Refactor says that the task declares that it changes no behaviour.
-	Refactor bool
-	Proof
+// OldControl runs the base's tests, under the base's runner configuration, on the new source.
+type OldControl struct {
+	Edits  []sandbox.File
+	Suites []Check
+	// Concerned, if set, runs only the old tests that the change can bear on, and may spare the Suites.
+	Concerned *Concerned
+	AtHead    Results
 }
 
-// errBudget ends the controls when their time is up.
-var errBudget = errors.New("the budget for controls is spent")
-
-// lab is one run of the controls.
-type lab struct {
-	Job
-	pool     *run.Pool
-	head     *run.Tree
-	deadline time.Time
-	sources  []*source
-	tests    testFiles
-	checks   checks
-	// measured holds each piece of work's proof by its key, since a task is often the whole change.
-	measured map[string]Proof
-	observed Observed
+// Concerned is a command that runs some old tests, which are given by their declared names.
+type Concerned struct {
+	Script shell.Script
+	Tests  []string
 }
 
-// Run runs the controls in the session that replayed the change. With an error, it returns what it had seen.
-func Run(ctx context.Context, pool *run.Pool, job Job) (Observed, error) {
-	l := &lab{
-		Job: job, pool: pool, deadline: time.Now().Add(job.Budget), measured: map[string]Proof{},
-		observed: Observed{Effects: map[*run.Step]Effect{}},
+// Outcome is what happened in one control.
+type Outcome struct {
+	ID    string
+	Steps []Step
+	// OutOfBudget says that time ran out before the control had an answer, and CutShort that the sandbox failed.
+	OutOfBudget, CutShort bool
+
+	// NoticedBy names the test or command that noticed the work being gone, if any did.
+	NoticedBy string
+	// Stuck says that some check never got as far as behaviour.
+	Stuck bool
+	// Emptied says that functions were emptied after taking the work back had shown nothing.
+	Emptied bool
+
+	// Comparisons has an entry for each command in which old tests failed.
+	Comparisons []Comparison
+}
+
+// Comparison is a failure of old tests on the new source, beside the runs that tell whether the change caused it.
+type Comparison struct {
+	Check Check
+	// Second and OnBase are nil if the runs before them left nothing to ask.
+	First, Second, OnBase *run.Step
+}
+
+// Step is a command that a control ran. Its Effect is empty if it ran with the work in place.
+type Step struct {
+	*run.Step
+	Effect Effect
+}
+
+func digest(name string, edits []sandbox.File, checks []Check) string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q", name)
+	for _, edit := range edits {
+		fmt.Fprintf(hash, "%q %v %v %q", edit.Path, edit.Mode, edit.Remove, edit.Data)
 	}
-	err := l.run(ctx)
-	return l.observed, err
-}
-
-func (l *lab) run(ctx context.Context) (err error) {
-	if l.head, _, err = l.pool.Shared(ctx, "head", l.Change.Head.Commit); err != nil {
-		return err
+	for _, check := range checks {
+		fmt.Fprintf(hash, "%q", check.Script.Key)
 	}
-	if l.sources, err = readSources(l.Languages, l.Change.Repo, l.Files); err != nil {
-		return err
-	}
-	if l.tests, err = readTestFiles(l.Languages, l.Change.Repo, l.Files); err != nil {
-		return err
-	}
-	l.checks = checksOf(l.Replay)
-	l.observed.Kind = l.kind()
-
-	// What can block goes first, so that the budget runs out on what cannot.
-	if err = l.tryOldTests(ctx); errors.Is(err, errBudget) {
-		l.outOfBudget("the base's tests had run on the new source")
-	} else if err != nil {
-		return err
-	}
-	return l.prove(ctx)
-}
-
-// prove measures each task, and the whole change as long as no task has proven it.
-func (l *lab) prove(ctx context.Context) error {
-	whole := l.wholeWork()
-	for i, task := range l.taskWorks() {
-		proof, err := l.measure(ctx, task.work)
-		if err != nil {
-			return err
-		}
-		l.observed.Tasks = append(l.observed.Tasks, TaskProof{task.plan, task.id, task.refactor, proof})
-		switch {
-		case l.observed.Whole.Status == Proven:
-		case proof.Status == Proven:
-			l.observed.Whole = proof
-		case i == 0 && len(task.work.parts) > 0:
-			if err := l.proveWhole(ctx, whole); err != nil {
-				return err
-			}
-		}
-	}
-	if l.observed.Whole.Status == "" && len(l.Files.Of(policy.Source)) > 0 {
-		return l.proveWhole(ctx, whole)
-	}
-	return nil
-}
-
-func (l *lab) proveWhole(ctx context.Context, whole work) (err error) {
-	if l.observed.Whole, err = l.measure(ctx, whole); l.observed.Whole.Detail == errBudget.Error() {
-		l.outOfBudget("any check had noticed the change")
-	}
-	return err
-}
-
-func (l *lab) outOfBudget(before string) {
-	l.observed.Causes = append(l.observed.Causes,
-		"the controls' budget of "+l.Budget.String()+" ran out before "+before+"; raise `budget` in the policy")
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }

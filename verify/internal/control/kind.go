@@ -45,21 +45,21 @@ func declaresRemoval(statement string) bool {
 	return removalWords.MatchString(subject)
 }
 
-func (l *lab) kind() Kind {
-	whole := l.wholeWork()
+func (pl *planner) kind() Kind {
+	whole := pl.wholeWork()
 	switch {
-	case len(l.Files.Of(policy.Source)) > 0:
-	case len(l.Files.Of(policy.Test)) > 0:
+	case len(pl.Files.Of(policy.Source)) > 0:
+	case len(pl.Files.Of(policy.Test)) > 0:
 		return TestsOnly
-	case len(l.Files.Of(policy.Docs)) > 0:
+	case len(pl.Files.Of(policy.Docs)) > 0:
 		return DocsOnly
 	}
 	switch {
 	case len(whole.parts) == 0:
 		return ""
-	case whole.removes() && (!whole.adds() || l.declares(declaresRemoval)):
+	case whole.removes() && (!whole.adds() || pl.declares(declaresRemoval)):
 		return Removal
-	case l.declares(declaresRefactor) || whole.onlyMoves():
+	case pl.declares(declaresRefactor) || whole.onlyMoves():
 		return Refactor
 	}
 	return ""
@@ -67,16 +67,16 @@ func (l *lab) kind() Kind {
 
 // declares says whether every plan's title or goal says something or, failing that, the message of every commit that
 // changes source.
-func (l *lab) declares(says func(string) bool) bool {
-	planned := len(l.Runs) > 0
-	for _, run := range l.Runs {
+func (pl *planner) declares(says func(string) bool) bool {
+	planned := len(pl.Runs) > 0
+	for _, run := range pl.Runs {
 		planned = planned && (says(run.Plan.Title) || says(purpose(run.Plan.Goal)))
 	}
 	paths := map[string]bool{}
-	for _, s := range l.sources {
+	for _, s := range pl.sources {
 		paths[s.Path] = true
 	}
-	return planned || !slices.ContainsFunc(l.Change.Commits, func(commit change.Commit) bool {
+	return planned || !slices.ContainsFunc(pl.Commits, func(commit change.Commit) bool {
 		return len(commit.Parents) < 2 && slices.ContainsFunc(commit.Paths, func(path string) bool { return paths[path] }) && !says(commit.Message)
 	})
 }

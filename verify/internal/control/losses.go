@@ -15,6 +15,18 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
+// OldTests is how the base's tests fare on the new source.
+type OldTests struct {
+	// Noticed names a test that fails there or no longer loads, if one does.
+	Noticed string
+	Losses  []Loss
+}
+
+// Fail says whether one of the base's tests fails on the new source's behaviour.
+func (o OldTests) Fail() bool {
+	return slices.ContainsFunc(o.Losses, func(loss Loss) bool { return !loss.NoResult })
+}
+
 // Fate is what the change did to a test.
 type Fate string
 
@@ -43,26 +55,38 @@ type Loss struct {
 
 // losses collects one Loss for each declared test.
 type losses struct {
-	*lab
+	atHead Results
 	// files are the changed test files and runner configurations.
 	files testFiles
 	seen  map[string]bool
 	found []Loss
 }
 
-func (l *lab) newLosses(configs []*testFile) *losses {
-	return &losses{lab: l, files: slices.Concat(l.tests, configs), seen: map[string]bool{}}
-}
-
-// addAll adds tests that fail on the new source, and names the last loss as what noticed the change.
-func (s *losses) addAll(failures []testresult.Test, onBase *run.Step) {
-	passedOnBase := testresult.IDs(onBase.Passed())
-	for _, test := range failures {
-		s.add(test, passedOnBase)
+// in works out what the comparisons show.
+func (s losses) in(comparisons []Comparison) OldTests {
+	s.seen = map[string]bool{}
+	var old OldTests
+	for _, c := range comparisons {
+		known := len(s.found)
+		if s.addUnloaded(c.unloaded()); len(s.found) > known {
+			old.Noticed = fmt.Sprintf("%q", s.found[known].Test)
+		}
+		if c.OnBase == nil {
+			continue
+		}
+		if c.unnamed() && !c.OnBase.Failed() {
+			s.addUnnamed(c.Check, c.First)
+		}
+		passedOnBase := testresult.IDs(c.OnBase.Passed())
+		for _, test := range c.confirmed() {
+			s.add(test, passedOnBase)
+		}
+		if len(s.found) > known {
+			old.Noticed = fmt.Sprintf("%q", s.found[len(s.found)-1].Test)
+		}
 	}
-	if len(s.found) > 0 {
-		s.observed.Old.Noticed = fmt.Sprintf("%q", s.found[len(s.found)-1].Test)
-	}
+	old.Losses = s.found
+	return old
 }
 
 // add works out the fate of a test that fails. passedOnBase holds test ids.
@@ -86,7 +110,7 @@ func (s *losses) add(test testresult.Test, passedOnBase map[string]bool) {
 	if loss.Before == loss.After {
 		s.describeSupport(&loss, index)
 	}
-	switch now := s.checks.results[test.ID()]; {
+	switch now := s.atHead.ByID[test.ID()]; {
 	case now.Status == testresult.Skipped:
 		loss.Fate = Skipped
 	case len(earlyReturn.FindAllString(loss.After, -1)) > len(earlyReturn.FindAllString(loss.Before, -1)) && keepsLines(loss.Before, loss.After):
@@ -109,10 +133,10 @@ func keepsLines(before, after string) bool {
 // moved says whether a test passes at the head in another place, or with other cases.
 func (s *losses) moved(test testresult.Test, passedOnBase map[string]bool) bool {
 	name := replay.DeclaredName(test)
-	if s.checks.names[name] != testresult.Passed {
+	if s.atHead.ByName[name] != testresult.Passed {
 		return false
 	}
-	for id, now := range s.checks.results {
+	for id, now := range s.atHead.ByID {
 		hasCases := now.Suite == test.Suite && now.Name != test.Name && test.Runner == testresult.Go
 		if now.Status == testresult.Passed && replay.DeclaredName(now) == name && (hasCases || !passedOnBase[id]) {
 			return true
@@ -180,7 +204,7 @@ func (s *losses) describeSupport(loss *Loss, own int) {
 	if own >= 0 && (s.files[own].shared || len(support) == 0) {
 		support = s.files[own : own+1]
 	} else if len(support) == 0 {
-		support = slices.DeleteFunc(slices.Clone(s.files), func(f *testFile) bool { return !s.mayHideFailure(f) })
+		support = slices.DeleteFunc(slices.Clone(s.files), func(f *testFile) bool { return !s.atHead.mayHideFailure(f) })
 	}
 	loss.Before, loss.After = "", ""
 	for _, f := range support {
@@ -200,7 +224,7 @@ func (s *losses) addUnloaded(broken []testresult.Broken) {
 			return mayHold(f.languages, f.OldPath, testresult.Test{Runner: b.Runner, Suite: b.Suite})
 		})
 		for _, old := range f.before {
-			status := s.checks.names[old.Name]
+			status := s.atHead.ByName[old.Name]
 			if index < 0 || status == testresult.Passed {
 				continue
 			}
@@ -216,8 +240,8 @@ func (s *losses) addUnloaded(broken []testresult.Broken) {
 }
 
 // addUnnamed adds a whole suite, for a runner that tells only its exit code.
-func (s *losses) addUnnamed(suite check, step *run.Step) {
-	loss := Loss{Test: suite.script.Text, Fate: Rewritten, Failure: step.Telling()}
+func (s *losses) addUnnamed(suite Check, step *run.Step) {
+	loss := Loss{Test: suite.Script.Text, Fate: Rewritten, Failure: step.Telling()}
 	s.describeSupport(&loss, -1)
 	if loss.After == "" {
 		loss.Fate = Deleted

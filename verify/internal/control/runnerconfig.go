@@ -8,10 +8,8 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
-	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 var (
@@ -22,11 +20,11 @@ var (
 	aboutTests  = regexp.MustCompile(`(?i)test|spec|ignore|clude|select|skip|addopts|marker|jest|mocha|\bava\b|-(k|m|run)\b|\.py\b`)
 )
 
-// readRunnerConfigs finds the changes to source files that may decide which tests run. The old content of each is
+// runnerConfigsOf finds the changes to source files that may decide which tests run. The old content of each is
 // what to run the base's tests under.
-func readRunnerConfigs(languages lang.Set, repo *change.Repo, files project.Files) ([]*testFile, error) {
+func runnerConfigsOf(c Contents) testFiles {
 	var configs []*testFile
-	for _, file := range files.Of(policy.Source) {
+	for _, file := range c.Files.Of(policy.Source) {
 		edited := slices.Concat(file.Added, file.Removed)
 		name := path.Base(file.Path)
 		concernsTests := buildScript.MatchString(name) ||
@@ -34,10 +32,7 @@ func readRunnerConfigs(languages lang.Set, repo *change.Repo, files project.File
 		if file.Status != change.Modified || !concernsTests {
 			continue
 		}
-		v, writable, err := readVersions(languages, repo, file.File)
-		if err != nil {
-			return nil, err
-		}
+		v, writable := c.versions(file)
 		if writable && name == "package.json" {
 			v.old, writable = withOldRunner(v.old, v.new)
 		}
@@ -45,7 +40,7 @@ func readRunnerConfigs(languages lang.Set, repo *change.Repo, files project.File
 			configs = append(configs, &testFile{versions: v, shared: true})
 		}
 	}
-	return configs, nil
+	return configs
 }
 
 // withOldRunner is the new package.json with the old one's scripts and runner settings. The rest stays, since the new

@@ -9,7 +9,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
@@ -38,23 +37,20 @@ func (f function) bareName() string {
 var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|go\.(mod|sum|work)|package\.json|[^/]*[.-]lock(\.\w+)?|pyproject\.toml|` +
 	`setup\.(py|cfg)|manifest\.in|cargo\.toml|[^/]*requirements[^/]*\.txt|dockerfile[^/]*|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts|[^/]*\.pyi|py\.typed)$`)
 
-// readSources leaves out what no run could notice: settings, and files whose comments or layout alone changed.
-func readSources(languages lang.Set, repo *change.Repo, files project.Files) ([]*source, error) {
+// sourcesOf leaves out what no run could notice: settings, and files whose comments or layout alone changed.
+func sourcesOf(c Contents) []*source {
 	var sources []*source
-	for _, file := range files {
-		generated := file.Class == policy.Companion && languages.IsCode(file.Path)
+	for _, file := range c.Files {
+		generated := file.Class == policy.Companion && c.Languages.IsCode(file.Path)
 		if (file.Class != policy.Source && !generated) || file.Exempt || settings.MatchString(file.Path) {
 			continue
 		}
-		v, writable, err := readVersions(languages, repo, file.File)
-		if err != nil {
-			return nil, err
-		}
+		v, writable := c.versions(file)
 		if writable && (v.Status != change.Modified || v.Old.Kind != v.New.Kind || !v.languages.SameCode(v.Path, v.old, v.new)) {
 			sources = append(sources, newSource(v))
 		}
 	}
-	return sources, nil
+	return sources
 }
 
 func newSource(v versions) *source {

@@ -9,8 +9,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
-	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -47,22 +45,15 @@ func declarations(src []byte, spans []lang.Span) map[string]declared {
 
 type testFiles []*testFile
 
-func readTestFiles(languages lang.Set, repo *change.Repo, files project.Files) (testFiles, error) {
+func testFilesOf(c Contents) testFiles {
 	var found testFiles
-	for _, file := range files {
+	for _, file := range c.Files {
 		inline := file.Class == policy.Source && path.Ext(file.Path) == ".rs"
-		if file.Class != policy.Test && !inline {
-			continue
-		}
-		v, writable, err := readVersions(languages, repo, file.File)
-		if err != nil {
-			return nil, err
-		}
-		if writable {
+		if v, writable := c.versions(file); writable && (file.Class == policy.Test || inline) {
 			found = append(found, newTestFile(v, inline))
 		}
 	}
-	return found, nil
+	return found
 }
 
 // scaffolding lines come and go with the tests around them: blanks, brackets, comments, imports and openers of groups.
@@ -110,37 +101,6 @@ func mayHold(languages lang.Set, file string, test testresult.Test) bool {
 		return path.Ext(file) == ".rs"
 	}
 	return test.Suite == file || !strings.Contains(test.Suite, "/") && !languages.IsCode(test.Suite)
-}
-
-// touches says whether the change added or edited a test. A name that the file does not spell out is computed, and may be new.
-func (f *testFile) touches(test testresult.Test) bool {
-	name := replay.DeclaredName(test)
-	if !mayHold(f.languages, f.Path, test) || f.touched[name] {
-		return mayHold(f.languages, f.Path, test)
-	}
-	_, spelled := f.is[name]
-	return test.Suite == f.Path && !spelled && (f.shared || len(f.touched) > 0)
-}
-
-func (files testFiles) touch(test testresult.Test) bool {
-	return slices.ContainsFunc(files, func(f *testFile) bool { return f.touches(test) })
-}
-
-// supportAny says whether a fixture or helper changed, behind which any test may be new in effect.
-func (files testFiles) supportAny() bool {
-	return slices.ContainsFunc(files, func(f *testFile) bool { return f.shared && len(f.after) == 0 && f.Status != change.Added })
-}
-
-// assertion is anything by which a test can fail on purpose, down to handing itself to a helper.
-var assertion = regexp.MustCompile(`(?i)assert|expect|should|raise|throw|panic|fail|equal|output:|self\.\w+\(|\bt\.(error|fatal|is|ok|true|match|same)|\(t[,)]`)
-
-// assertsNothing says whether a changed test can fail only by crashing.
-func (files testFiles) assertsNothing(test testresult.Test) bool {
-	return slices.ContainsFunc(files, func(f *testFile) bool {
-		found, spelled := f.is[replay.DeclaredName(test)]
-		_, body, _ := strings.Cut(found.text, "\n")
-		return spelled && f.touches(test) && body != "" && !assertion.MatchString(body)
-	})
 }
 
 // addedTest is a test that is new, or that only gained lines.

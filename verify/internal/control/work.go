@@ -23,7 +23,7 @@ type work struct {
 	// foreign names the new tests that are only other tasks'.
 	foreign map[string]bool
 	// criteria are the task's own runnable criteria.
-	criteria []check
+	criteria []Check
 	// whyNothing says why there are no parts.
 	whyNothing string
 }
@@ -75,6 +75,22 @@ func (w work) emptied(chosen func(function) bool) []sandbox.File {
 	return edits
 }
 
+// emptying empties the new functions, then all that changed.
+func (w work) emptying() []Trial {
+	var trials []Trial
+	if edits := w.emptied(func(f function) bool { return f.isNew }); len(edits) > 0 {
+		trials = append(trials, Trial{Name: w.name + " with its new functions emptied", Edits: edits})
+	}
+	if len(w.emptied(func(f function) bool { return !f.isNew })) > 0 {
+		trials = append(trials, Trial{Name: w.name + " with all its functions emptied", Edits: w.emptied(func(function) bool { return true })})
+	}
+	return trials
+}
+
+func (p part) cannotBeEmptied() bool {
+	return !p.emptiable && len(p.new) > 0 && p.languages.IsCode(p.Path)
+}
+
 // subjects names the work's functions, or its files where it has none, and says where it begins.
 func (w work) subjects() (names []string, first claims.Place) {
 	for _, p := range w.parts {
@@ -96,9 +112,9 @@ func (w work) subjects() (names []string, first claims.Place) {
 
 const onlySettings = "only comments, settings or dependencies changed, which no check could notice"
 
-func (l *lab) wholeWork() work {
-	whole := work{name: "the change", tests: l.tests, added: l.tests.added(), whyNothing: onlySettings}
-	for _, s := range l.sources {
+func (pl *planner) wholeWork() work {
+	whole := work{name: "the change", tests: pl.tests, added: pl.tests.added(), whyNothing: onlySettings}
+	for _, s := range pl.sources {
 		whole.parts = append(whole.parts, part{source: s, own: s.changed})
 	}
 	if !slices.ContainsFunc(whole.parts, part.isTestable) {

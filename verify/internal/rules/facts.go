@@ -52,13 +52,3 @@ type ProofFacts struct {
 type tableFacts interface{ common() Facts }
 
 func (f Facts) common() Facts { return f }
-
-// RunOf finds the run that a plan's path belongs to. No path means no run.
-func (f Facts) RunOf(plan string) claims.RunID {
-	for _, run := range f.Runs {
-		if plan != "" && run.Plan.Path == plan {
-			return run.ID
-		}
-	}
-	return 0
-}

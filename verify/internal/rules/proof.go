@@ -82,7 +82,7 @@ var taskUnproven = Rule[ProofFacts]{
 				continue
 			}
 			finding := unprovenFinding(task.Proof)
-			finding.Run, finding.Task = facts.RunOf(task.Plan), task.Task
+			finding.Run, finding.Task = task.Run, task.Task
 			finding.Message = fmt.Sprintf("task %s: %s", task.Task, finding.Message)
 			if len(task.Tests) > 0 && !task.Refactor && !keepsBehaviour(facts) {
 				finding.Level = policy.Block

@@ -21,11 +21,11 @@ type Check struct {
 	// Partial says that the criterion states more than its commands can show.
 	Partial bool
 
-	exit ending
-	code int
-	// tests is the stated number of passing tests, or 0.
-	tests  int
-	prints []printed
+	Exit ending
+	Code int
+	// Tests is the stated number of passing tests, or 0.
+	Tests  int
+	Prints []printed
 }
 
 // ending is what a criterion states of the exit code.
@@ -61,13 +61,13 @@ const (
 
 // printed is one statement about the output.
 type printed struct {
-	form   form
-	text   string
-	stream stream
+	Form   form
+	Text   string
+	Stream stream
 }
 
 func (p printed) String() string {
-	return fmt.Sprintf(string(p.form), p.text) + string(p.stream)
+	return fmt.Sprintf(string(p.Form), p.Text) + string(p.Stream)
 }
 
 // All lists the check and those of the criterion's further commands.
@@ -77,28 +77,23 @@ func (c Check) All() []Check {
 
 // WantsSuccess says whether the command has to exit with 0.
 func (c Check) WantsSuccess() bool {
-	return c.exit == withCode && c.code == 0
-}
-
-// WantsOnlySuccess says that the command may print anything, as long as it exits with 0.
-func (c Check) WantsOnlySuccess() bool {
-	return c.WantsSuccess() && len(c.prints) == 0
+	return c.Exit == withCode && c.Code == 0
 }
 
 func (c Check) wantsFailure() bool {
-	return c.exit != unstated && !c.WantsSuccess()
+	return c.Exit != unstated && !c.WantsSuccess()
 }
 
 // Expectation says in words what the command has to do.
 func (c Check) Expectation() string {
 	var parts []string
-	switch c.exit {
+	switch c.Exit {
 	case withCode:
-		parts = append(parts, fmt.Sprintf("exits with %d", c.code))
+		parts = append(parts, fmt.Sprintf("exits with %d", c.Code))
 	case nonZero:
 		parts = append(parts, "exits with an error")
 	}
-	for _, p := range c.prints {
+	for _, p := range c.Prints {
 		parts = append(parts, p.String())
 	}
 	return strings.Join(parts, " and ")
@@ -108,16 +103,16 @@ func (c Check) Expectation() string {
 // the check holds.
 func (c Check) UnmetBy(run sandbox.Outcome, report testresult.Report) string {
 	switch {
-	case c.exit != unstated && run.TimedOut:
+	case c.Exit != unstated && run.TimedOut:
 		return "does not finish"
-	case c.exit == withCode && !c.exitedWithCode(run):
-		return fmt.Sprintf("exits with %d, not %d", run.ExitCode, c.code)
-	case c.exit == nonZero && run.ExitCode == 0:
+	case c.Exit == withCode && !c.exitedWithCode(run):
+		return fmt.Sprintf("exits with %d, not %d", run.ExitCode, c.Code)
+	case c.Exit == nonZero && run.ExitCode == 0:
 		return "exits with 0"
 	case c.meansToTest() && len(report.Runners) > 0 && len(report.Tests)+len(report.Broken) == 0:
 		return "runs no test"
 	}
-	for _, p := range c.prints {
+	for _, p := range c.Prints {
 		if !slices.ContainsFunc(p.views(run), p.holds) {
 			return p.denial()
 		}
@@ -127,8 +122,8 @@ func (c Check) UnmetBy(run sandbox.Outcome, report testresult.Report) string {
 
 // exitedWithCode allows for "go run", which exits with 1 and prints its program's code.
 func (c Check) exitedWithCode(run sandbox.Outcome) bool {
-	relayed := c.code > 1 && run.ExitCode == 1 && slices.Contains(lines(run.Stderr), fmt.Sprint("exit status ", c.code))
-	return run.ExitCode == c.code || relayed
+	relayed := c.Code > 1 && run.ExitCode == 1 && slices.Contains(lines(run.Stderr), fmt.Sprint("exit status ", c.Code))
+	return run.ExitCode == c.Code || relayed
 }
 
 // noTests matches the options that make a test runner do something other than run tests, such as list them.
@@ -144,15 +139,15 @@ func (c Check) meansToTest() bool {
 func (c Check) Settled(report testresult.Report) bool {
 	passed := len(report.With(testresult.Passed))
 	allSkipped := passed == 0 && len(report.With(testresult.Skipped)) > 0
-	return !c.Partial && !allSkipped && (c.tests == 0 || c.tests == passed)
+	return !c.Partial && !allSkipped && (c.Tests == 0 || c.Tests == passed)
 }
 
 var total = regexp.MustCompile(`(\d+) (?:tests?|passed|passing)|(?:pass|tests) (\d+)`)
 
 // Outgrown says whether a run meets the check but for passing more tests than it states.
 func (c Check) Outgrown(run sandbox.Outcome, report testresult.Report) bool {
-	c.prints = slices.DeleteFunc(slices.Clone(c.prints), func(p printed) bool {
-		match := total.FindStringSubmatch(p.text)
+	c.Prints = slices.DeleteFunc(slices.Clone(c.Prints), func(p printed) bool {
+		match := total.FindStringSubmatch(p.Text)
 		return match != nil && number(match[1]+match[2]) < len(report.With(testresult.Passed))
 	})
 	return len(report.With(testresult.Failed)) == 0 && c.UnmetBy(run, report) == ""

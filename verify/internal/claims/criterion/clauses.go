@@ -73,8 +73,8 @@ var clauses = []clause{
 func exits(c *Check, s said) bool {
 	const highest = 255
 	code := number(s.texts[0])
-	fits := code >= 0 && code <= highest && (c.exit != withCode || c.code == code)
-	c.exit, c.code = withCode, code
+	fits := code >= 0 && code <= highest && (c.Exit != withCode || c.Code == code)
+	c.Exit, c.Code = withCode, code
 	return fits
 }
 
@@ -87,14 +87,14 @@ func testsPass(c *Check, s said) bool {
 }
 
 func passCount(c *Check, s said) bool {
-	c.tests = number(s.texts[0])
+	c.Tests = number(s.texts[0])
 	return testsPass(c, s)
 }
 
 func fails(c *Check, _ said) bool {
 	fits := !c.WantsSuccess()
-	if c.exit == unstated {
-		c.exit = nonZero
+	if c.Exit == unstated {
+		c.Exit = nonZero
 	}
 	return fits
 }
@@ -103,7 +103,7 @@ func silent(c *Check, s said) bool {
 	if counts(c.Script) {
 		return countsAs(count)(c, said{texts: []string{"0"}})
 	}
-	c.prints = append(c.prints, printed{form: nothing, stream: s.stream})
+	c.Prints = append(c.Prints, printed{Form: nothing, Stream: s.stream})
 	return true
 }
 
@@ -113,7 +113,7 @@ func findsNothing(c *Check, s said) bool {
 
 func countsAs(how form) func(*Check, said) bool {
 	return func(c *Check, s said) bool {
-		c.prints = append(c.prints, printed{form: how, text: s.texts[0]})
+		c.Prints = append(c.Prints, printed{Form: how, Text: s.texts[0]})
 		return counts(c.Script) && number(s.texts[0]) >= 0
 	}
 }
@@ -125,15 +125,15 @@ var variableText = regexp.MustCompile(`\.\.\.|…|<[\pL][\pL\pN_ -]*>|\$\{|\{\pL
 func states(how form) func(*Check, said) bool {
 	return func(c *Check, s said) bool {
 		for _, text := range s.texts {
-			p := printed{form: how, text: text, stream: s.stream}
+			p := printed{Form: how, Text: text, Stream: s.stream}
 			if counts(c.Script) && number(text) >= 0 && how != absent {
-				p.form = count
+				p.Form = count
 			}
 			if squeezed(escapes.Replace(text)) == "" || (variableText.MatchString(text) && !strings.Contains(text, "</")) {
 				c.Partial = true
 				continue
 			}
-			c.prints = append(c.prints, p)
+			c.Prints = append(c.Prints, p)
 		}
 		return true
 	}

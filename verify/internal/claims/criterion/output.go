@@ -39,11 +39,11 @@ func lines(output string) []string {
 // views returns the streams to look in. The statement holds if it is true of any one of them.
 func (p printed) views(run sandbox.Outcome) []string {
 	switch {
-	case p.stream == stdout:
+	case p.Stream == stdout:
 		return []string{run.Stdout}
-	case p.stream == stderr:
+	case p.Stream == stderr:
 		return []string{run.Stderr}
-	case p.form == nothing || p.form == absent:
+	case p.Form == nothing || p.Form == absent:
 		return []string{run.Output}
 	}
 	return []string{run.Stdout, run.Stderr, run.Output}
@@ -51,7 +51,7 @@ func (p printed) views(run sandbox.Outcome) []string {
 
 func (p printed) holds(output string) bool {
 	all := lines(output)
-	switch p.form {
+	switch p.Form {
 	case nothing:
 		return len(lines(chatter.ReplaceAllString(output, ""))) == 0
 	case absent:
@@ -59,29 +59,29 @@ func (p printed) holds(output string) bool {
 	case lastLine:
 		return len(all) > 0 && p.within(all[len(all)-1])
 	case wholeLine:
-		return slices.Contains(all, squeezed(p.text)) || strings.Join(all, " ") == squeezed(escapes.Replace(p.text))
+		return slices.Contains(all, squeezed(p.Text)) || strings.Join(all, " ") == squeezed(escapes.Replace(p.Text))
 	case count, atLeast:
 		return slices.ContainsFunc(all, func(line string) bool {
 			match := counted.FindStringSubmatch(line)
-			return match != nil && (match[1] == p.text || (p.form == atLeast && number(match[1]) > number(p.text)))
+			return match != nil && (match[1] == p.Text || (p.Form == atLeast && number(match[1]) > number(p.Text)))
 		})
 	}
 	return p.within(strings.Join(all, " "))
 }
 
 func (p printed) within(output string) bool {
-	if p.text == digits.FindString(p.text) {
-		return slices.Contains(digits.FindAllString(output, -1), p.text)
+	if p.Text == digits.FindString(p.Text) {
+		return slices.Contains(digits.FindAllString(output, -1), p.Text)
 	}
-	return strings.Contains(output, squeezed(p.text)) || strings.Contains(output, squeezed(escapes.Replace(p.text)))
+	return strings.Contains(output, squeezed(p.Text)) || strings.Contains(output, squeezed(escapes.Replace(p.Text)))
 }
 
 func (p printed) denial() string {
-	switch p.form {
+	switch p.Form {
 	case nothing:
-		return "prints something" + string(p.stream)
+		return "prints something" + string(p.Stream)
 	case absent:
-		return fmt.Sprintf("prints %q%s", p.text, p.stream)
+		return fmt.Sprintf("prints %q%s", p.Text, p.Stream)
 	}
 	return "does not print" + strings.TrimPrefix(p.String(), "prints")
 }

@@ -194,17 +194,17 @@ func (r *reader) clause(check *Check) bool {
 // have to fail, which describes the time before the work.
 func (c *Check) finish() bool {
 	merged := strings.Contains(c.Script.Text, "2>&1") || strings.Contains(c.Script.Text, "|&")
-	complains := c.wantsFailure() || searches(c.Script) || slices.ContainsFunc(c.prints, func(p printed) bool { return p.stream == stderr })
+	complains := c.wantsFailure() || searches(c.Script) || slices.ContainsFunc(c.Prints, func(p printed) bool { return p.Stream == stderr })
 	red := c.wantsFailure() && !searches(c.Script)
-	for i := range c.prints {
-		p := &c.prints[i]
+	for i := range c.Prints {
+		p := &c.Prints[i]
 		switch {
 		case merged:
-			p.stream = either
-		case p.form == nothing && p.stream == either && complains:
-			p.stream = stdout
+			p.Stream = either
+		case p.Form == nothing && p.Stream == either && complains:
+			p.Stream = stdout
 		}
-		red = red || (p.form != absent && strings.Contains(p.text, "FAIL"))
+		red = red || (p.Form != absent && strings.Contains(p.Text, "FAIL"))
 	}
-	return (c.exit != unstated || len(c.prints) > 0) && (!red || !c.Script.Has(shell.Test, shell.Build) || c.Script.Has(shell.Artifact))
+	return (c.Exit != unstated || len(c.Prints) > 0) && (!red || !c.Script.Has(shell.Test, shell.Build) || c.Script.Has(shell.Artifact))
 }

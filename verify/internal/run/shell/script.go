@@ -31,8 +31,7 @@ type Call struct {
 	// Program is what runs once wrappers such as env and timeout are set aside. Expansions read as "$".
 	Program string
 	Kind    Kind
-
-	fate fate
+	Fate    fate
 }
 
 // Parse reads a script as bash would.
@@ -52,6 +51,15 @@ func Parse(text string) (Script, error) {
 	}
 	walk(&script, file, 0, dropped)
 	return script, nil
+}
+
+// MarshalText writes the script as it was written.
+func (s Script) MarshalText() ([]byte, error) { return []byte(s.Text), nil }
+
+// UnmarshalText reads what MarshalText wrote.
+func (s *Script) UnmarshalText(text []byte) (err error) {
+	*s, err = Parse(string(text))
+	return err
 }
 
 func parse(text string) (*syntax.File, error) {

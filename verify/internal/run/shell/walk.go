@@ -191,7 +191,7 @@ func (w walker) add(node syntax.Node, program string, kind Kind, own fate) int {
 		Text:    w.script.Text[w.offset+int(node.Pos().Offset()) : w.offset+int(node.End().Offset())],
 		Program: program,
 		Kind:    kind,
-		fate:    own,
+		Fate:    own,
 	})
 	return len(w.script.Calls) - 1
 }

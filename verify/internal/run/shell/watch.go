@@ -52,7 +52,7 @@ func (s Script) Watched(log string, forgiven []Exit) (script string, env []strin
 	}
 	text.WriteString(s.Text[done:])
 	for _, exit := range forgiven {
-		fmt.Fprint(&indexes, exit.index, " ")
+		fmt.Fprint(&indexes, exit.Index, " ")
 	}
 	return text.String(), []string{"PROOFMARK_STATUS_LOG=" + log, "PROOFMARK_FORGIVEN=" + indexes.String()}
 }
@@ -61,8 +61,8 @@ func (s Script) Watched(log string, forgiven []Exit) (script string, env []strin
 type Exit struct {
 	Call
 	Code int
-
-	index int
+	// Index is the call's position in its script.
+	Index int
 }
 
 // Exits reads the log of a watched script. A call that ran in a loop appears once for each status that it had.
@@ -71,10 +71,10 @@ func (s Script) Exits(log string) []Exit {
 	seen := map[Exit]bool{}
 	for line := range strings.Lines(log) {
 		var exit Exit
-		if _, err := fmt.Sscan(line, &exit.index, &exit.Code); err != nil || exit.index < 0 || exit.index >= len(s.Calls) {
+		if _, err := fmt.Sscan(line, &exit.Index, &exit.Code); err != nil || exit.Index < 0 || exit.Index >= len(s.Calls) {
 			continue
 		}
-		if exit.Call = s.Calls[exit.index]; !seen[exit] {
+		if exit.Call = s.Calls[exit.Index]; !seen[exit] {
 			seen[exit] = true
 			exits = append(exits, exit)
 		}
@@ -89,23 +89,23 @@ func (c Call) mustPass() bool {
 // Failed says that the call failed and that the script cannot have meant it to.
 func (e Exit) Failed() bool {
 	switch {
-	case e.Code == 0 || e.fate >= handled:
+	case e.Code == 0 || e.Fate >= handled:
 		return false
 	case e.mustPass():
 		return true
 	case e.Kind == Lint:
-		return e.fate <= paged
+		return e.Fate <= paged
 	case e.Kind == Look:
-		return e.fate == dropped
+		return e.Fate == dropped
 	case e.Kind == Artifact:
-		return (e.fate == paged && !e.stopped()) || (e.fate == dropped && (e.Code == NotFound || e.Code == cannotExecute))
+		return (e.Fate == paged && !e.stopped()) || (e.Fate == dropped && (e.Code == NotFound || e.Code == cannotExecute))
 	}
 	return false
 }
 
 // Doubtful says that the call failed unheeded, but is of a kind that a script may run to show an error.
 func (e Exit) Doubtful() bool {
-	return e.Code != 0 && e.fate <= excused && (e.Kind == Artifact || e.Kind == Lint) && !e.Failed() && !e.stopped()
+	return e.Code != 0 && e.Fate <= excused && (e.Kind == Artifact || e.Kind == Lint) && !e.Failed() && !e.stopped()
 }
 
 // stopped says that timeout or kill ended the call, as a script ends a server.
@@ -116,10 +116,10 @@ func (e Exit) stopped() bool {
 
 // Demanded says that the call failed and that the script wants it to.
 func (e Exit) Demanded() bool {
-	return e.Code != 0 && e.fate == demanded
+	return e.Code != 0 && e.Fate == demanded
 }
 
 // Optional says that the script is written to carry on when the call fails.
 func (e Exit) Optional() bool {
-	return !e.Failed() && (e.fate == excused || e.fate == handled)
+	return !e.Failed() && (e.Fate == excused || e.Fate == handled)
 }

@@ -30,5 +30,5 @@ func (c Call) Interprets() bool {
 
 // Detaches says whether the script starts something in the background.
 func (s Script) Detaches() bool {
-	return slices.ContainsFunc(s.Calls, func(call Call) bool { return call.fate == detached })
+	return slices.ContainsFunc(s.Calls, func(call Call) bool { return call.Fate == detached })
 }

@@ -28,18 +28,18 @@ const mostFiles = 5
 
 // narrowed is a command that runs only the selected tests. It is a guess at how the project starts its runner, so a
 // caller trusts it only after seeing it work. It is not worthwhile when it would save less than half of the tests.
-func (l *lab) narrowed(chosen selection) (script shell.Script, worthwhile bool) {
+func (pl *planner) narrowed(chosen selection) (script shell.Script, worthwhile bool) {
 	var commands []string
 	count := 0
 	for _, file := range slices.Sorted(maps.Keys(chosen)) {
-		command := narrowCommand(l.runnerOf(file), file, chosen[file])
+		command := narrowCommand(pl.runnerOf(file), file, chosen[file])
 		if command == "" {
 			return script, false
 		}
 		commands, count = append(commands, command), count+len(chosen[file].names)
 	}
 	script, err := shell.Parse(strings.Join(commands, "\n"))
-	return script, err == nil && len(commands) > 0 && 2*count <= len(l.checks.names) && len(commands) <= mostFiles
+	return script, err == nil && len(commands) > 0 && 2*count <= len(pl.checks.ByName) && len(commands) <= mostFiles
 }
 
 var runnersByExtension = map[string][]testresult.Runner{
@@ -47,13 +47,13 @@ var runnersByExtension = map[string][]testresult.Runner{
 }
 
 // runnerOf is the runner for a file's language that ran at the head.
-func (l *lab) runnerOf(file string) testresult.Runner {
+func (pl *planner) runnerOf(file string) testresult.Runner {
 	candidates, known := runnersByExtension[path.Ext(file)]
 	if !known {
 		candidates = []testresult.Runner{testresult.Vitest, testresult.Jest, testresult.Node}
 	}
 	for _, runner := range candidates {
-		if slices.ContainsFunc(l.checks.all, func(c check) bool { return slices.Contains(c.atHead.Report.Runners, runner) }) {
+		if slices.ContainsFunc(pl.checks.all, func(c Check) bool { return slices.Contains(c.AtHead.Report.Runners, runner) }) {
 			return runner
 		}
 	}

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
 // taskWork is a task with what the plan and the diff say is its work.
 type taskWork struct {
-	plan, id string
+	run      claims.RunID
+	id       string
 	refactor bool
 	work     work
 
@@ -33,18 +35,18 @@ func setOf(items []string) map[string]bool {
 	return set
 }
 
-func (l *lab) taskWorks() []*taskWork {
+func (pl *planner) taskWorks() []*taskWork {
 	var tasks []*taskWork
-	for _, run := range l.Runs {
+	for _, run := range pl.Runs {
 		for j, task := range run.Plan.Tasks {
 			text := task.Title + "\n" + task.Prose
 			for _, criterion := range task.Criteria {
 				text += "\n" + criterion.Text
 			}
 			t := &taskWork{
-				plan: run.Plan.Path, id: task.ID, refactor: declaresRefactor(task.Title),
-				paths: setOf(l.Plans[run.ID].Tasks[j].Paths()), words: setOf(word.FindAllString(text, -1)),
-				work: work{name: "task " + task.ID, criteria: l.checks.ofTask(run.Plan.Path, task.ID), foreign: map[string]bool{}, whyNothing: "it changes no source"},
+				run: run.ID, id: task.ID, refactor: declaresRefactor(task.Title),
+				paths: setOf(pl.Plans[run.ID].Tasks[j].Paths()), words: setOf(word.FindAllString(text, -1)),
+				work: work{name: "task " + task.ID, criteria: pl.checks.criteria[taskID{run.ID, task.ID}], foreign: map[string]bool{}, whyNothing: "it changes no source"},
 			}
 			if len(task.Files) == 0 {
 				t.work.whyNothing = "it lists no files"
@@ -52,15 +54,15 @@ func (l *lab) taskWorks() []*taskWork {
 			tasks = append(tasks, t)
 		}
 	}
-	for _, file := range l.Files.Of(policy.Source) {
+	for _, file := range pl.Files.Of(policy.Source) {
 		for _, t := range listing(tasks, file.File) {
 			t.work.whyNothing = onlySettings
 		}
 	}
-	for _, s := range l.sources {
+	for _, s := range pl.sources {
 		share(s, listing(tasks, s.File))
 	}
-	l.shareTests(slices.DeleteFunc(slices.Clone(tasks), func(t *taskWork) bool { return len(t.work.parts) == 0 }))
+	pl.shareTests(slices.DeleteFunc(slices.Clone(tasks), func(t *taskWork) bool { return len(t.work.parts) == 0 }))
 	return tasks
 }
 
@@ -89,13 +91,13 @@ func share(s *source, tasks []*taskWork) {
 
 // shareTests gives each task the test files that it lists. A new test in a file that several list belongs to a task
 // that names it, or whose function it names.
-func (l *lab) shareTests(tasks []*taskWork) {
-	for _, f := range l.tests {
+func (pl *planner) shareTests(tasks []*taskWork) {
+	for _, f := range pl.tests {
 		for _, t := range listing(tasks, f.File) {
 			t.work.tests = append(t.work.tests, f)
 		}
 	}
-	for _, test := range l.tests.added() {
+	for _, test := range pl.tests.added() {
 		listers := listing(tasks, test.file.File)
 		said := setOf(word.FindAllString(test.file.is[test.Name].text, -1))
 		var others []*taskWork

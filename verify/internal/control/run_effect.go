@@ -37,29 +37,29 @@ var (
 )
 
 // read tells a failure of behaviour from any other, and names the test or command that showed it.
-func (t trial) read(c check, step *run.Step) (effect Effect, by string) {
+func (t trial) read(c Check, step *run.Step) (effect Effect, by string) {
 	if !c.runsCode() {
 		return Unnoticed, ""
 	}
 	stuck := t.stuck(step)
-	failures := newFailures(c.atHead, step)
+	failures := newFailures(c.AtHead, step)
 	for _, test := range failures {
-		if t.counts(test, stuck) || (!stuck && t.ownCutOff(c.atHead, step)) {
+		if t.counts(test, stuck) || (!stuck && t.ownCutOff(c.AtHead, step)) {
 			return Noticed, fmt.Sprintf("%q", test.Name)
 		}
 	}
 	_, looked := t.endedOnLook(step)
 	switch {
 	case step.TimedOut:
-		return Noticed, run.Brief(c.script.Text) + ", which hangs without it"
-	case !c.fails(step) && len(step.Report.Broken) <= len(c.atHead.Report.Broken):
+		return Noticed, run.Brief(c.Script.Text) + ", which hangs without it"
+	case !c.fails(step) && len(step.Report.Broken) <= len(c.AtHead.Report.Broken):
 		return Unnoticed, ""
 	case stuck:
 		return NoResult, ""
-	case len(failures) > 0 || looked || c.fails(c.atHead):
+	case len(failures) > 0 || looked || c.fails(c.AtHead):
 		return Unnoticed, ""
 	}
-	return Noticed, run.Brief(c.script.Text)
+	return Noticed, run.Brief(c.Script.Text)
 }
 
 // emptyValue is a crash on the nothing that an emptied function returns.
@@ -68,22 +68,22 @@ var emptyValue = regexp.MustCompile(`TypeError|NoneType|runtime error`)
 // counts says whether a test's failure shows that the work does something.
 func (t trial) counts(test testresult.Test, stuck bool) bool {
 	switch {
-	case t.lacks(test.Detail) || t.foreign[replay.DeclaredName(test)]:
+	case t.lacks(test.Detail) || t.Foreign[replay.DeclaredName(test)]:
 		return false
-	case !t.namesGone && emptyValue.MatchString(test.Detail) && t.changed.assertsNothing(test):
+	case !t.NamesGone && emptyValue.MatchString(test.Detail) && t.Changed.assertsNothing(t.languages, test):
 		return false
-	case t.own.supportAny():
+	case t.Own.supportAny():
 		return true
 	case stuck:
 		// One missing name can fail every test that starts the program.
-		return t.own.touch(test)
+		return t.Own.touch(t.languages, test)
 	}
-	return t.namesGone || !t.tested || t.changed.touch(test)
+	return t.NamesGone || !t.Tested || t.Changed.touch(t.languages, test)
 }
 
 // lacks says whether a message is about compiling, or about a name that the trial removed.
-func (t trial) lacks(message string) bool {
-	return t.namesGone && (missingName.MatchString(message) || notCompiled.MatchString(message))
+func (t Trial) lacks(message string) bool {
+	return t.NamesGone && (missingName.MatchString(message) || notCompiled.MatchString(message))
 }
 
 // stuck says whether some part of a step did not get as far as behaviour.
@@ -92,13 +92,13 @@ func (t trial) stuck(step *run.Step) bool {
 		return true
 	}
 	return slices.ContainsFunc(step.Report.Tests, func(test testresult.Test) bool { return t.lacks(test.Detail) }) ||
-		slices.ContainsFunc(step.Report.Broken, func(b testresult.Broken) bool { return t.namesGone || notCompiled.MatchString(b.Detail) })
+		slices.ContainsFunc(step.Report.Broken, func(b testresult.Broken) bool { return t.NamesGone || notCompiled.MatchString(b.Detail) })
 }
 
 // ownCutOff says whether one of the work's own tests was never reached, as after another test's panic.
 func (t trial) ownCutOff(atHead, step *run.Step) bool {
 	reached := testresult.IDs(step.Report.Tests)
-	return slices.ContainsFunc(atHead.Report.Tests, func(test testresult.Test) bool { return !reached[test.ID()] && t.own.touch(test) })
+	return slices.ContainsFunc(atHead.Report.Tests, func(test testresult.Test) bool { return !reached[test.ID()] && t.Own.touch(t.languages, test) })
 }
 
 // newFailures are the tests that fail in a step and not in an earlier one, less groups that fail only by their members.

@@ -1,0 +1,152 @@
+package control
+
+import (
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
+)
+
+// Input is a change that has been replayed.
+type Input struct {
+	// Head and Base are commits, and Commits those between them.
+	Head, Base string
+	Commits    []change.Commit
+	Contents
+	Runs   []claims.Run
+	Plans  map[claims.RunID]scope.Plan
+	Replay replay.Observed
+	Setup  []shell.Script
+	Budget time.Duration
+}
+
+// Design is the controls of a change, with what each is about.
+type Design struct {
+	// Controls are in the order in which to run them: what can block comes first, so that the budget runs out on what cannot.
+	Controls []Control
+
+	kind   Kind
+	budget time.Duration
+	// whole is nil when no source changed.
+	whole *subject
+	tasks []*subject
+	// old is what it takes to describe a lost test.
+	old losses
+}
+
+// subject is a piece of work whose proof is wanted.
+type subject struct {
+	// TaskProof has its status already if there is no control.
+	TaskProof
+	control string
+	// names are its functions, or its files where it has none.
+	names []string
+	// hasSource is false of a task that changed nothing that a check could notice.
+	hasSource, removes bool
+}
+
+// planner is what Plan has worked out about the change.
+type planner struct {
+	Input
+	sources []*source
+	tests   testFiles
+	configs testFiles
+	checks  checks
+
+	controls []Control
+	// planned holds each control's id by the key of its work, since a task is often the whole change.
+	planned map[string]string
+}
+
+// Plan decides which controls to run.
+func Plan(in Input) Design {
+	pl := &planner{Input: in, checks: checksOf(in.Replay), planned: map[string]string{}}
+	pl.sources, pl.tests, pl.configs = sourcesOf(in.Contents), testFilesOf(in.Contents), runnerConfigsOf(in.Contents)
+	design := Design{kind: pl.kind(), budget: in.Budget, old: losses{files: slices.Concat(pl.tests, pl.configs), atHead: pl.checks.Results}}
+	if old := pl.oldControl(); old != nil {
+		pl.controls = append(pl.controls, Control{ID: digest("old", old.Edits, old.Suites), Head: in.Head, Base: in.Base, Old: old})
+	}
+
+	var tried []string
+	addWhole := func() {
+		if design.whole == nil && len(in.Files.Of(policy.Source)) > 0 {
+			design.whole = pl.subject(pl.wholeWork(), tried)
+		}
+	}
+	for i, task := range pl.taskWorks() {
+		s := pl.subject(task.work, nil)
+		s.Run, s.Task, s.Refactor = task.run, task.id, task.refactor
+		design.tasks, tried = append(design.tasks, s), append(tried, s.control)
+		// Any task that is proven proves the change. If the first is not, the change is next, since it can block alone.
+		if i == 0 && s.hasSource {
+			addWhole()
+		}
+	}
+	addWhole()
+	design.Controls = pl.controls
+	return design
+}
+
+// subject adds a control for a piece of work, unless there is nothing to learn or the same control is there already.
+func (pl *planner) subject(w work, unless []string) *subject {
+	s := &subject{hasSource: len(w.parts) > 0, removes: w.removes()}
+	s.Status, s.Tests = NotMeasured, pl.ranAtHead(w.added)
+	s.names, s.Place = w.subjects()
+	switch s.control = pl.planned[w.key()]; {
+	case !s.hasSource:
+		s.Detail = w.whyNothing
+	case pl.checks.failed:
+		s.Detail = "the replay fails with the work in place"
+	case !slices.ContainsFunc(pl.checks.all, Check.runsCode):
+		s.Detail = "no check runs any code"
+	case s.control == "":
+		taking := pl.workControl(w)
+		s.control = digest(w.name+w.key(), taking.TakeBack.Edits, taking.All)
+		pl.planned[w.key()] = s.control
+		pl.controls = append(pl.controls, Control{ID: s.control, Head: pl.Head, Base: pl.Base, Unless: slices.Clone(unless), Work: taking})
+	case unless == nil:
+		// A task needs its answer whatever the other tasks show.
+		pl.controls[slices.IndexFunc(pl.controls, func(c Control) bool { return c.ID == s.control })].Unless = nil
+	}
+	return s
+}
+
+// ranAtHead names the tests that passed here. One that is skipped or left out may well notice on another platform.
+func (pl *planner) ranAtHead(added []addedTest) []string {
+	var names []string
+	for _, test := range added {
+		if len(pl.checks.ByName) == 0 || pl.checks.ByName[test.Name] == testresult.Passed {
+			names = append(names, test.Name)
+		}
+	}
+	return names
+}
+
+func (pl *planner) workControl(w work) *WorkControl {
+	c := &WorkControl{
+		TakeBack: Trial{Name: w.name + " taken back", Edits: w.takenBack(true), NamesGone: true}, Emptying: w.emptying(),
+		Witnesses: Witnesses{Own: w.tests.witnesses(), Changed: pl.tests.witnesses(), Tested: len(w.added) > 0},
+		OwnTests:  pl.ownTests(w), All: pl.checks.all, PartlyEmptied: slices.ContainsFunc(w.parts, part.cannotBeEmptied),
+	}
+	if !slices.ContainsFunc(w.parts, func(p part) bool { return !p.isNewCode() }) {
+		c.TakeBack.Name, c.TakeBack.NamesGone = w.name+" emptied", false
+	}
+	if slices.ContainsFunc(w.parts, part.isNewCode) {
+		c.RemoveFiles = &Trial{Name: w.name + " taken back with its new files", Edits: w.takenBack(false), NamesGone: true}
+	}
+	if c.Witnesses.Tested && slices.ContainsFunc(w.parts, func(p part) bool { return len(p.spared) > 0 }) {
+		c.Witnesses.Foreign = w.foreign
+	}
+	c.OwnCriteria = slices.DeleteFunc(slices.Clone(w.criteria), func(check Check) bool { return !pl.isQuick(check) })
+	c.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return onlyFetches.MatchString(setup.Key) })
+	return c
+}
+
+var onlyFetches = regexp.MustCompile(`^(go mod download|cargo fetch|python3 -m venv \S+)$`)

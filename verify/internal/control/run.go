@@ -1,0 +1,90 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/proofmark/proofmark/verify/internal/run"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
+)
+
+// errBudget ends a control when the time for all of them is up.
+var errBudget = errors.New("the budget for controls is spent")
+
+// Run runs the controls in order, for at most the budget. With an error, it returns the outcomes that it had.
+func Run(ctx context.Context, pool *run.Pool, controls []Control, budget time.Duration) ([]Outcome, error) {
+	r := &runner{pool: pool, deadline: time.Now().Add(budget), alone: map[string]*run.Step{}, effects: map[run.StepID]Effect{}}
+	var outcomes []Outcome
+	noticed := map[string]bool{}
+	for _, c := range controls {
+		if slices.ContainsFunc(c.Unless, func(id string) bool { return noticed[id] }) {
+			continue
+		}
+		outcome, err := r.run(ctx, c)
+		outcome.ID, outcome.CutShort = c.ID, err != nil
+		if outcomes = append(outcomes, outcome); err != nil {
+			return outcomes, err
+		}
+		noticed[c.ID] = outcome.NoticedBy != ""
+	}
+	return outcomes, nil
+}
+
+// runner runs controls one after another.
+type runner struct {
+	pool     *run.Pool
+	deadline time.Time
+	head     *run.Tree
+	// alone holds, by script key, how a check ran by itself at the head, so that controls need not repeat that.
+	alone   map[string]*run.Step
+	effects map[run.StepID]Effect
+}
+
+func (r *runner) run(ctx context.Context, c Control) (outcome Outcome, err error) {
+	before := len(r.pool.Steps())
+	if r.head, _, err = r.pool.Shared(ctx, "head", c.Head); r.head == nil {
+		return outcome, cmp.Or(err, errors.New("the head cannot be set up for the controls"))
+	}
+	if c.Old != nil {
+		outcome.Comparisons, err = r.tryOldTests(ctx, c)
+	} else {
+		outcome, err = r.quickFirst(ctx, c.Work)
+	}
+	if outcome.OutOfBudget = errors.Is(err, errBudget); outcome.OutOfBudget {
+		err = nil
+	}
+	for _, step := range r.pool.Steps()[before:] {
+		outcome.Steps = append(outcome.Steps, Step{step, r.effects[step.ID]})
+	}
+	return outcome, err
+}
+
+// step runs a check within the budget. Emptied code can loop for ever, so it gets a few times what it took at the head.
+func (r *runner) step(ctx context.Context, tree *run.Tree, c Check, forgiven ...shell.Exit) (*run.Step, error) {
+	const slack, factor = 30 * time.Second, 4
+	for _, earlier := range c.After {
+		step, err := r.step(ctx, tree, earlier)
+		if err != nil {
+			return nil, err
+		}
+		if step.Failed() && r.effects[step.ID] == "" {
+			r.effects[step.ID] = NoResult
+		}
+	}
+	left := time.Until(r.deadline)
+	if left <= 0 {
+		return nil, errBudget
+	}
+	tree.Limit = left
+	if c.AtHead != nil {
+		tree.Limit = min(left, slack+factor*c.AtHead.Duration)
+	}
+	step, err := tree.Run(ctx, run.Control, c.Script, forgiven...)
+	if err == nil && step.TimedOut && tree.Limit == left {
+		return nil, errBudget
+	}
+	return step, err
+}

@@ -1,0 +1,118 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/run"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
+)
+
+const (
+	oldTestsTree  = "the base's tests on the new source"
+	concernedTree = "the base's changed tests on the new source"
+)
+
+func (r *runner) tryOldTests(ctx context.Context, c Control) ([]Comparison, error) {
+	if c.Old.Concerned != nil {
+		if found, settled, err := r.tryConcerned(ctx, c); settled || err != nil {
+			return found, err
+		}
+	}
+	var found []Comparison
+	for _, suite := range c.Old.Suites {
+		first, err := r.runEdited(ctx, oldTestsTree, c, suite)
+		if err != nil {
+			return found, err
+		}
+		if !first.Failed() {
+			continue
+		}
+		compared := Comparison{Check: suite, First: first}
+		if len(compared.unloaded()) > 0 {
+			r.effects[first.ID] = NoResult
+		}
+		if len(compared.failures()) > 0 || compared.unnamed() {
+			err = r.tryAgain(ctx, oldTestsTree, c, &compared)
+		}
+		if found = append(found, compared); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+// tryConcerned says whether the few old tests leave nothing for the whole suite to show. They do if they all ran, and
+// those that failed still pass, as they are now, at the head. Whether any other was lost or moved takes the suite to tell.
+func (r *runner) tryConcerned(ctx context.Context, c Control) (found []Comparison, settled bool, err error) {
+	compared := Comparison{Check: Check{Script: c.Old.Concerned.Script}}
+	if compared.First, err = r.runEdited(ctx, concernedTree, c, compared.Check); err != nil {
+		return nil, false, err
+	}
+	wanted := setOf(c.Old.Concerned.Tests)
+	for _, test := range compared.First.Report.Tests {
+		if name := replay.DeclaredName(test); test.Status != testresult.Skipped || c.Old.AtHead.ByName[name] != testresult.Passed {
+			delete(wanted, name)
+		}
+	}
+	if len(wanted) > 0 || !compared.First.Failed() {
+		return nil, len(wanted) == 0, nil
+	}
+	failures := compared.failures()
+	gone := func(test testresult.Test) bool { return c.Old.AtHead.ByID[test.ID()].Status != testresult.Passed }
+	if len(failures) == 0 || len(compared.unloaded()) > 0 || slices.ContainsFunc(failures, gone) {
+		return nil, false, nil
+	}
+	if err := r.tryAgain(ctx, concernedTree, c, &compared); compared.OnBase == nil || compared.OnBase.Failed() {
+		return nil, false, err
+	}
+	return []Comparison{compared}, len(compared.confirmed()) == len(failures), nil
+}
+
+func (r *runner) runEdited(ctx context.Context, name string, c Control, check Check) (*run.Step, error) {
+	if err := r.head.Edit(ctx, name, c.Old.Edits); err != nil {
+		return nil, err
+	}
+	return r.step(ctx, r.head, check)
+}
+
+// tryAgain runs old tests that have failed once more and, if they still fail, on the base.
+func (r *runner) tryAgain(ctx context.Context, name string, c Control, compared *Comparison) (err error) {
+	if compared.Second, err = r.runEdited(ctx, name+", second try", c, compared.Check); err != nil || !compared.Second.Failed() {
+		return err
+	}
+	base, _, err := r.pool.Shared(ctx, "base", c.Base)
+	if base == nil {
+		return err
+	}
+	if err := base.Reset(ctx, "base"); err != nil {
+		return err
+	}
+	compared.OnBase, err = r.step(ctx, base, compared.Check)
+	return err
+}
+
+func (c Comparison) atHead() *run.Step { return cmp.Or(c.Check.AtHead, &run.Step{}) }
+
+func (c Comparison) failures() []testresult.Test { return newFailures(c.atHead(), c.First) }
+
+// unloaded are the suites that do not compile or load, if there are more of them than at the head.
+func (c Comparison) unloaded() []testresult.Broken {
+	if len(c.First.Report.Broken) <= len(c.atHead().Report.Broken) {
+		return nil
+	}
+	return c.First.Report.Broken
+}
+
+// unnamed says that a runner which tells only its exit code failed on behaviour.
+func (c Comparison) unnamed() bool {
+	return len(c.First.Report.Tests)+len(c.First.Report.Broken) == 0 && !c.atHead().Failed() && !Trial{NamesGone: true}.lacks(c.First.Output)
+}
+
+// confirmed are the failures that came again in the second try, of tests that pass on the base.
+func (c Comparison) confirmed() []testresult.Test {
+	failedAgain, passedOnBase := testresult.IDs(c.Second.FailedTests()), testresult.IDs(c.OnBase.Passed())
+	return slices.DeleteFunc(c.failures(), func(test testresult.Test) bool { return !failedAgain[test.ID()] || !passedOnBase[test.ID()] })
+}
