@@ -5,6 +5,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/criterion"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
@@ -62,7 +63,7 @@ type Results struct {
 	ByName map[string]testresult.Status
 }
 
-func checksOf(seen replay.Observed) checks {
+func checksOf(languages lang.Set, seen replay.Observed) checks {
 	c := checks{criteria: map[taskID][]Check{}, Results: Results{map[string]testresult.Test{}, map[string]testresult.Status{}}}
 	var planned, earlier []Check
 	for _, result := range seen.Results {
@@ -70,7 +71,7 @@ func checksOf(seen replay.Observed) checks {
 			continue
 		}
 		c.failed = c.failed || result.Status == replay.Failed
-		c.note(result.Step.Report)
+		c.note(languages, result.Step.Report)
 		next := Check{Script: result.Script(), AtHead: result.Step}
 		if result.Kind == run.Verification {
 			if next.After = earlier; !next.Script.Has(shell.Test) {
@@ -92,18 +93,18 @@ func checksOf(seen replay.Observed) checks {
 		if (result.Status == replay.Passed || result.Status == replay.Unsettled) && result.Step != nil && next.runsCode() {
 			task := taskID{result.Run, result.Task}
 			c.all, c.criteria[task] = append(c.all, next), append(c.criteria[task], next)
-			c.note(result.Step.Report)
+			c.note(languages, result.Step.Report)
 		}
 	}
 	return c
 }
 
-func (c Results) note(report testresult.Report) {
+func (c Results) note(languages lang.Set, report testresult.Report) {
 	for _, test := range report.Tests {
 		if c.ByID[test.ID()].Status != testresult.Passed {
 			c.ByID[test.ID()] = test
 		}
-		if name := replay.DeclaredName(test); c.ByName[name] != testresult.Passed {
+		if name := languages.DeclaredName(test); c.ByName[name] != testresult.Passed {
 			c.ByName[name] = test.Status
 		}
 	}

@@ -106,5 +106,5 @@ func (w work) onlyMoves() bool {
 }
 
 func (w work) adds() bool {
-	return slices.ContainsFunc(w.parts, func(p part) bool { return saysMore(p.Added, nil) })
+	return slices.ContainsFunc(w.parts, func(p part) bool { return p.saysMore(p.Added, nil) })
 }

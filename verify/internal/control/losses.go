@@ -10,7 +10,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/lang"
-	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -55,7 +54,8 @@ type Loss struct {
 
 // losses collects one Loss for each declared test.
 type losses struct {
-	atHead Results
+	languages lang.Set
+	atHead    Results
 	// files are the changed test files and runner configurations.
 	files testFiles
 	seen  map[string]bool
@@ -74,7 +74,7 @@ func (s losses) in(comparisons []Comparison) OldTests {
 		if c.OnBase == nil {
 			continue
 		}
-		if c.unnamed() && !c.OnBase.Failed() {
+		if c.unnamed(s.languages) && !c.OnBase.Failed() {
 			s.addUnnamed(c.Check, c.First)
 		}
 		passedOnBase := testresult.IDs(c.OnBase.Passed())
@@ -91,7 +91,7 @@ func (s losses) in(comparisons []Comparison) OldTests {
 
 // add works out the fate of a test that fails. passedOnBase holds test ids.
 func (s *losses) add(test testresult.Test, passedOnBase map[string]bool) {
-	name := replay.DeclaredName(test)
+	name := s.languages.DeclaredName(test)
 	if name == "" {
 		name = test.Name
 	}
@@ -99,10 +99,10 @@ func (s *losses) add(test testresult.Test, passedOnBase map[string]bool) {
 		return
 	}
 	s.seen[test.Suite+name] = true
-	loss := Loss{Test: name, Fate: Unreached, Failure: test.Detail, NoResult: missingName.MatchString(test.Detail)}
+	loss := Loss{Test: name, Fate: Unreached, Failure: test.Detail, NoResult: namesMissing(s.languages, test.Detail)}
 	index := slices.IndexFunc(s.files, func(f *testFile) bool {
 		_, spelled := f.was[name]
-		return mayHold(f.languages, f.OldPath, test) && (spelled || test.Suite == f.OldPath)
+		return s.languages.MayHold(f.OldPath, test) && (spelled || test.Suite == f.OldPath)
 	})
 	if index >= 0 {
 		s.files[index].describe(&loss)
@@ -132,13 +132,14 @@ func keepsLines(before, after string) bool {
 
 // moved says whether a test passes at the head in another place, or with other cases.
 func (s *losses) moved(test testresult.Test, passedOnBase map[string]bool) bool {
-	name := replay.DeclaredName(test)
+	name := s.languages.DeclaredName(test)
 	if s.atHead.ByName[name] != testresult.Passed {
 		return false
 	}
+	language := s.languages.Naming(test)
 	for id, now := range s.atHead.ByID {
-		hasCases := now.Suite == test.Suite && now.Name != test.Name && test.Runner == testresult.Go
-		if now.Status == testresult.Passed && replay.DeclaredName(now) == name && (hasCases || !passedOnBase[id]) {
+		hasCases := now.Suite == test.Suite && now.Name != test.Name && language != nil && language.Names.Subtests
+		if now.Status == testresult.Passed && s.languages.DeclaredName(now) == name && (hasCases || !passedOnBase[id]) {
 			return true
 		}
 	}
@@ -221,7 +222,7 @@ func (s *losses) describeSupport(loss *Loss, own int) {
 func (s *losses) addUnloaded(broken []testresult.Broken) {
 	for _, f := range s.files {
 		index := slices.IndexFunc(broken, func(b testresult.Broken) bool {
-			return mayHold(f.languages, f.OldPath, testresult.Test{Runner: b.Runner, Suite: b.Suite})
+			return s.languages.MayHold(f.OldPath, testresult.Test{Runner: b.Runner, Suite: b.Suite})
 		})
 		for _, old := range f.before {
 			status := s.atHead.ByName[old.Name]

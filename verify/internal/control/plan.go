@@ -1,12 +1,12 @@
 package control
 
 import (
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
@@ -67,9 +67,9 @@ type planner struct {
 
 // Plan decides which controls to run.
 func Plan(in Input) Design {
-	pl := &planner{Input: in, checks: checksOf(in.Replay), planned: map[string]string{}}
+	pl := &planner{Input: in, checks: checksOf(in.Languages, in.Replay), planned: map[string]string{}}
 	pl.sources, pl.tests, pl.configs = sourcesOf(in.Contents), testFilesOf(in.Contents), runnerConfigsOf(in.Contents)
-	design := Design{kind: pl.kind(), budget: in.Budget, old: losses{files: slices.Concat(pl.tests, pl.configs), atHead: pl.checks.Results}}
+	design := Design{kind: pl.kind(), budget: in.Budget, old: losses{languages: in.Languages, files: slices.Concat(pl.tests, pl.configs), atHead: pl.checks.Results}}
 	if old := pl.oldControl(); old != nil {
 		pl.controls = append(pl.controls, Control{ID: digest("old", old.Edits, old.Suites), Head: in.Head, Base: in.Base, Old: old})
 	}
@@ -145,8 +145,6 @@ func (pl *planner) workControl(w work) *WorkControl {
 		c.Witnesses.Foreign = w.foreign
 	}
 	c.OwnCriteria = slices.DeleteFunc(slices.Clone(w.criteria), func(check Check) bool { return !pl.isQuick(check) })
-	c.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return onlyFetches.MatchString(setup.Key) })
+	c.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return pl.Languages.Matches(lang.OnlyFetches, setup.Key) })
 	return c
 }
-
-var onlyFetches = regexp.MustCompile(`^(go mod download|cargo fetch|python3 -m venv \S+)$`)

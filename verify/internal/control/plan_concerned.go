@@ -2,7 +2,6 @@ package control
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,12 +21,12 @@ func (pl *planner) concerned() *Concerned {
 		if !contained {
 			return nil
 		}
-		// A runner that goes by title may not find a nested test, so only Go's and Python's are asked by name.
-		_, byName := runnersByExtension[path.Ext(f.Path)]
-		if len(tests.names) > 0 || tests.whole {
-			chosen[cmp.Or(f.OldPath, f.Path)] = picked{tests.names, tests.whole || !byName}
+		// A runner that goes by title may not find a nested test, so it runs the whole file.
+		_, byName := pl.Languages.RunnersFor(f.Path)
+		if len(tests.Names) > 0 || tests.Whole {
+			chosen[cmp.Or(f.OldPath, f.Path)] = lang.Selection{Names: tests.Names, Whole: tests.Whole || !byName}
 		}
-		wanted = append(wanted, tests.names...)
+		wanted = append(wanted, tests.Names...)
 	}
 	if script, worthwhile := pl.narrowed(chosen); worthwhile {
 		return &Concerned{script, wanted}
@@ -36,37 +35,38 @@ func (pl *planner) concerned() *Concerned {
 }
 
 // concernedBy picks the old tests that a file's change can bear on. It is false if those may be anywhere.
-func (pl *planner) concernedBy(f *testFile) (tests picked, contained bool) {
+func (pl *planner) concernedBy(f *testFile) (tests lang.Selection, contained bool) {
 	switch reaches := f.Status != change.Deleted && (f.shared || f.meddles); {
 	case !reaches:
 		contained = len(f.before) > 0
 	case f.Status == change.Renamed:
-	case strings.HasSuffix(f.Path, "_test.go"):
-		contained, tests.whole = true, true
+	case pl.Languages.Any(func(l *lang.Language) bool { return l.PackageTests != "" && strings.HasSuffix(f.Path, l.PackageTests) }):
+		contained, tests.Whole = true, true
 	case f.Status == change.Modified && len(f.before) > 0:
-		contained, tests.whole = f.gainsOnlyHelpers() && !pl.Mentioned[f.Path], true
+		contained, tests.Whole = f.gainsOnlyHelpers() && !pl.Mentioned[f.Path], true
 	}
 	for _, old := range f.before {
-		if tests.whole || f.Status == change.Renamed || pl.checks.mayBeBent(f, old.Name) {
-			tests.names = append(tests.names, old.Name)
+		if tests.Whole || f.Status == change.Renamed || pl.checks.mayBeBent(f, old.Name) {
+			tests.Names = append(tests.Names, old.Name)
 		}
 	}
 	return tests, contained
 }
 
-// plainRunner is a runner that is told at most where the tests are.
-var plainRunner = regexp.MustCompile(`^(go test|cargo test|(python3? -m )?pytest|python3? -m unittest( discover( -[st] \S+)*)?|` +
-	`node --test|jest|vitest( run)?)( -[vq]| -count=1| [\w."'][\w./*"'-]*)*$`)
+// plainArguments tell a runner at most where the tests are.
+const plainArguments = `( -[vq]| -count=1| [\w."'][\w./*"'-]*)*$`
 
 // suiteIsPlain says whether a test runs in the suite as it does by itself. A variable, an option or a script around
 // the runner may make it check more.
 func (pl *planner) suiteIsPlain() bool {
 	return !slices.ContainsFunc(pl.checks.suite, func(suite Check) bool {
 		command := suite.Script.Key
-		if command == "npm test" {
-			command = pl.TestScript
+		if script, launches := pl.Launched[command]; launches {
+			command = script
 		}
-		return !plainRunner.MatchString(command)
+		return !slices.ContainsFunc(pl.Languages.Patterns(lang.PlainRunner), func(start *regexp.Regexp) bool {
+			return regexp.MustCompile("(?:" + start.String() + ")" + plainArguments).MatchString(command)
+		})
 	})
 }
 
@@ -77,5 +77,5 @@ var hooks = regexp.MustCompile(`(?i)set_?up|tear_?down|fixture|(before|after)(ea
 func (f *testFile) gainsOnlyHelpers() bool {
 	functions, _ := f.languages.Functions(f.Path, f.new)
 	added := slices.DeleteFunc(functions, func(span lang.Span) bool { return len(within(f.Added, span)) <= span.End-span.Start })
-	return !saysMore(f.Removed, f.before) && !saysMore(f.Added, slices.Concat(f.after, added)) && !f.meddles && !hooks.MatchString(joined(f.Added))
+	return !f.saysMore(f.Removed, f.before) && !f.saysMore(f.Added, slices.Concat(f.after, added)) && !f.meddles && !hooks.MatchString(joined(f.Added))
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -37,8 +38,8 @@ func (pl *planner) touchedAtHead(files witnesses, whole bool) selection {
 		passed := func(test testresult.Test) bool {
 			return test.Status == testresult.Passed && f.touches(pl.Languages, test)
 		}
-		if len(f.Touched) > 0 && len(chosen) < mostFiles && pl.runnerOf(f.Path) != "" && slices.ContainsFunc(results, passed) {
-			chosen[f.Path] = picked{names: slices.Sorted(maps.Keys(f.Touched)), whole: whole}
+		if _, runs := pl.runnerOf(f.Path); runs && len(f.Touched) > 0 && len(chosen) < mostFiles && slices.ContainsFunc(results, passed) {
+			chosen[f.Path] = lang.Selection{Names: slices.Sorted(maps.Keys(f.Touched)), Whole: whole}
 		}
 	}
 	return chosen

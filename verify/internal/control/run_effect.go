@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -22,19 +22,19 @@ const (
 )
 
 var (
-	// notCompiled is a compiler's or linter's refusal, or a coverage threshold's.
-	notCompiled = regexp.MustCompile(`(?m)\[(build|setup) failed\]|^(vet: )?\S+\.go:\d+:\d+: |error\[E\d+\]|error TS\d+|could not compile|` +
-		`^\s*(SyntaxError|IndentationError)\b|^\S+\.(c|cc|cpp|h|hpp|java):\d+:(\d+:)? (fatal )?error: |undefined reference|COMPILATION ERROR|` +
-		`✖ \d+ problems?|^\S+\.py:\d+:\d+: [A-Z]+\d+ |(?i:coverage\b.*\b(threshold|not reached|does not meet))`)
-	// missingName is a module, name, attribute, parameter or file that is not there.
-	missingName = regexp.MustCompile(`ModuleNotFoundError|ImportError|NameError|No module named|can't open file|` +
-		`AttributeError: (module|type object|<|'[A-MO-Za-z_]|'N[^o]|'No[^n])|unexpected keyword argument|` +
-		`takes (from \d+ to )?\d+ positional arguments?|missing \d+ required|takes no arguments|` +
-		`Cannot find (module|package)|MODULE_NOT_FOUND|does not provide an export|Failed to (resolve import|load url)|ReferenceError|` +
-		`is not a (function|constructor)|NoMethodError|LoadError|No rule to make target|Missing script|` +
-		`no required module provides|no (non-test )?Go files|is not in std|directory not found|` +
-		`(?m:^\S*sh: (line \d+: |\d+: )?\S+: (No such file or directory|(command )?not found)$)`)
+	belowCoverage = regexp.MustCompile(`(?i)coverage\b.*\b(threshold|not reached|does not meet)`)
+	missingFile   = regexp.MustCompile(`(?m)No rule to make target|^\S*sh: (line \d+: |\d+: )?\S+: (No such file or directory|(command )?not found)$`)
 )
+
+// notCompiled says whether a message is a compiler's or linter's refusal, or a coverage threshold's.
+func notCompiled(languages lang.Set, message string) bool {
+	return languages.Matches(lang.NotCompiled, message) || belowCoverage.MatchString(message)
+}
+
+// namesMissing says whether a message is about a module, name, attribute, parameter or file that is not there.
+func namesMissing(languages lang.Set, message string) bool {
+	return languages.Matches(lang.MissingName, message) || missingFile.MatchString(message)
+}
 
 // read tells a failure of behaviour from any other, and names the test or command that showed it.
 func (t trial) read(c Check, step *run.Step) (effect Effect, by string) {
@@ -62,15 +62,12 @@ func (t trial) read(c Check, step *run.Step) (effect Effect, by string) {
 	return Noticed, run.Brief(c.Script.Text)
 }
 
-// emptyValue is a crash on the nothing that an emptied function returns.
-var emptyValue = regexp.MustCompile(`TypeError|NoneType|runtime error`)
-
 // counts says whether a test's failure shows that the work does something.
 func (t trial) counts(test testresult.Test, stuck bool) bool {
 	switch {
-	case t.lacks(test.Detail) || t.Foreign[replay.DeclaredName(test)]:
+	case t.lacks(test.Detail) || t.Foreign[t.languages.DeclaredName(test)]:
 		return false
-	case !t.NamesGone && emptyValue.MatchString(test.Detail) && t.Changed.assertsNothing(t.languages, test):
+	case !t.NamesGone && t.languages.Matches(lang.EmptyValue, test.Detail) && t.Changed.assertsNothing(t.languages, test):
 		return false
 	case t.Own.supportAny():
 		return true
@@ -82,17 +79,17 @@ func (t trial) counts(test testresult.Test, stuck bool) bool {
 }
 
 // lacks says whether a message is about compiling, or about a name that the trial removed.
-func (t Trial) lacks(message string) bool {
-	return t.NamesGone && (missingName.MatchString(message) || notCompiled.MatchString(message))
+func (t trial) lacks(message string) bool {
+	return t.NamesGone && (namesMissing(t.languages, message) || notCompiled(t.languages, message))
 }
 
 // stuck says whether some part of a step did not get as far as behaviour.
 func (t trial) stuck(step *run.Step) bool {
-	if t.lacks(step.Output) || (len(step.FailedTests()) == 0 && notCompiled.MatchString(step.Output)) {
+	if t.lacks(step.Output) || (len(step.FailedTests()) == 0 && notCompiled(t.languages, step.Output)) {
 		return true
 	}
 	return slices.ContainsFunc(step.Report.Tests, func(test testresult.Test) bool { return t.lacks(test.Detail) }) ||
-		slices.ContainsFunc(step.Report.Broken, func(b testresult.Broken) bool { return t.NamesGone || notCompiled.MatchString(b.Detail) })
+		slices.ContainsFunc(step.Report.Broken, func(b testresult.Broken) bool { return t.NamesGone || notCompiled(t.languages, b.Detail) })
 }
 
 // ownCutOff says whether one of the work's own tests was never reached, as after another test's panic.

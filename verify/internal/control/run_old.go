@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/proofmark/proofmark/verify/internal/replay"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -34,7 +34,7 @@ func (r *runner) tryOldTests(ctx context.Context, c Control) ([]Comparison, erro
 		if len(compared.unloaded()) > 0 {
 			r.effects[first.ID] = NoResult
 		}
-		if len(compared.failures()) > 0 || compared.unnamed() {
+		if len(compared.failures()) > 0 || compared.unnamed(r.pool.Languages) {
 			err = r.tryAgain(ctx, oldTestsTree, c, &compared)
 		}
 		if found = append(found, compared); err != nil {
@@ -53,7 +53,7 @@ func (r *runner) tryConcerned(ctx context.Context, c Control) (found []Compariso
 	}
 	wanted := setOf(c.Old.Concerned.Tests)
 	for _, test := range compared.First.Report.Tests {
-		if name := replay.DeclaredName(test); test.Status != testresult.Skipped || c.Old.AtHead.ByName[name] != testresult.Passed {
+		if name := r.pool.Languages.DeclaredName(test); test.Status != testresult.Skipped || c.Old.AtHead.ByName[name] != testresult.Passed {
 			delete(wanted, name)
 		}
 	}
@@ -107,8 +107,9 @@ func (c Comparison) unloaded() []testresult.Broken {
 }
 
 // unnamed says that a runner which tells only its exit code failed on behaviour.
-func (c Comparison) unnamed() bool {
-	return len(c.First.Report.Tests)+len(c.First.Report.Broken) == 0 && !c.atHead().Failed() && !Trial{NamesGone: true}.lacks(c.First.Output)
+func (c Comparison) unnamed(languages lang.Set) bool {
+	return len(c.First.Report.Tests)+len(c.First.Report.Broken) == 0 && !c.atHead().Failed() &&
+		!namesMissing(languages, c.First.Output) && !notCompiled(languages, c.First.Output)
 }
 
 // confirmed are the failures that came again in the second try, of tests that pass on the base.

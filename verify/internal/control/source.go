@@ -1,7 +1,6 @@
 package control
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,16 +32,15 @@ func (f function) bareName() string {
 }
 
 // settings are read by package managers, CI and type checkers. Taking one back changes nothing in a checkout that is
-// already set up.
-var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|go\.(mod|sum|work)|package\.json|[^/]*[.-]lock(\.\w+)?|pyproject\.toml|` +
-	`setup\.(py|cfg)|manifest\.in|cargo\.toml|[^/]*requirements[^/]*\.txt|dockerfile[^/]*|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts|[^/]*\.pyi|py\.typed)$`)
+// already set up. Each language adds its own.
+var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|[^/]*[.-]lock(\.\w+)?|dockerfile[^/]*)$`)
 
 // sourcesOf leaves out what no run could notice: settings, and files whose comments or layout alone changed.
 func sourcesOf(c Contents) []*source {
 	var sources []*source
 	for _, file := range c.Files {
 		generated := file.Class == policy.Companion && c.Languages.IsCode(file.Path)
-		if (file.Class != policy.Source && !generated) || file.Exempt || settings.MatchString(file.Path) {
+		if (file.Class != policy.Source && !generated) || file.Exempt || settings.MatchString(file.Path) || c.Languages.Matches(lang.SetupFile, file.Path) {
 			continue
 		}
 		v, writable := c.versions(file)
@@ -79,13 +77,13 @@ func within(lines []change.Line, span lang.Span) []change.Line {
 	return lines[from(span.Start):from(span.End+1)]
 }
 
-// takenBack undoes the file's edits, except those inside the named functions and Rust's inline tests.
+// takenBack undoes the file's edits, except those inside the named functions and inline tests.
 func (s *source) takenBack(spared map[string]bool) []sandbox.File {
 	isSpared := func(span lang.Span) bool { return !spared[span.Name] }
 	before := slices.DeleteFunc(slices.Clone(s.before), isSpared)
 	after := slices.DeleteFunc(slices.Clone(s.after), isSpared)
-	if path.Ext(s.Path) == ".rs" {
-		before, after = inlineTests(s.old), inlineTests(s.new)
+	if hasInlineTests(s.languages, s.Path) {
+		before, after = s.inlineTests(s.old), s.inlineTests(s.new)
 	}
 	if s.Status != change.Modified || s.Binary || len(after) == 0 {
 		return s.restored()
@@ -93,17 +91,20 @@ func (s *source) takenBack(spared map[string]bool) []sandbox.File {
 	return []sandbox.File{written(s.New, s.undoneOutside(before, after))}
 }
 
-// inlineTests spans from Rust's test module, which by custom comes last, to the end of the file.
-func inlineTests(src []byte) []lang.Span {
+func hasInlineTests(languages lang.Set, file string) bool {
+	language := languages.For(file)
+	return language != nil && language.Patterns[lang.TestModule] != nil
+}
+
+// inlineTests spans from the test module, which by custom comes last, to the end of a file that hasInlineTests.
+func (v versions) inlineTests(src []byte) []lang.Span {
 	text := string(src)
-	at := rustTestModule.FindStringIndex(text)
+	at := v.languages.For(v.Path).Patterns[lang.TestModule].FindStringIndex(text)
 	if at == nil {
 		return nil
 	}
 	return []lang.Span{{Start: strings.Count(text[:at[0]], "\n") + 1, End: strings.Count(text, "\n") + 1}}
 }
-
-var rustTestModule = regexp.MustCompile(`#\[cfg\(test\)\]\s*mod \w+\s*\{`)
 
 // undoneOutside is the new file with every line edit undone that lies outside the spans.
 func (v versions) undoneOutside(before, after []lang.Span) []byte {

@@ -9,10 +9,9 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-// testFile is a changed test, fixture or helper, or Rust source with tests in it.
+// testFile is a changed test, fixture or helper, or source with tests in it.
 type testFile struct {
 	versions
 	inline bool
@@ -48,7 +47,7 @@ type testFiles []*testFile
 func testFilesOf(c Contents) testFiles {
 	var found testFiles
 	for _, file := range c.Files {
-		inline := file.Class == policy.Source && path.Ext(file.Path) == ".rs"
+		inline := file.Class == policy.Source && hasInlineTests(c.Languages, file.Path)
 		if v, writable := c.versions(file); writable && (file.Class == policy.Test || inline) {
 			found = append(found, newTestFile(v, inline))
 		}
@@ -56,9 +55,8 @@ func testFilesOf(c Contents) testFiles {
 	return found
 }
 
-// scaffolding lines come and go with the tests around them: blanks, brackets, comments, imports and openers of groups.
-var scaffolding = regexp.MustCompile(`^\W*$|^\s*(//|# |\* |/\*\*|import\b|from \S+ import|package |use |(\w+ )?"[\w./-]+"$|` +
-	`(const|let|var) .*= require\(|.use strict|class Test\w*|class \w+\(.*TestCase\)|(describe|suite)\()`)
+// scaffolding lines come and go with the tests around them: blanks, brackets, comments and imports. Each language adds its own.
+var scaffolding = regexp.MustCompile(`^\W*$|^\s*(//|# |\* |/\*\*|import\b)`)
 
 func newTestFile(v versions, inline bool) *testFile {
 	f := &testFile{
@@ -66,7 +64,7 @@ func newTestFile(v versions, inline bool) *testFile {
 		before: v.languages.Tests(v.OldPath, v.old), after: v.languages.Tests(v.Path, v.new),
 	}
 	f.was, f.is = declarations(v.old, f.before), declarations(v.new, f.after)
-	f.shared = !inline && (v.Binary || saysMore(v.Added, f.after) || saysMore(v.Removed, f.before))
+	f.shared = !inline && (v.Binary || v.saysMore(v.Added, f.after) || v.saysMore(v.Removed, f.before))
 	f.meddles = f.speaksOfMeddling() || f.assignsOutsideTest() || f.swapsImport()
 	shortened := map[string]bool{}
 	for _, span := range f.before {
@@ -78,7 +76,7 @@ func newTestFile(v versions, inline bool) *testFile {
 		}
 	}
 	// What is only added beside new tests is theirs. Any other edit, as of a table, may be any test's.
-	if f.shared && (len(f.touched) == 0 || saysMore(v.Removed, f.before)) {
+	if f.shared && (len(f.touched) == 0 || v.saysMore(v.Removed, f.before)) {
 		for name := range f.is {
 			f.touched[name] = true
 		}
@@ -87,20 +85,11 @@ func newTestFile(v versions, inline bool) *testFile {
 }
 
 // saysMore says whether a line outside the spans is more than scaffolding.
-func saysMore(lines []change.Line, spans []lang.Span) bool {
+func (v versions) saysMore(lines []change.Line, spans []lang.Span) bool {
 	numbers := outside(lines, spans)
-	return slices.ContainsFunc(lines, func(line change.Line) bool { return numbers[line.Number] && !scaffolding.MatchString(line.Text) })
-}
-
-// mayHold says whether a test that a runner reported can be one of a file's.
-func mayHold(languages lang.Set, file string, test testresult.Test) bool {
-	switch test.Runner {
-	case testresult.Go:
-		return path.Ext(file) == ".go" && (path.Dir(file) == "." || strings.HasSuffix(test.Suite, "/"+path.Base(path.Dir(file))))
-	case testresult.Cargo:
-		return path.Ext(file) == ".rs"
-	}
-	return test.Suite == file || !strings.Contains(test.Suite, "/") && !languages.IsCode(test.Suite)
+	return slices.ContainsFunc(lines, func(line change.Line) bool {
+		return numbers[line.Number] && !scaffolding.MatchString(line.Text) && !v.languages.Matches(lang.Scaffolding, line.Text)
+	})
 }
 
 // addedTest is a test that is new, or that only gained lines.
@@ -121,7 +110,7 @@ func (files testFiles) added() []addedTest {
 	for _, f := range files {
 		for _, span := range f.after {
 			old, stayed := f.was[span.Name]
-			gained := stayed && len(within(f.Removed, old.Span)) == 0 && saysMore(within(f.Added, span), nil)
+			gained := stayed && len(within(f.Removed, old.Span)) == 0 && f.saysMore(within(f.Added, span), nil)
 			if gained || (!existed[span.Name] && len(within(f.Added, span)) > (span.End-span.Start)/2) {
 				added = append(added, addedTest{f, span})
 			}

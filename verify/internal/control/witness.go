@@ -7,7 +7,6 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/lang"
-	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -57,9 +56,9 @@ func (files testFiles) witnesses() witnesses {
 
 // touches says whether the change added or edited a test. A name that the file does not spell out is computed, and may be new.
 func (w Witness) touches(languages lang.Set, test testresult.Test) bool {
-	name := replay.DeclaredName(test)
-	if !mayHold(languages, w.Path, test) || w.Touched[name] {
-		return mayHold(languages, w.Path, test)
+	name := languages.DeclaredName(test)
+	if !languages.MayHold(w.Path, test) || w.Touched[name] {
+		return languages.MayHold(w.Path, test)
 	}
 	return test.Suite == w.Path && !w.Declared[name] && (w.Shared || len(w.Touched) > 0)
 }
@@ -73,5 +72,5 @@ func (all witnesses) supportAny() bool {
 }
 
 func (all witnesses) assertsNothing(languages lang.Set, test testresult.Test) bool {
-	return slices.ContainsFunc(all, func(w Witness) bool { return w.Hollow[replay.DeclaredName(test)] && w.touches(languages, test) })
+	return slices.ContainsFunc(all, func(w Witness) bool { return w.Hollow[languages.DeclaredName(test)] && w.touches(languages, test) })
 }

@@ -3,6 +3,7 @@ package lang
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
@@ -50,4 +51,12 @@ func (s Set) Title(test testresult.Test) string {
 	}
 	parts := titleSeparator.Split(test.Name, -1)
 	return parts[len(parts)-1]
+}
+
+// MayHold says whether a test that a runner reported can be one of a file's.
+func (s Set) MayHold(file string, test testresult.Test) bool {
+	if language := s.Naming(test); language != nil && language.Names.MayHold != nil {
+		return language.Names.MayHold(test.Suite, file)
+	}
+	return test.Suite == file || !strings.Contains(test.Suite, "/") && !s.IsCode(test.Suite)
 }

@@ -22,7 +22,7 @@ type Testing struct {
 	Hooks    fs.FS
 	Shimmed  []string
 	Names    Names
-	Messages Messages
+	Patterns Patterns
 	Tools    Tools
 	// Packages is the name of the folder in a project that holds the packages that it has installed.
 	Packages string
@@ -30,12 +30,23 @@ type Testing struct {
 	ToolFolders []string
 	// Litter are the names of caches that any run writes into a checkout.
 	Litter []string
+	// Launcher is nil unless a package manager starts the tests.
+	Launcher *Launcher
+	// Imports capture, in groups of those names, the "module" and the "names" of each form of import.
+	Imports []*regexp.Regexp
+	// AssignmentDeclares says that to set a plain name in a function makes it local.
+	AssignmentDeclares bool
+	// PackageTests is the ending of test files that no code outside their folder can import.
+	PackageTests string
 }
 
-// Messages match what a language's tools print about a failure. Any may be nil.
-type Messages struct {
-	// MissingTool captures a module that was started as a program and is not installed.
-	MissingTool *regexp.Regexp
+// Launcher is a Command that runs a script which is kept in a File at the top of the project.
+type Launcher struct {
+	Command, File string
+	// Script is what Command runs, given the file's text, if that is one script.
+	Script func(text string) string
+	// WithOldRunner is the new file with the old one's scripts and runner settings. It is false when those are the same.
+	WithOldRunner func(oldText, newText string) ([]byte, bool)
 }
 
 // Runner is one program that runs tests.
@@ -45,6 +56,8 @@ type Runner struct {
 	Parse func(lines []testresult.Line) testresult.Report
 	// Read reads what the hooks left. A runner whose hook writes events, which are the same for all, needs none.
 	Read func(results Results) testresult.Report
+	// Select is a script that runs some of a file's tests. It may run more.
+	Select func(file string, tests Selection) string
 }
 
 // Results holds the text of each file that the hooks left for one command, by its name: a process id, a dot and a kind.

@@ -24,11 +24,9 @@ var (
 // missingTool names a program that a failed step needs, that the sandbox lacks, and that the repository could not
 // have brought.
 func (t *Tree) missingTool(ctx context.Context, step *Step) (string, error) {
-	for _, language := range t.pool.Languages {
-		if pattern := language.Messages.MissingTool; pattern != nil {
-			if match := pattern.FindStringSubmatch(step.Output); match != nil && shell.IsTool(match[1]) {
-				return match[1], nil
-			}
+	for _, pattern := range t.pool.Languages.Patterns(lang.MissingTool) {
+		if match := pattern.FindStringSubmatch(step.Output); match != nil && shell.IsTool(match[1]) {
+			return match[1], nil
 		}
 	}
 	if match := noInterpreter.FindStringSubmatch(step.Output); match != nil {

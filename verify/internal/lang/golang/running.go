@@ -16,7 +16,7 @@ const goTest testresult.Runner = "go test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Read: readResults}},
+	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Select: selectTests, Read: readResults}},
 	Hooks:   hooks,
 	Shimmed: []string{"go"},
 	Tools:   tools,
@@ -28,6 +28,9 @@ var running = lang.Testing{
 		},
 		Subtests: true,
 	},
+	Patterns:     patterns,
+	Imports:      importForms,
+	PackageTests: "_test.go",
 }
 
 // readResults reads the output of each test binary, which hooks/gotest.sh copied, and that of each go command.
@@ -79,4 +82,8 @@ func readUnbuilt(text string) testresult.Report {
 		}
 	}
 	return testresult.Report{Broken: readGoBuild(unwrapGoJSON(testresult.Lines(own.String())))}
+}
+
+func selectTests(file string, tests lang.Selection) string {
+	return "(cd " + lang.Quote("./"+path.Dir(file)) + " && go test" + tests.ByName("-run "+tests.Pattern()) + ")"
 }

@@ -3,4 +3,4 @@ package java
 import "github.com/proofmark/proofmark/verify/internal/lang"
 
 // Java's runners write JUnit files, which are read for every language.
-var running = lang.Testing{Tools: tools}
+var running = lang.Testing{Patterns: patterns, Tools: tools}

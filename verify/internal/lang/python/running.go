@@ -19,8 +19,8 @@ var hooks embed.FS
 
 var running = lang.Testing{
 	Runners: []lang.Runner{
-		{Name: pytest, Parse: readPytest},
-		{Name: unittest, Parse: readUnittest},
+		{Name: pytest, Parse: readPytest, Select: selectPytest},
+		{Name: unittest, Parse: readUnittest, Select: selectUnittest},
 	},
 	Hooks:   hooks,
 	Shimmed: []string{"python", "python3", "pytest"},
@@ -31,11 +31,11 @@ var running = lang.Testing{
 			return suite == strings.ReplaceAll(strings.TrimSuffix(file, ".py"), "/", ".")
 		},
 	},
-	Messages: lang.Messages{
-		MissingTool: regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`),
-	},
-	ToolFolders: []string{"venv/"},
-	Litter:      []string{"__pycache__", ".pytest_cache"},
+	ToolFolders:        []string{"venv/"},
+	Litter:             []string{"__pycache__", ".pytest_cache"},
+	Patterns:           patterns,
+	Imports:            importForms,
+	AssignmentDeclares: true,
 }
 
 var reportedFunction = regexp.MustCompile(`^(?:[^\s\[(]*[.:])?(test[\pL\pN_]*)(?:$|[\s\[(])`)
@@ -45,4 +45,12 @@ func declaredName(name string) string {
 		return match[1]
 	}
 	return ""
+}
+
+func selectPytest(file string, tests lang.Selection) string {
+	return "python3 -m pytest " + lang.Quote("./"+file) + tests.ByName("-k "+lang.Quote(strings.Join(tests.Names, " or ")))
+}
+
+func selectUnittest(file string, tests lang.Selection) string {
+	return "python3 -m unittest" + tests.ByName("-k "+strings.Join(tests.Names, " -k ")) + " -- " + lang.Quote(file)
 }

@@ -15,11 +15,12 @@ const cargoTest testresult.Runner = "cargo test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners: []lang.Runner{{Name: cargoTest, Parse: readCargo, Read: readResults}},
-	Hooks:   hooks,
-	Shimmed: []string{"cargo"},
-	Tools:   tools,
-	Names:   lang.Names{Declared: declaredName, MayHold: func(_, file string) bool { return path.Ext(file) == ".rs" }},
+	Runners:  []lang.Runner{{Name: cargoTest, Parse: readCargo, Select: selectTests, Read: readResults}},
+	Hooks:    hooks,
+	Shimmed:  []string{"cargo"},
+	Tools:    tools,
+	Names:    lang.Names{Declared: declaredName, MayHold: func(_, file string) bool { return path.Ext(file) == ".rs" }},
+	Patterns: patterns,
 }
 
 func readResults(results lang.Results) testresult.Report {
@@ -38,4 +39,8 @@ func declaredName(name string) string {
 		return ""
 	}
 	return name[strings.LastIndex(name, ":")+1:]
+}
+
+func selectTests(_ string, tests lang.Selection) string {
+	return "cargo test -- " + strings.Join(tests.Names, " ")
 }

@@ -14,17 +14,8 @@ const (
 // Runner names a test runner.
 type Runner string
 
-// The runners whose tests are known by name.
-const (
-	Go       Runner = "go test"
-	Node     Runner = "node --test"
-	Jest     Runner = "jest"
-	Vitest   Runner = "vitest"
-	Unittest Runner = "unittest"
-	Pytest   Runner = "pytest"
-	Cargo    Runner = "cargo test"
-	JUnit    Runner = "junit"
-)
+// JUnit stands for any runner that is known only by the XML file that it wrote.
+const JUnit Runner = "junit"
 
 // Test is one test's result.
 type Test struct {

@@ -1,0 +1,24 @@
+package golang
+
+import (
+	"regexp"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+var patterns = lang.Patterns{
+	lang.NotCompiled: regexp.MustCompile(`(?m)\[(build|setup) failed\]|^(vet: )?\S+\.go:\d+:\d+: `),
+	lang.MissingName: regexp.MustCompile(`no required module provides|no (non-test )?Go files|is not in std|directory not found`),
+	lang.EmptyValue:  regexp.MustCompile(`runtime error`),
+	lang.PlainRunner: regexp.MustCompile(`^go test`),
+	lang.OnlyFetches: regexp.MustCompile(`^go mod download$`),
+	lang.SetupFile:   regexp.MustCompile(`(?i)(^|/)go\.(mod|sum|work)$`),
+	lang.Scaffolding: regexp.MustCompile(`^\s*(package |(\w+ )?"[\w./-]+"$)`),
+	lang.Meddling:    regexp.MustCompile(`(?i)TestMain|func init`),
+	lang.Observing:   regexp.MustCompile(`(?i)ExitError|ExitCode\(\)`),
+	lang.Lasting:     regexp.MustCompile(`\bos\.(Setenv|Unsetenv|Chdir)\(`),
+}
+
+var importForms = []*regexp.Regexp{
+	regexp.MustCompile(`(?m)^(?:import |\t)(?P<names>\w+ )?"(?P<module>[\w./-]+)"\r?$`),
+}

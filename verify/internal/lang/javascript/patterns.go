@@ -1,0 +1,25 @@
+package javascript
+
+import (
+	"regexp"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+var patterns = lang.Patterns{
+	lang.NotCompiled: regexp.MustCompile(`(?m)error TS\d+|^\s*SyntaxError\b|✖ \d+ problems?`),
+	lang.MissingName: regexp.MustCompile(`Cannot find (module|package)|MODULE_NOT_FOUND|does not provide an export|` +
+		`Failed to (resolve import|load url)|ReferenceError|is not a (function|constructor)|Missing script`),
+	lang.EmptyValue:   regexp.MustCompile(`TypeError`),
+	lang.PlainRunner:  regexp.MustCompile(`^(node --test|jest|vitest( run)?)`),
+	lang.SetupFile:    regexp.MustCompile(`(?i)(^|/)(package\.json|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts)$`),
+	lang.RunnerConfig: regexp.MustCompile(`^(vite\.config\.\w+|package\.json)$`),
+	lang.AboutTests:   regexp.MustCompile(`(?i)jest|mocha|\bava\b`),
+	lang.Scaffolding:  regexp.MustCompile(`^\s*((const|let|var) .*= require\(|.use strict|(describe|suite)\()`),
+	lang.Meddling:     regexp.MustCompile(`(?i)prototype`),
+}
+
+var importForms = []*regexp.Regexp{
+	regexp.MustCompile(`(?m)^import (?P<names>[^'"]*) from ['"](?P<module>[^'"]*)`),
+	regexp.MustCompile(`(?m)^(?:const|let|var) (?P<names>[^=]*)= require\(['"](?P<module>[^'"]*)`),
+}

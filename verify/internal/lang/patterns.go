@@ -1,0 +1,59 @@
+package lang
+
+import "regexp"
+
+// Pattern is a question that a language answers with a regular expression. It is put to all languages, since a
+// command's output may come from any.
+type Pattern int
+
+const (
+	// MissingTool captures, in a command's output, a module that was started as a program and is not installed.
+	MissingTool Pattern = iota
+	// NotCompiled is a compiler's or linter's refusal.
+	NotCompiled
+	// MissingName is a message about a module, name, attribute or parameter that is not there.
+	MissingName
+	// EmptyValue is a crash on the nothing that an emptied function returns.
+	EmptyValue
+
+	// PlainRunner is the start of a command that runs tests with no option that makes them check more.
+	PlainRunner
+	// OnlyFetches is a whole set-up command that neither builds nor copies the project's own code.
+	OnlyFetches
+
+	// SetupFile is the path of a file that only a package manager or a type checker reads.
+	SetupFile
+	// RunnerConfig is the name of a source file that can also say which tests run, and AboutTests a line that may do so.
+	RunnerConfig
+	AboutTests
+
+	// Scaffolding is a line that comes and goes with the tests around it, such as an import.
+	Scaffolding
+	// Meddling is how one test can keep others from running, or change what they see. Observing only looks like that: it
+	// speaks of what the program under test does.
+	Meddling
+	Observing
+	// Lasting is a call whose effect outlasts the test.
+	Lasting
+	// TestModule is where the tests begin in a source file that holds its own. They go on to its end.
+	TestModule
+)
+
+// Patterns are one language's answers.
+type Patterns map[Pattern]*regexp.Regexp
+
+// Patterns lists the languages' answers to a question.
+func (s Set) Patterns(question Pattern) []*regexp.Regexp {
+	var answers []*regexp.Regexp
+	for _, language := range s {
+		if answer := language.Patterns[question]; answer != nil {
+			answers = append(answers, answer)
+		}
+	}
+	return answers
+}
+
+// Matches says whether any language's answer matches a text.
+func (s Set) Matches(question Pattern, text string) bool {
+	return s.Any(func(l *Language) bool { return l.Patterns[question] != nil && l.Patterns[question].MatchString(text) })
+}

@@ -1,0 +1,30 @@
+package python
+
+import (
+	"regexp"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+var patterns = lang.Patterns{
+	lang.MissingTool: regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`),
+	lang.NotCompiled: regexp.MustCompile(`(?m)^\s*(SyntaxError|IndentationError)\b|^\S+\.py:\d+:\d+: [A-Z]+\d+ `),
+	lang.MissingName: regexp.MustCompile(`ModuleNotFoundError|ImportError|NameError|No module named|can't open file|` +
+		`AttributeError: (module|type object|<|'[A-MO-Za-z_]|'N[^o]|'No[^n])|unexpected keyword argument|` +
+		`takes (from \d+ to )?\d+ positional arguments?|missing \d+ required|takes no arguments`),
+	lang.EmptyValue:   regexp.MustCompile(`TypeError|NoneType`),
+	lang.PlainRunner:  regexp.MustCompile(`^((python3? -m )?pytest|python3? -m unittest( discover( -[st] \S+)*)?)`),
+	lang.OnlyFetches:  regexp.MustCompile(`^python3 -m venv \S+$`),
+	lang.SetupFile:    regexp.MustCompile(`(?i)(^|/)(pyproject\.toml|setup\.(py|cfg)|manifest\.in|[^/]*requirements[^/]*\.txt|[^/]*\.pyi|py\.typed)$`),
+	lang.RunnerConfig: regexp.MustCompile(`^(pyproject\.toml|setup\.cfg)$`),
+	lang.AboutTests:   regexp.MustCompile(`(?i)addopts|marker|\.py\b`),
+	lang.Scaffolding:  regexp.MustCompile(`^\s*(from \S+ import|class Test\w*|class \w+\(.*TestCase\))`),
+	lang.Meddling:     regexp.MustCompile(`(?i)xfail|load_tests|pytest_|setattr|sys\.modules`),
+	lang.Observing:    regexp.MustCompile(`(?i)raises\(SystemExit\)`),
+	lang.Lasting:      regexp.MustCompile(`\bos\.(chdir|putenv|environ\.(update|pop|setdefault))\(|patch.*\.start\(\)`),
+}
+
+var importForms = []*regexp.Regexp{
+	regexp.MustCompile(`(?m)^from (?P<module>\S+) import (?P<names>\([^)]*|[^#\n]*)`),
+	regexp.MustCompile(`(?m)^import (?P<module>)(?P<names>[\w., ]+)\r?$`),
+}

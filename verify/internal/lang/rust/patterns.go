@@ -1,0 +1,16 @@
+package rust
+
+import (
+	"regexp"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
+)
+
+var patterns = lang.Patterns{
+	lang.NotCompiled: regexp.MustCompile(`error\[E\d+\]|could not compile`),
+	lang.PlainRunner: regexp.MustCompile(`^cargo test`),
+	lang.OnlyFetches: regexp.MustCompile(`^cargo fetch$`),
+	lang.SetupFile:   regexp.MustCompile(`(?i)(^|/)cargo\.toml$`),
+	lang.Scaffolding: regexp.MustCompile(`^\s*use `),
+	lang.TestModule:  regexp.MustCompile(`#\[cfg\(test\)\]\s*mod \w+\s*\{`),
+}
