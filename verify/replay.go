@@ -58,22 +58,29 @@ func prove(ctx context.Context, in input, b bench, head replayed) (proof proved)
 	if !head.complete || !facts.Replay.SetUp || facts.Policy.Depth != "proof" {
 		return proved{}
 	}
+	design, err := planControls(ctx, in, b, facts)
+	if err != nil {
+		return proved{err: err}
+	}
+	outcomes, err := control.Run(ctx, b.pool, design.Controls, facts.Policy.Budget)
+	seen := control.Conclude(design, outcomes)
+	return proved{seen, rules.Proof.Judge(rules.ProofFacts{ReplayFacts: facts, Proof: seen}), err}
+}
+
+func planControls(ctx context.Context, in input, b bench, facts rules.ReplayFacts) (design control.Design, err error) {
 	files := facts.Files
 	if b.change != in.change {
 		// In a merge queue the same edits stand on other files.
-		if files, proof.err = project.Classify(b.pool.Languages, b.change, facts.Policy, in.isEvidence); proof.err != nil {
-			return proof
+		if files, err = project.Classify(b.pool.Languages, b.change, facts.Policy, in.isEvidence); err != nil {
+			return design, err
 		}
 	}
 	contents, err := control.Read(ctx, b.change, files, b.pool.Languages)
 	if err != nil {
-		return proved{err: err}
+		return design, err
 	}
-	design := control.Plan(control.Input{
+	return control.Plan(control.Input{
 		Head: b.change.Head.Commit, Base: b.change.MergeBase.Commit, Commits: b.change.Commits, Contents: contents,
 		Runs: facts.Runs, Plans: facts.Diff.Scope.Plans, Replay: facts.Replay, Setup: b.pool.Setup, Budget: facts.Policy.Budget,
-	})
-	outcomes, err := control.Run(ctx, b.pool, design.Controls, facts.Policy.Budget)
-	seen := control.Conclude(design, outcomes)
-	return proved{seen, rules.Proof.Judge(rules.ProofFacts{ReplayFacts: facts, Proof: seen}), err}
+	}), nil
 }

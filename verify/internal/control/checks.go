@@ -72,7 +72,7 @@ func checksOf(languages lang.Set, seen replay.Observed) checks {
 		}
 		c.failed = c.failed || result.Status == replay.Failed
 		c.note(languages, result.Step.Report)
-		next := Check{Script: result.Script(), AtHead: result.Step}
+		next := Check{Script: result.Script, AtHead: result.Step}
 		if result.Kind == run.Verification {
 			if next.After = earlier; !next.Script.Has(shell.Test) {
 				earlier = append(earlier, Check{Script: next.Script, AtHead: next.AtHead})

@@ -25,7 +25,7 @@ func rerun(ctx context.Context, tree *run.Tree, name string, group []Result, wan
 		return nil, err
 	}
 	for i, result := range group {
-		prepares := result.script.Has(shell.Trivial, shell.Build, shell.Artifact) && !result.Step.TimedOut
+		prepares := result.Script.Has(shell.Trivial, shell.Build, shell.Artifact) && !result.Step.TimedOut
 		if !wanted(result) && !prepares {
 			continue
 		}
@@ -33,7 +33,7 @@ func rerun(ctx context.Context, tree *run.Tree, name string, group []Result, wan
 		if forgiven != nil {
 			pardons = forgiven[i]
 		}
-		step, err := tree.Run(ctx, result.Kind, result.script, pardons...)
+		step, err := tree.Run(ctx, result.Kind, result.Script, pardons...)
 		if err != nil {
 			return nil, err
 		}
@@ -143,7 +143,7 @@ func cutShort(result Result) bool {
 	for _, exit := range result.Step.Exits {
 		reached[exit.Call] = true
 	}
-	return slices.ContainsFunc(result.script.Calls, func(call shell.Call) bool { return call.Kind != shell.Trivial && !reached[call] })
+	return slices.ContainsFunc(result.Script.Calls, func(call shell.Call) bool { return call.Kind != shell.Trivial && !reached[call] })
 }
 
 // lookPast runs such scripts again with the old failures forgiven. What fails after them is new, unless it is a test

@@ -49,7 +49,7 @@ func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, er
 		if check.IsSuite && i > 0 && leftoversIn(ctx, r.Languages, r.head).since(setUp).editTheSuite(r.Languages) {
 			check.IsSuite = false
 		}
-		step, err := r.head.Run(ctx, check.Kind, check.script)
+		step, err := r.head.Run(ctx, check.Kind, check.Script)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +64,7 @@ func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, er
 // dropOutdated drops a task's command that only looks at files, and that held until later tasks changed them. One that
 // runs the work has found a regression.
 func (r *replayer) dropOutdated(ctx context.Context, result *Result) error {
-	if result.Status != Failed || result.Step.TimedOut || result.script.Has(shell.Test, shell.Build, shell.Lint, shell.Artifact) {
+	if result.Status != Failed || result.Step.TimedOut || result.Script.Has(shell.Test, shell.Build, shell.Lint, shell.Artifact) {
 		return nil
 	}
 	command := r.commandAt(result.Place)
@@ -75,7 +75,7 @@ func (r *replayer) dropOutdated(ctx context.Context, result *Result) error {
 	if err != nil || tree == nil {
 		return err
 	}
-	step, err := tree.Run(ctx, result.Kind, result.script)
+	step, err := tree.Run(ctx, result.Kind, result.Script)
 	if err != nil {
 		return err
 	}

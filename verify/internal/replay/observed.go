@@ -41,11 +41,8 @@ type Check struct {
 	// Guessed says that neither a plan nor the project asked for the command.
 	Guessed bool
 
-	script shell.Script
+	Script shell.Script
 }
-
-// Script is the command as it was read.
-func (c Check) Script() shell.Script { return c.script }
 
 // Status is what became of a check.
 type Status string
@@ -83,7 +80,7 @@ func (r Result) New() []testresult.Test {
 // Ran says whether a check ran that makes a call of one of the kinds.
 func (o Observed) Ran(kinds ...shell.Kind) bool {
 	return slices.ContainsFunc(o.Results, func(result Result) bool {
-		return result.Kind != run.Setup && result.Status != Dropped && result.Status != Unavailable && result.script.Has(kinds...)
+		return result.Kind != run.Setup && result.Status != Dropped && result.Status != Unavailable && result.Script.Has(kinds...)
 	})
 }
 

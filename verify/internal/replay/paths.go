@@ -29,7 +29,7 @@ func (r *replayer) learnPaths(ctx context.Context, checks []Check) []Check {
 	}
 	var planned []shell.Path
 	for _, check := range checks {
-		planned = append(planned, check.script.Paths()...)
+		planned = append(planned, check.Script.Paths()...)
 	}
 	for _, t := range slices.Concat(trialsOf(r.job.Runs)...) {
 		planned = append(planned, t.Check.Script.Paths()...)
@@ -48,7 +48,7 @@ func (r *replayer) learnPaths(ctx context.Context, checks []Check) []Check {
 		}
 	}
 	return slices.DeleteFunc(checks, func(check Check) bool {
-		err := r.Paths.Refusal(check.script)
+		err := r.Paths.Refusal(check.Script)
 		if err == nil || check.IsSuite {
 			return false
 		}

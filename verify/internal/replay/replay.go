@@ -88,7 +88,7 @@ func (r *replayer) runSuite(ctx context.Context, suite Check) error {
 	if slices.ContainsFunc(r.observed.Results, func(result Result) bool { return result.IsSuite }) {
 		return nil
 	}
-	r.head.Forget(suite.script)
+	r.head.Forget(suite.Script)
 	return r.runGroup(ctx, []Check{suite})
 }
 
@@ -97,8 +97,8 @@ func (r *replayer) checks() (planned, suite []Check) {
 	seen := map[string]bool{}
 	for _, run := range r.job.Runs {
 		for _, check := range r.planChecks(run.ID, run.Plan) {
-			if !seen[check.script.Key] {
-				seen[check.script.Key] = true
+			if !seen[check.Script.Key] {
+				seen[check.Script.Key] = true
 				planned = append(planned, check)
 			}
 		}
@@ -108,10 +108,10 @@ func (r *replayer) checks() (planned, suite []Check) {
 		return planned, nil
 	}
 	r.Suite = script
-	if i := slices.IndexFunc(planned, func(check Check) bool { return check.script.Key == script.Key }); i >= 0 {
+	if i := slices.IndexFunc(planned, func(check Check) bool { return check.Script.Key == script.Key }); i >= 0 {
 		planned[i].IsSuite = true
 	}
-	return planned, []Check{{Kind: run.Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, script: script}}
+	return planned, []Check{{Kind: run.Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, Script: script}}
 }
 
 // planChecks reads a plan's commands. Each has a shell of its own, so one such as "cd web" or "./server &" is put in
@@ -127,7 +127,7 @@ func (r *replayer) planChecks(id claims.RunID, plan claims.Plan) []Check {
 		case script.Opens && command.Task == "" && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
 			opening = script.Text + "\n"
 		default:
-			checks = append(checks, Check{Kind: run.Verification, Command: script.Text, Place: command.Place, Run: id, Task: command.Task, script: script})
+			checks = append(checks, Check{Kind: run.Verification, Command: script.Text, Place: command.Place, Run: id, Task: command.Task, Script: script})
 		}
 	}
 	return checks
