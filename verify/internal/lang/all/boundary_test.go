@@ -29,8 +29,6 @@ var exceptions = map[string]string{
 	// These have lists of the words that plans and scripts use.
 	"verify/internal/claims/plan": "Gemfile Pipfile",
 	"verify/internal/run/shell":   ".py",
-	// The controls still read some source and compiler output by patterns of their own.
-	"verify/internal/control": ".c .cc .cpp .go .h .hpp .java .py .rs Cargo.toml package.json pyproject.toml",
 }
 
 // TestOnlyLanguagesNameTheirFiles keeps it true that adding a language is one folder and one line.

@@ -23,7 +23,10 @@ var (
 	vitestBanner = regexp.MustCompile(`^(?:RUN|DEV) +v\d+\.\d+\.\d+ |^Test Files +\d+ \w+.*\(\d+\)$`)
 	vitestResult = regexp.MustCompile(`^([✓×↓□]|FAIL) +(?:\|\S+\| +)?` + scriptFile + `(?::\d+:\d+)? > (.+?)(?: [\d.]+m?s)?(?: \(retry x\d+\))?$`)
 	vitestBroken = regexp.MustCompile(`^FAIL +(?:\|\S+\| +)?` + scriptFile + ` \[ \S+ \]$`)
-	tickStatus   = map[string]testresult.Status{"✔": testresult.Passed, "✓": testresult.Passed, "√": testresult.Passed, "✖": testresult.Failed, "✕": testresult.Failed, "×": testresult.Failed, "FAIL": testresult.Failed}
+	tickStatus   = map[string]testresult.Status{
+		"✔": testresult.Passed, "✓": testresult.Passed, "√": testresult.Passed,
+		"✖": testresult.Failed, "✕": testresult.Failed, "×": testresult.Failed, "FAIL": testresult.Failed,
+	}
 )
 
 func statusOfTick(tick string) testresult.Status { return cmp.Or(tickStatus[tick], testresult.Skipped) }
@@ -60,7 +63,10 @@ func readSpec(lines []testresult.Line) testresult.Report {
 		recap = recap && match[1] != "✔"
 		switch {
 		case tapFile.MatchString(name) && status == testresult.Failed:
-			report.Broken = append(report.Broken, testresult.Broken{Runner: nodeTest, Suite: name, Detail: testresult.Until(lines[since:i], func(testresult.Line) bool { return false })})
+			report.Broken = append(report.Broken, testresult.Broken{
+				Runner: nodeTest, Suite: name,
+				Detail: testresult.Until(lines[since:i], func(testresult.Line) bool { return false }),
+			})
 		case tapFile.MatchString(name) || closesGroup && test.Detail == "" || recap && status != testresult.Failed:
 		case recap && len(failed[name]) > 0: // The recap leaves out the groups.
 			report.Tests[failed[name][0]].Detail = test.Detail
@@ -97,7 +103,10 @@ func readJest(lines []testresult.Line) testresult.Report {
 		case titled && fileFailed && title == "Test suite failed to run":
 			report.Broken = append(report.Broken, testresult.Broken{Runner: jest, Suite: file, Detail: testresult.Until(lines[i+1:], ends)})
 		case titled && fileFailed && title != "Console":
-			report.Tests = append(report.Tests, testresult.Test{Runner: jest, Suite: file, Name: strings.ReplaceAll(title, " › ", " > "), Status: testresult.Failed, Detail: testresult.Until(lines[i+1:], ends)})
+			report.Tests = append(report.Tests, testresult.Test{
+				Runner: jest, Suite: file, Name: strings.ReplaceAll(title, " › ", " > "), Status: testresult.Failed,
+				Detail: testresult.Until(lines[i+1:], ends),
+			})
 		case titled || l.Text == "" || strings.HasPrefix(l.Text, "```"):
 			listing = false
 		case listing && match != nil:

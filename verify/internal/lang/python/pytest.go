@@ -12,7 +12,10 @@ var (
 	pytestShort   = regexp.MustCompile(`^(?:\[gw\d+\] (?:\[[ \d%]+\] )?)?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS) (\S+\.py)(?:::([^\s\[]+(?:\[.*?\])?))?(?: - (.*))?$`)
 	pytestSection = regexp.MustCompile(`^_+ (?:ERROR (?:collecting|at \w+ of) )?(.*[^_ ].*?) _+$`)
 	pytestSummary = regexp.MustCompile(`^=+ test session starts =+$|^(?:=+ )?(?:no tests ran|\d+ (?:passed|failed|skipped|errors?|deselected|xfailed)(?:, \d+ \w+)*) in [\d.]+s(?: \(\S+\))?(?: =+)?$`)
-	pytestStatus  = map[string]testresult.Status{"PASSED": testresult.Passed, "XPASS": testresult.Passed, "FAILED": testresult.Failed, "ERROR": testresult.Failed, "SKIPPED": testresult.Skipped, "XFAIL": testresult.Skipped}
+	pytestStatus  = map[string]testresult.Status{
+		"PASSED": testresult.Passed, "XPASS": testresult.Passed, "FAILED": testresult.Failed, "ERROR": testresult.Failed,
+		"SKIPPED": testresult.Skipped, "XFAIL": testresult.Skipped,
+	}
 )
 
 func readPytest(lines []testresult.Line) testresult.Report {
@@ -22,7 +25,10 @@ func readPytest(lines []testresult.Line) testresult.Report {
 		if name == "" && word == "ERROR" && errors[file]+message != "" {
 			report.Broken = append(report.Broken, testresult.Broken{Runner: pytest, Suite: file, Detail: message + "\n" + errors[file]})
 		} else if name != "" {
-			report.Tests = append(report.Tests, testresult.Test{Runner: pytest, Suite: file, Name: name, Status: pytestStatus[word], Detail: message + "\n" + errors[strings.ReplaceAll(name, "::", ".")]})
+			report.Tests = append(report.Tests, testresult.Test{
+				Runner: pytest, Suite: file, Name: name, Status: pytestStatus[word],
+				Detail: message + "\n" + errors[strings.ReplaceAll(name, "::", ".")],
+			})
 		}
 	}
 	for _, l := range lines {

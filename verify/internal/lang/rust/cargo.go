@@ -40,7 +40,10 @@ func readCargo(lines []testresult.Line) testresult.Report {
 			errorsFrom = i
 		}
 		if match := cargoBroken.FindStringSubmatch(l.Text); match != nil && run.depth == 0 {
-			run.report.Broken = append(run.report.Broken, testresult.Broken{Runner: cargoTest, Suite: match[1], Detail: testresult.Until(lines[errorsFrom:i+1], func(testresult.Line) bool { return false })})
+			run.report.Broken = append(run.report.Broken, testresult.Broken{
+				Runner: cargoTest, Suite: match[1],
+				Detail: testresult.Until(lines[errorsFrom:i+1], func(testresult.Line) bool { return false }),
+			})
 			errorsFrom = -1
 		}
 		run.frame(l.Text)
@@ -109,6 +112,9 @@ func (c *cargoRun) result(text string, rest []testresult.Line) {
 
 // add drops a doc test's line number, which changes with every edit above it.
 func (c *cargoRun) add(name string, status testresult.Status, detail string) {
-	c.report.Tests = append(c.report.Tests, testresult.Test{Runner: cargoTest, Suite: c.suite, Name: cargoLine.ReplaceAllString(name, ""), Status: status, Detail: detail})
+	c.report.Tests = append(c.report.Tests, testresult.Test{
+		Runner: cargoTest, Suite: c.suite, Name: cargoLine.ReplaceAllString(name, ""), Status: status,
+		Detail: detail,
+	})
 	c.open = ""
 }
