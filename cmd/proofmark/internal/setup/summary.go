@@ -17,7 +17,7 @@ Left for you, in this order:
   3. A pull request can edit its own workflow. Add this line to .github/CODEOWNERS with
      your own team, require a code owner's review, and dismiss approvals on a push:
 
-       /.github/ @OWNER/maintainers
+       /.github/ @YOUR-ORG/maintainers
 
   4. Put proofmark on the PATH of your coding agent.
 `
