@@ -30,6 +30,8 @@ type Record struct {
 
 // ReadRecords holds the runs' records against the replay's steps and the change's test files.
 func ReadRecords(known lang.Set, c *change.Change, runs []claims.Run, steps []*run.Step) ([]Record, error) {
+	// A criterion runs only a few tests, so its names are no list to hold a record against.
+	steps = slices.DeleteFunc(slices.Clone(steps), func(step *run.Step) bool { return step.Kind == run.Criterion })
 	reported, languages := map[string]bool{}, map[*lang.Language]bool{}
 	for _, step := range steps {
 		for _, test := range step.Report.Tests {
