@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -64,7 +65,7 @@ func read(ctx context.Context, o Options) (in input, err error) {
 	if err != nil {
 		return in, err
 	}
-	in.facts.Policy.ExemptPaths = append(p.ExemptPaths, firstGates...)
+	in.facts.Policy.ExemptPaths = slices.Concat(p.ExemptPaths, firstGates)
 
 	found, err := formats.Formats.Read(format.Input{Change: in.change, Plans: in.facts.Policy.Plans, IsCode: languages.Languages.IsCode})
 	if err != nil {

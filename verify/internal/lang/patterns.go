@@ -23,15 +23,16 @@ const (
 
 	// SetupFile is the path of a file that only a package manager or a type checker reads.
 	SetupFile
-	// RunnerConfig is the name of a source file that can also say which tests run, and AboutTests a line that may do so.
+	// RunnerConfig is the name of a source file that can also say which tests run.
 	RunnerConfig
+	// AboutTests is a line of such a file that may do so.
 	AboutTests
 
 	// Scaffolding is a line that comes and goes with the tests around it, such as an import.
 	Scaffolding
-	// Meddling is how one test can keep others from running, or change what they see. Observing only looks like that: it
-	// speaks of what the program under test does.
+	// Meddling is how one test can keep others from running, or change what they see.
 	Meddling
+	// Observing only looks like that: it speaks of what the program under test does.
 	Observing
 	// Lasting is a call whose effect outlasts the test.
 	Lasting
