@@ -48,6 +48,10 @@ type Task struct {
 	Criteria []Criterion
 	// Prose is the task's text without its code blocks.
 	Prose string
+	// Code is the text of its code blocks.
+	Code string
+	// Deferred is where the pull request says that the task is left for later. Such a task claims nothing.
+	Deferred *Statement
 }
 
 // FileAction is what a plan says will happen to a file.

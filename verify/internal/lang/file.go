@@ -32,6 +32,8 @@ type File struct {
 type Function struct {
 	Span
 	Emptying []Insertion
+	// Tripping makes it crash at once instead, which shows whether a test reaches it.
+	Tripping []Insertion
 }
 
 // Insertion is text to put in at a byte offset.
@@ -81,11 +83,20 @@ func (s Set) Tests(path string, src []byte) []Span {
 // Empty makes each chosen function return zero values at once. It never throws, since a test that asserts nothing
 // would notice that. The old body stays, so imports are still used and every line keeps its number.
 func (s Set) Empty(path string, src []byte, chosen func(Span) bool) []byte {
+	return s.insert(path, src, chosen, func(f Function) []Insertion { return f.Emptying })
+}
+
+// Trip makes each chosen function crash at once.
+func (s Set) Trip(path string, src []byte, chosen func(Span) bool) []byte {
+	return s.insert(path, src, chosen, func(f Function) []Insertion { return f.Tripping })
+}
+
+func (s Set) insert(path string, src []byte, chosen func(Span) bool, edit func(Function) []Insertion) []byte {
 	found, _ := s.Parse(path, src)
 	var insertions []Insertion
 	for _, function := range found.Functions {
 		if chosen(function.Span) {
-			insertions = append(insertions, function.Emptying...)
+			insertions = append(insertions, edit(function)...)
 		}
 	}
 	slices.SortStableFunc(insertions, func(a, b Insertion) int { return a.Offset - b.Offset })

@@ -36,6 +36,8 @@ const (
 	Observing
 	// Lasting is a call whose effect outlasts the test.
 	Lasting
+	// Disabled is, in a test with its decorators, a mark that keeps it from running on any machine.
+	Disabled
 	// TestModule is where the tests begin in a source file that holds its own. They go on to its end.
 	TestModule
 )

@@ -19,8 +19,10 @@ type Testing struct {
 	// env.sh is sourced before each command. shim.sh is sourced when a Shimmed program starts, with its name in $program,
 	// and may call `record`. keep.awk picks the lines that `record` keeps of a very long output. In all of them
 	// $proofmark_own is the folder.
-	Hooks    fs.FS
-	Shimmed  []string
+	Hooks   fs.FS
+	Shimmed []string
+	// Build compiles the project's own code from its top and leaves no program there. It is empty where nothing is compiled.
+	Build    string
 	Names    Names
 	Patterns Patterns
 	Tools    Tools
@@ -58,6 +60,8 @@ type Runner struct {
 	Read func(results Results) testresult.Report
 	// Select is a script that runs some of a file's tests. It may run more.
 	Select func(file string, tests Selection) string
+	// Rerun is a script that runs the given tests of the runner's again. It may run more.
+	Rerun func(tests []testresult.Test) string
 }
 
 // Results holds the text of each file that the hooks left for one command, by its name: a process id, a dot and a kind.

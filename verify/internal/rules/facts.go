@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -52,3 +54,8 @@ type ProofFacts struct {
 type tableFacts interface{ common() Facts }
 
 func (f Facts) common() Facts { return f }
+
+// HasReceipts says whether a run claims that judges saw this plan and this source. A plan alone claims less.
+func (f Facts) HasReceipts() bool {
+	return slices.ContainsFunc(f.Runs, func(run claims.Run) bool { return run.NoEvidence == "" })
+}

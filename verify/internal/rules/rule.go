@@ -13,6 +13,8 @@ import (
 type Rule[F tableFacts] struct {
 	ID    string
 	Level policy.Level
+	// Basis is that of its findings, unless one gives its own.
+	Basis Basis
 	Help  Help
 	Check func(*F) []Finding
 	// Flaws is the kind of the runs' own flaws that the rule reports besides, if any.
@@ -30,14 +32,27 @@ type Help struct {
 	Remedy   string
 }
 
+// Basis is what a finding rests on.
+type Basis string
+
+// Ran was seen by running the code, Read is in the files or the history, and Guessed is inferred from names or wording.
+const (
+	Ran     Basis = "ran"
+	Read    Basis = "read"
+	Guessed Basis = "guessed"
+)
+
 // Finding is one thing that a rule found. Message starts in lower case and quotes the offending value.
 type Finding struct {
-	// Rule is filled in by Judge, as are an empty Level and an empty Remedy.
-	Rule    string
-	Level   policy.Level
-	Message string
-	Remedy  string
-	Place   claims.Place
+	// Rule is filled in by Judge, as are an empty Level, Basis and Remedy.
+	Rule  string
+	Level policy.Level
+	Basis Basis
+	// NeedsReceipts marks a block that only a pull request with judges' receipts can be held to.
+	NeedsReceipts bool
+	Message       string
+	Remedy        string
+	Place         claims.Place
 	// Run is the run that the finding is about, and Task the task within it, if any.
 	Run      claims.RunID
 	Task     string
@@ -96,7 +111,8 @@ func (t Table[F]) Judge(facts F) []Finding {
 		for _, finding := range append(rule.Check(&facts), rule.flawsIn(common.Runs)...) {
 			finding.Rule = rule.ID
 			finding.Remedy = cmp.Or(finding.Remedy, rule.Help.Remedy)
-			finding.Level = rule.levelOf(finding, common.Policy)
+			finding.Basis = cmp.Or(finding.Basis, rule.Basis)
+			finding.Level = rule.levelOf(finding, common)
 			if finding.Level != policy.Off {
 				findings = append(findings, finding)
 			}
@@ -125,9 +141,13 @@ func (r Rule[F]) flawsIn(runs []claims.Run) []Finding {
 }
 
 // levelOf applies the policy's level, but never raises a case that the rule itself holds to be milder.
-func (r Rule[F]) levelOf(finding Finding, p policy.Policy) policy.Level {
+// Where the policy is silent, a guess does not block, and neither does what only receipts would have promised.
+func (r Rule[F]) levelOf(finding Finding, facts Facts) policy.Level {
 	own := cmp.Or(finding.Level, r.Level)
-	chosen, set := p.Rules[r.ID]
+	chosen, set := facts.Policy.Rules[r.ID]
+	if !set && own == policy.Block && (finding.Basis == Guessed || finding.NeedsReceipts && !facts.HasReceipts()) {
+		return policy.Warn
+	}
 	if !set || (Weight(own) < Weight(r.Level) && Weight(own) < Weight(chosen)) {
 		return own
 	}

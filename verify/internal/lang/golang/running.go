@@ -19,6 +19,7 @@ var running = lang.Testing{
 	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Select: selectTests, Read: readResults}},
 	Hooks:   hooks,
 	Shimmed: []string{"go"},
+	Build:   "go build -o /dev/null ./...",
 	Tools:   tools,
 	Names: lang.Names{
 		Declared:   func(name string) string { return strings.Split(name, "/")[0] },

@@ -27,6 +27,8 @@ type Task struct {
 	Entries []Entry
 	// Mentioned are the files that its prose names one by one.
 	Mentioned []string
+	// Absent says that the change holds no trace of the task.
+	Absent bool
 }
 
 // Entry is one item of a file list. A brace pattern gives an entry for each of its names, and Read gives none.
@@ -65,7 +67,7 @@ func (ix *Index) Resolve(plan claims.Plan) Plan {
 	r := resolver{ix, ix.unstatedFolders(plan)}
 	resolved := Plan{Path: plan.Path, Table: r.entries(plan.Files)}
 	for _, task := range plan.Tasks {
-		resolved.Tasks = append(resolved.Tasks, Task{task.ID, task.Line, r.entries(task.Files), r.mentioned(task.Mentions)})
+		resolved.Tasks = append(resolved.Tasks, Task{ID: task.ID, Line: task.Line, Entries: r.entries(task.Files), Mentioned: r.mentioned(task.Mentions)})
 	}
 	return resolved
 }

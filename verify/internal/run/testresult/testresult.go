@@ -11,6 +11,16 @@ const (
 	Skipped Status = "skipped"
 )
 
+// Cause is why a test or a suite failed. It is empty where the runner does not tell.
+type Cause string
+
+// Load is code that does not compile, or that uses a module, name or parameter which is not there.
+const (
+	Assertion Cause = "assertion"
+	Crash     Cause = "crash"
+	Load      Cause = "load"
+)
+
 // Runner names a test runner.
 type Runner string
 
@@ -25,6 +35,7 @@ type Test struct {
 	// Name is the name within the suite, with its parents: "TestParse/empty", "SlugTests.test_empty".
 	Name   string
 	Status Status
+	Cause  Cause
 	// Detail is what the runner said of a failure.
 	Detail string
 }
@@ -41,6 +52,7 @@ func (t Test) ID() string {
 type Broken struct {
 	Runner Runner
 	Suite  string
+	Cause  Cause
 	Detail string
 }
 
@@ -50,6 +62,8 @@ type Report struct {
 	Runners []Runner
 	Tests   []Test
 	Broken  []Broken
+	// Unloaded says that a program which the command or a test started ended for the cause Load.
+	Unloaded bool
 }
 
 // Unfinished opens the Detail of a test that started and never reported.
