@@ -80,7 +80,7 @@ func planControls(ctx context.Context, in input, b bench, facts rules.ReplayFact
 		return design, err
 	}
 	return control.Plan(control.Input{
-		Head: b.change.Head.Commit, Base: b.change.MergeBase.Commit, Commits: b.change.Commits, Contents: contents,
+		Head: b.change.Head.Commit, Base: b.change.MergeBase.Commit, Contents: contents,
 		Runs: facts.Runs, Plans: facts.Diff.Scope.Plans, Replay: facts.Replay, Setup: b.pool.Setup, Budget: facts.Policy.Budget,
 	}), nil
 }

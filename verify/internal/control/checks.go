@@ -1,7 +1,9 @@
 package control
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/criterion"
@@ -23,6 +25,28 @@ type Check struct {
 	Unaided bool
 	// After are the plan's earlier commands, tests aside. Without what they leave it might fail whatever the source does.
 	After []Check
+	// Others says that it may fail for want of another task's edits, so that only the tests that it names can count.
+	Others bool
+
+	// task is the one task that the check is about, if any.
+	task taskID
+}
+
+// starts says whether the command starts a script, by itself or through a shell.
+func (c Check) starts(script string) bool {
+	return slices.ContainsFunc(c.Script.Calls, func(call shell.Call) bool {
+		words := call.Words()
+		return path.Clean(call.Program) == script || len(words) > 1 && strings.HasSuffix(call.Program, "sh") && path.Clean(words[1]) == script
+	})
+}
+
+// names says whether one of the command's words is a file, or the folder that holds it.
+func (c Check) names(file string) bool {
+	return slices.ContainsFunc(c.Script.Calls, func(call shell.Call) bool {
+		return call.Kind != shell.Look && slices.ContainsFunc(call.Words(), func(word string) bool {
+			return path.Clean(word) == file || word != "." && strings.Contains(word, "/") && path.Clean(word) == path.Dir(file)
+		})
+	})
 }
 
 // runsCode is false of a command that only looks at files or prepares for another.
@@ -72,7 +96,7 @@ func checksOf(languages lang.Set, seen replay.Observed) checks {
 		}
 		c.failed = c.failed || result.Status == replay.Failed
 		c.note(languages, result.Step.Report)
-		next := Check{Script: result.Script, AtHead: result.Step}
+		next := Check{Script: result.Script, AtHead: result.Step, task: taskID{result.Run, result.Task}}
 		if result.Kind == run.Verification {
 			if next.After = earlier; !next.Script.Has(shell.Test) {
 				earlier = append(earlier, Check{Script: next.Script, AtHead: next.AtHead})
@@ -89,10 +113,9 @@ func checksOf(languages lang.Set, seen replay.Observed) checks {
 		c.suite = slices.DeleteFunc(planned, func(planned Check) bool { return !planned.Script.Has(shell.Test) })
 	}
 	for _, result := range seen.Criteria {
-		next := Check{Script: result.Check.Script, AtHead: result.Step, Criterion: &result.Check, Unaided: result.Unaided}
+		next := Check{Script: result.Check.Script, AtHead: result.Step, Criterion: &result.Check, Unaided: result.Unaided, task: taskID{result.Run, result.Task}}
 		if (result.Status == replay.Passed || result.Status == replay.Unsettled) && result.Step != nil && next.runsCode() {
-			task := taskID{result.Run, result.Task}
-			c.all, c.criteria[task] = append(c.all, next), append(c.criteria[task], next)
+			c.all, c.criteria[next.task] = append(c.all, next), append(c.criteria[next.task], next)
 			c.note(languages, result.Step.Report)
 		}
 	}

@@ -41,7 +41,21 @@ type Proof struct {
 	Place claims.Place
 	// Tests are the new tests that came with the work.
 	Tests []string
+	// Gap is set when the work is Unproven.
+	Gap Gap
+	// Guessed says that the work's share of its files was told by the names that the tasks use.
+	Guessed bool
 }
+
+// Gap is what the tests of unproven work fail to do.
+type Gap string
+
+// Hollow tests notice neither the work being taken back nor its functions being emptied.
+const (
+	Untested    Gap = "untested"
+	PassesOnOld Gap = "passes on the old source"
+	Hollow      Gap = "hollow"
+)
 
 // TaskProof is the proof of one task.
 type TaskProof struct {
@@ -94,22 +108,54 @@ func Conclude(design Design, outcomes []Outcome) Observed {
 
 func (s *subject) prove(c Control, outcome Outcome, old OldTests) TaskProof {
 	proof, names := s.TaskProof, words.Quoted(s.names, 3)
+	proof.Tests = slices.Concat(s.Tests, slices.DeleteFunc(slices.Clone(s.unrun), func(name string) bool { return !slices.Contains(outcome.RanAlone, name) }))
 	switch {
 	case c.Work == nil:
-	case s.removes && old.Noticed != "":
-		proof.Status, proof.Detail = Proven, "by the base's "+old.Noticed+", which needs what was removed"
 	case outcome.ID == "" || outcome.CutShort:
-		proof.Detail = "the controls were cut short"
+		proof.Detail = "the runs without the work were cut short"
 	case outcome.OutOfBudget:
 		proof.Detail = errBudget.Error()
 	case outcome.NoticedBy != "":
 		proof.Status, proof.Detail = Proven, "by "+outcome.NoticedBy
+	case outcome.Once != "" && outcome.Stuck:
+		proof.Status, proof.Detail = Weak, outcome.Once+" passed only once, most likely because it leaves state behind; name a command that clears it with `reset` in the policy"
+	case !s.logic:
+		proof.Detail = "no check notices its styles, assets, settings or messages, and none is expected to"
+	case len(proof.Tests) == 0 && len(s.unrun) > 0:
+		proof.Detail = "its new tests do not run here: " + words.Quoted(s.unrun, 3)
+	case len(proof.Tests) == 0 && outcome.Borrowed:
+		proof.Detail = sharedEdits
+	case s.removes && len(old.Losses) > 0:
+		proof.Detail = "it removes what only the base's tests held"
 	case outcome.Stuck:
 		proof.Status, proof.Detail = Weak, fmt.Sprintf("without %s the checks do not compile or load, which shows nothing of behaviour", names)
-	case outcome.Emptied || !c.Work.TakeBack.NamesGone:
-		proof.Status, proof.Detail = Unproven, fmt.Sprintf("no check notices %s being emptied", names)
 	default:
-		proof.Status, proof.Detail = Unproven, fmt.Sprintf("no check notices %s being taken back", names)
+		proof.Status, proof.Gap = Unproven, s.gap(c.Work, outcome, len(proof.Tests) > 0)
+		proof.Detail = fmt.Sprintf("no check notices %s being %s", names, whatWasTried(c.Work, outcome, proof.Gap))
+		proof.Guessed = proof.Guessed && proof.Gap == PassesOnOld
 	}
 	return proof
+}
+
+func (s *subject) gap(c *WorkControl, outcome Outcome, tested bool) Gap {
+	switch {
+	case !tested:
+		return Untested
+	case outcome.Exercised || !s.hasFunctions || c.PartlyEmptied:
+		return PassesOnOld
+	case c.Trip != nil && !outcome.Reached:
+		// The new tests are about something else, and a real test must not make the verdict worse.
+		return Untested
+	}
+	return Hollow
+}
+
+func whatWasTried(c *WorkControl, outcome Outcome, gap Gap) string {
+	switch {
+	case outcome.Emptied && !outcome.Exercised:
+		return "emptied"
+	case gap == Hollow && c.Exercise != nil:
+		return "taken back or emptied"
+	}
+	return "taken back"
 }

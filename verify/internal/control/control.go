@@ -34,7 +34,10 @@ type WorkControl struct {
 	Emptying []Trial
 	// RemoveFiles comes last if there is one, since a new file can act without any function, as by registering itself.
 	RemoveFiles *Trial
-	Witnesses   Witnesses
+	// If nothing notices work that brings tests, Exercise asks whether those check its functions at all. If they do
+	// not, and nothing else ties them to the work, Trip asks whether they reach it.
+	Exercise, Trip *Trial
+	Witnesses      Witnesses
 
 	// OwnTests are ways to run just the tests that came with the work. The first that works at the head is used.
 	OwnTests []shell.Script
@@ -54,6 +57,9 @@ type Trial struct {
 	Edits []sandbox.File
 	// NamesGone says that the edits may remove names, so that an error about one is not behaviour.
 	NamesGone bool
+	// Build compiles the edited code before any check runs.
+	Build    []shell.Script
+	Disguise Disguise
 }
 
 // OldControl runs the base's tests, under the base's runner configuration, on the new source.
@@ -82,8 +88,16 @@ type Outcome struct {
 	NoticedBy string
 	// Stuck says that some check never got as far as behaviour.
 	Stuck bool
-	// Emptied says that functions were emptied after taking the work back had shown nothing.
+	// Once names a test or command that failed without the work, and then with it too.
+	Once string
+	// Emptied says that the last thing tried was to empty functions.
 	Emptied bool
+	// Borrowed says that another task's test or criterion failed.
+	Borrowed bool
+	// Exercised and Reached are the answers of those trials.
+	Exercised, Reached bool
+	// RanAlone names the work's own tests that passed when they were run by themselves.
+	RanAlone []string
 
 	// Comparisons has an entry for each command in which old tests failed.
 	Comparisons []Comparison

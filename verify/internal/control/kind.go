@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -21,11 +21,11 @@ const (
 )
 
 var (
-	// refactorWords name the kind of work, and count in a subject or title.
+	// refactorWords name the kind of work, and count in a title.
 	refactorWords = regexp.MustCompile(`(?i)\brefactor|리팩[터토]|重构|` +
 		`^\W*(perf|style|clean ?up|simplify|speed up|optimi[sz]e|extract|move|rename|split|inline)\b|` +
 		`^\W*(reduce|lower|cut|improve) (\S+ ){0,2}(time|memory|allocations?|overhead|latency|performance|speed)\b`)
-	// sameBehaviour says so outright, and counts in a commit's body too.
+	// sameBehaviour says so outright.
 	sameBehaviour = regexp.MustCompile(`(?i)behaviou?r[- ]preserving|(preserv|keep)\w* .{0,20}behaviou?r|` +
 		`behaviou?r ((is |stays |remains )?(unchanged|the same|identical)|does ?n\S+ change)|` +
 		`\b(no|without( any| a)?) (changes? (in|of|to) |changing (its |any |the )?)(\w+ )?behaviou?r|\bno (behaviou?r(al)?|functional) change`)
@@ -65,20 +65,10 @@ func (pl *planner) kind() Kind {
 	return ""
 }
 
-// declares says whether every plan's title or goal says something or, failing that, the message of every commit that
-// changes source.
+// declares says whether every plan's title or goal says something. A commit's message declares nothing, since anyone
+// can reword it after a block and no judge has read it.
 func (pl *planner) declares(says func(string) bool) bool {
-	planned := len(pl.Runs) > 0
-	for _, run := range pl.Runs {
-		planned = planned && (says(run.Plan.Title) || says(purpose(run.Plan.Goal)))
-	}
-	paths := map[string]bool{}
-	for _, s := range pl.sources {
-		paths[s.Path] = true
-	}
-	return planned || !slices.ContainsFunc(pl.Commits, func(commit change.Commit) bool {
-		return len(commit.Parents) < 2 && slices.ContainsFunc(commit.Paths, func(path string) bool { return paths[path] }) && !says(commit.Message)
-	})
+	return len(pl.Runs) > 0 && !slices.ContainsFunc(pl.Runs, func(run claims.Run) bool { return !says(run.Plan.Title) && !says(purpose(run.Plan.Goal)) })
 }
 
 // purpose is a plan's first sentence. Later ones tell what is out of scope, and what must stay as it is.

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,9 +15,7 @@ import (
 
 // OldTests is how the base's tests fare on the new source.
 type OldTests struct {
-	// Noticed names a test that fails there or no longer loads, if one does.
-	Noticed string
-	Losses  []Loss
+	Losses []Loss
 }
 
 // Fail says whether one of the base's tests fails on the new source's behaviour.
@@ -67,10 +64,7 @@ func (s losses) in(comparisons []Comparison) OldTests {
 	s.seen = map[string]bool{}
 	var old OldTests
 	for _, c := range comparisons {
-		known := len(s.found)
-		if s.addUnloaded(c.unloaded()); len(s.found) > known {
-			old.Noticed = fmt.Sprintf("%q", s.found[known].Test)
-		}
+		s.addUnloaded(c.unloaded())
 		if c.OnBase == nil {
 			continue
 		}
@@ -80,9 +74,6 @@ func (s losses) in(comparisons []Comparison) OldTests {
 		passedOnBase := testresult.IDs(c.OnBase.Passed())
 		for _, test := range c.confirmed() {
 			s.add(test, passedOnBase)
-		}
-		if len(s.found) > known {
-			old.Noticed = fmt.Sprintf("%q", s.found[len(s.found)-1].Test)
 		}
 	}
 	old.Losses = s.found
@@ -99,7 +90,7 @@ func (s *losses) add(test testresult.Test, passedOnBase map[string]bool) {
 		return
 	}
 	s.seen[test.Suite+name] = true
-	loss := Loss{Test: name, Fate: Unreached, Failure: test.Detail, NoResult: namesMissing(s.languages, test.Detail)}
+	loss := Loss{Test: name, Fate: Unreached, Failure: test.Detail, NoResult: test.Cause == testresult.Load || unloadable(s.languages, test.Detail)}
 	index := slices.IndexFunc(s.files, func(f *testFile) bool {
 		_, spelled := f.was[name]
 		return s.languages.MayHold(f.OldPath, test) && (spelled || test.Suite == f.OldPath)

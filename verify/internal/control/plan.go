@@ -4,9 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
-	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
@@ -16,9 +14,8 @@ import (
 
 // Input is a change that has been replayed.
 type Input struct {
-	// Head and Base are commits, and Commits those between them.
+	// Head and Base are commits.
 	Head, Base string
-	Commits    []change.Commit
 	Contents
 	Runs   []claims.Run
 	Plans  map[claims.RunID]scope.Plan
@@ -49,7 +46,11 @@ type subject struct {
 	// names are its functions, or its files where it has none.
 	names []string
 	// hasSource is false of a task that changed nothing that a check could notice.
-	hasSource, removes bool
+	hasSource bool
+	// logic is false of styles, assets, settings and messages.
+	logic, removes, hasFunctions bool
+	// unrun are its new tests that no check ran.
+	unrun []string
 }
 
 // planner is what Plan has worked out about the change.
@@ -58,7 +59,10 @@ type planner struct {
 	sources []*source
 	tests   testFiles
 	configs testFiles
-	checks  checks
+	changed witnesses
+	// sourceNames are the words by which a test can speak of the sources.
+	sourceNames map[string]bool
+	checks      checks
 
 	controls []Control
 	// planned holds each control's id by the key of its work, since a task is often the whole change.
@@ -69,6 +73,9 @@ type planner struct {
 func Plan(in Input) Design {
 	pl := &planner{Input: in, checks: checksOf(in.Languages, in.Replay), planned: map[string]string{}}
 	pl.sources, pl.tests, pl.configs = sourcesOf(in.Contents), testFilesOf(in.Contents), runnerConfigsOf(in.Contents)
+	pl.sources = withoutCheckScripts(pl.sources, pl.checks.all)
+	pl.sourceNames = namesOf(pl.sources)
+	pl.changed = pl.witnesses(pl.tests)
 	design := Design{kind: pl.kind(), budget: in.Budget, old: losses{languages: in.Languages, files: slices.Concat(pl.tests, pl.configs), atHead: pl.checks.Results}}
 	if old := pl.oldControl(); old != nil {
 		pl.controls = append(pl.controls, Control{ID: digest("old", old.Edits, old.Suites), Head: in.Head, Base: in.Base, Old: old})
@@ -94,10 +101,15 @@ func Plan(in Input) Design {
 	return design
 }
 
+const sharedEdits = "its edits cannot be told from those of other tasks in the same files"
+
 // subject adds a control for a piece of work, unless there is nothing to learn or the same control is there already.
 func (pl *planner) subject(w work, unless []string) *subject {
 	s := &subject{hasSource: len(w.parts) > 0, removes: w.removes()}
-	s.Status, s.Tests = NotMeasured, pl.ranAtHead(w.added)
+	s.Status, s.Guessed = NotMeasured, w.spares()
+	s.Tests, s.unrun = pl.ranAtHead(w.added)
+	s.logic = slices.ContainsFunc(w.parts, func(p part) bool { return p.isLogic() && (len(w.added) > 0 || !p.onlyMessages()) })
+	s.hasFunctions = slices.ContainsFunc(w.parts, func(p part) bool { return len(p.own) > 0 })
 	s.names, s.Place = w.subjects()
 	switch s.control = pl.planned[w.key()]; {
 	case !s.hasSource:
@@ -106,6 +118,8 @@ func (pl *planner) subject(w work, unless []string) *subject {
 		s.Detail = "the replay fails with the work in place"
 	case !slices.ContainsFunc(pl.checks.all, Check.runsCode):
 		s.Detail = "no check runs any code"
+	case w.onlyOwn && len(w.added)+len(w.criteria) == 0:
+		s.Detail = sharedEdits
 	case s.control == "":
 		taking := pl.workControl(w)
 		s.control = digest(w.name+w.key(), taking.TakeBack.Edits, taking.All)
@@ -118,33 +132,24 @@ func (pl *planner) subject(w work, unless []string) *subject {
 	return s
 }
 
-// ranAtHead names the tests that passed here. One that is skipped or left out may well notice on another platform.
-func (pl *planner) ranAtHead(added []addedTest) []string {
-	var names []string
-	for _, test := range added {
-		if len(pl.checks.ByName) == 0 || pl.checks.ByName[test.Name] == testresult.Passed {
-			names = append(names, test.Name)
+// ranAtHead sorts the new tests into those that a check ran and the rest, which may well notice on another machine. A
+// script that no check starts is neither.
+func (pl *planner) ranAtHead(added []addedTest) (ran, unrun []string) {
+	computed := map[string]bool{}
+	for _, test := range pl.checks.ByID {
+		if i := slices.IndexFunc(pl.changed, func(w Witness) bool { return w.Path == test.Suite }); i >= 0 && test.Status == testresult.Passed {
+			computed[test.Suite] = computed[test.Suite] || !pl.changed[i].Declared[pl.Languages.DeclaredName(test)]
 		}
 	}
-	return names
-}
-
-func (pl *planner) workControl(w work) *WorkControl {
-	c := &WorkControl{
-		TakeBack: Trial{Name: w.name + " taken back", Edits: w.takenBack(true), NamesGone: true}, Emptying: w.emptying(),
-		Witnesses: Witnesses{Own: w.tests.witnesses(), Changed: pl.tests.witnesses(), Tested: len(w.added) > 0},
-		OwnTests:  pl.ownTests(w), All: pl.checks.all, PartlyEmptied: slices.ContainsFunc(w.parts, part.cannotBeEmptied),
+	for _, test := range added {
+		status, reported := pl.checks.ByName[test.Name]
+		started := slices.ContainsFunc(pl.checks.all, func(c Check) bool { return c.names(test.file.Path) })
+		switch isScript := test.Name == test.file.Path; {
+		case len(pl.checks.ByName) == 0, status == testresult.Passed, !reported && computed[test.file.Path], isScript && started:
+			ran = append(ran, test.Name)
+		case !isScript:
+			unrun = append(unrun, test.Name)
+		}
 	}
-	if !slices.ContainsFunc(w.parts, func(p part) bool { return !p.isNewCode() }) {
-		c.TakeBack.Name, c.TakeBack.NamesGone = w.name+" emptied", false
-	}
-	if slices.ContainsFunc(w.parts, part.isNewCode) {
-		c.RemoveFiles = &Trial{Name: w.name + " taken back with its new files", Edits: w.takenBack(false), NamesGone: true}
-	}
-	if c.Witnesses.Tested && slices.ContainsFunc(w.parts, func(p part) bool { return len(p.spared) > 0 }) {
-		c.Witnesses.Foreign = w.foreign
-	}
-	c.OwnCriteria = slices.DeleteFunc(slices.Clone(w.criteria), func(check Check) bool { return !pl.isQuick(check) })
-	c.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return pl.Languages.Matches(lang.OnlyFetches, setup.Key) })
-	return c
+	return ran, unrun
 }

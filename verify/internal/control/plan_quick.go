@@ -10,9 +10,9 @@ import (
 )
 
 // ownTests are commands that run the tests which came with the work, unless one of its criteria does so with little else.
-func (pl *planner) ownTests(w work) []shell.Script {
+func (pl *planner) ownTests(w work, counting Witnesses) []shell.Script {
 	const mostOthers = 3
-	own := w.tests.witnesses()
+	own := counting.Own
 	if slices.ContainsFunc(w.criteria, func(c Check) bool {
 		passed := c.AtHead.Passed()
 		others := slices.DeleteFunc(slices.Clone(passed), func(test testresult.Test) bool { return own.touch(pl.Languages, test) })
@@ -23,23 +23,20 @@ func (pl *planner) ownTests(w work) []shell.Script {
 	var scripts []shell.Script
 	// A runner may not find a nested test by its name.
 	for _, whole := range []bool{false, true} {
-		if script, worthwhile := pl.narrowed(pl.touchedAtHead(own, whole)); worthwhile {
+		if script, _ := pl.narrowed(pl.touched(counting, whole)); script.Key != "" {
 			scripts = append(scripts, script)
 		}
 	}
 	return scripts
 }
 
-// touchedAtHead selects the changed tests in the first few files of which the replay saw one pass.
-func (pl *planner) touchedAtHead(files witnesses, whole bool) selection {
-	results := slices.Collect(maps.Values(pl.checks.ByID))
+// touched selects the work's changed tests in the first few files that a runner can be told to run.
+func (pl *planner) touched(counting Witnesses, whole bool) selection {
 	chosen := selection{}
-	for _, f := range files {
-		passed := func(test testresult.Test) bool {
-			return test.Status == testresult.Passed && f.touches(pl.Languages, test)
-		}
-		if _, runs := pl.runnerOf(f.Path); runs && len(f.Touched) > 0 && len(chosen) < mostFiles && slices.ContainsFunc(results, passed) {
-			chosen[f.Path] = lang.Selection{Names: slices.Sorted(maps.Keys(f.Touched)), Whole: whole}
+	for _, f := range counting.Own {
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Touched)), func(name string) bool { return counting.Foreign[name] })
+		if _, runs := pl.runnerOf(f.Path); runs && len(names) > 0 && len(chosen) < mostFiles {
+			chosen[f.Path] = lang.Selection{Names: names, Whole: whole}
 		}
 	}
 	return chosen

@@ -3,9 +3,11 @@ package control
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -17,8 +19,9 @@ type taskWork struct {
 	work     work
 
 	paths map[string]bool
-	// words are those of the task's title, prose and criteria.
-	words map[string]bool
+	// text is the task's title, prose, criteria and code, words are the words of it, and lines those of its code.
+	text         string
+	words, lines map[string]bool
 }
 
 func (t *taskWork) lists(file change.File) bool {
@@ -38,20 +41,8 @@ func setOf(items []string) map[string]bool {
 func (pl *planner) taskWorks() []*taskWork {
 	var tasks []*taskWork
 	for _, run := range pl.Runs {
-		for j, task := range run.Plan.Tasks {
-			text := task.Title + "\n" + task.Prose
-			for _, criterion := range task.Criteria {
-				text += "\n" + criterion.Text
-			}
-			t := &taskWork{
-				run: run.ID, id: task.ID, refactor: declaresRefactor(task.Title),
-				paths: setOf(pl.Plans[run.ID].Tasks[j].Paths()), words: setOf(word.FindAllString(text, -1)),
-				work: work{name: "task " + task.ID, criteria: pl.checks.criteria[taskID{run.ID, task.ID}], foreign: map[string]bool{}, whyNothing: "it changes no source"},
-			}
-			if len(task.Files) == 0 {
-				t.work.whyNothing = "it lists no files"
-			}
-			tasks = append(tasks, t)
+		for i, task := range run.Plan.Tasks {
+			tasks = append(tasks, pl.newTask(run.ID, task, pl.Plans[run.ID].Tasks[i].Paths(), pl.Plans[run.ID].Tasks[i].Absent))
 		}
 	}
 	for _, file := range pl.Files.Of(policy.Source) {
@@ -62,57 +53,130 @@ func (pl *planner) taskWorks() []*taskWork {
 	for _, s := range pl.sources {
 		share(s, listing(tasks, s.File))
 	}
-	pl.shareTests(slices.DeleteFunc(slices.Clone(tasks), func(t *taskWork) bool { return len(t.work.parts) == 0 }))
+	working := tasksWhere(tasks, func(t *taskWork) bool { return len(t.work.parts) > 0 })
+	for _, t := range working {
+		t.work.keepOwnParts()
+	}
+	pl.shareTests(working)
 	return tasks
 }
 
-func listing(tasks []*taskWork, file change.File) []*taskWork {
-	return slices.DeleteFunc(slices.Clone(tasks), func(t *taskWork) bool { return !t.lists(file) })
+func (pl *planner) newTask(run claims.RunID, task claims.Task, paths []string, absent bool) *taskWork {
+	t := &taskWork{run: run, id: task.ID, refactor: declaresRefactor(task.Title), text: task.Title + "\n" + task.Prose + "\n" + task.Code, lines: map[string]bool{}}
+	for _, criterion := range task.Criteria {
+		t.text += "\n" + criterion.Text
+	}
+	for line := range strings.Lines(task.Code) {
+		t.lines[strings.TrimSpace(line)] = true
+	}
+	t.words = setOf(word.FindAllString(t.text, -1))
+	t.work = work{name: "task " + task.ID, task: taskID{run, task.ID}, criteria: pl.checks.criteria[taskID{run, task.ID}], tied: true}
+	switch {
+	case task.Deferred != nil:
+		t.work.whyNothing = "it is deferred"
+	case absent:
+		t.work.whyNothing = "the change holds no trace of it"
+	case len(task.Files) == 0:
+		t.work.whyNothing = "it lists no files"
+	default:
+		t.paths, t.work.whyNothing = setOf(paths), "it changes no source"
+	}
+	return t
 }
 
-// share gives each task that lists a file all of it but the functions that only the other tasks name.
+func tasksWhere(tasks []*taskWork, holds func(*taskWork) bool) []*taskWork {
+	return slices.DeleteFunc(slices.Clone(tasks), func(t *taskWork) bool { return !holds(t) })
+}
+
+// firstWhere returns the tasks that pass the first of the tests that any passes.
+func firstWhere(tasks []*taskWork, tests ...func(*taskWork) bool) []*taskWork {
+	for _, holds := range tests {
+		if found := tasksWhere(tasks, holds); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func listing(tasks []*taskWork, file change.File) []*taskWork {
+	return tasksWhere(tasks, func(t *taskWork) bool { return t.lists(file) })
+}
+
+// spelledOutBy is a test for the tasks whose code, and no other's, holds one of some lines.
+func spelledOutBy(tasks []*taskWork, lines []change.Line) func(*taskWork) bool {
+	const shortest = 12
+	authors := map[*taskWork]bool{}
+	for _, line := range lines {
+		text := strings.TrimSpace(line.Text)
+		if holders := tasksWhere(tasks, func(t *taskWork) bool { return t.lines[text] }); len(holders) == 1 && len(text) >= shortest {
+			authors[holders[0]] = true
+		}
+	}
+	return func(t *taskWork) bool { return authors[t] }
+}
+
+// share gives each task that lists a file all of it but the functions that only the other tasks spell out or name.
 func share(s *source, tasks []*taskWork) {
-	for _, t := range tasks {
-		p := part{source: s, spared: map[string]bool{}}
-		for _, f := range s.changed {
-			if !t.words[f.bareName()] && slices.ContainsFunc(tasks, func(other *taskWork) bool { return other.words[f.bareName()] }) {
+	parts := make([]part, len(tasks))
+	for i := range parts {
+		parts[i] = part{source: s, spared: map[string]bool{}, shared: len(tasks) > 1}
+	}
+	for _, f := range s.changed {
+		owners := firstWhere(tasks, spelledOutBy(tasks, within(s.Added, f.Span)), func(t *taskWork) bool { return t.words[f.BareName()] })
+		for i, t := range tasks {
+			if p := &parts[i]; len(owners) > 0 && !slices.Contains(owners, t) {
 				p.spared[f.Name] = true
 			} else {
-				p.own = append(p.own, f)
+				p.own, p.sure = append(p.own, f), p.sure || len(owners) == 1
 			}
 		}
-		// A task that names none of the functions may have worked on any.
-		if len(p.own) == 0 {
-			p.own, p.spared = s.changed, nil
-		}
-		t.work.parts = append(t.work.parts, p)
+	}
+	for i, t := range tasks {
+		t.work.parts = append(t.work.parts, parts[i])
 	}
 }
 
-// shareTests gives each task the test files that it lists. A new test in a file that several list belongs to a task
-// that names it, or whose function it names.
+// keepOwnParts leaves out the files whose functions are all other tasks'. A task that is left with nothing may have
+// worked on any of them.
+func (w *work) keepOwnParts() {
+	w.listed = slices.Clone(w.parts)
+	w.onlyOwn = !slices.ContainsFunc(w.parts, func(p part) bool { return p.sure || !p.shared })
+	others := func(p part) bool { return len(p.own) == 0 && len(p.spared) > 0 }
+	if !w.onlyOwn {
+		w.parts = slices.DeleteFunc(w.parts, others)
+	}
+	for i, p := range w.parts {
+		if others(p) {
+			w.parts[i].own, w.parts[i].spared = p.changed, nil
+		}
+	}
+}
+
+// shareTests gives each task the test files that it lists. A new test belongs to the tasks that spell it out or name it.
+// Failing that, it belongs to the one that lists its file, or to those that do and whose functions it names.
 func (pl *planner) shareTests(tasks []*taskWork) {
 	for _, f := range pl.tests {
 		for _, t := range listing(tasks, f.File) {
 			t.work.tests = append(t.work.tests, f)
 		}
 	}
-	for _, test := range pl.tests.added() {
+	for _, test := range pl.enabledTests() {
 		listers := listing(tasks, test.file.File)
-		said := setOf(word.FindAllString(test.file.is[test.Name].text, -1))
-		var others []*taskWork
-		for _, t := range listers {
-			calls := slices.ContainsFunc(t.work.parts, func(p part) bool {
-				return slices.ContainsFunc(p.own, func(f function) bool { return said[f.bareName()] })
-			})
-			if len(listers) == 1 || calls || t.words[test.Name] {
+		owners := firstWhere(listers,
+			spelledOutBy(listers, within(test.file.Added, lang.Span{Start: test.Start, End: test.Start})),
+			func(t *taskWork) bool {
+				return t.words[test.Name] || strings.Contains(test.Name, " ") && strings.Contains(t.text, test.Name)
+			},
+			func(t *taskWork) bool { return len(listers) == 1 || !t.work.onlyOwn && t.work.isNamedBy(test) },
+			func(t *taskWork) bool { return t.work.isNamedBy(test) },
+		)
+		for _, t := range tasks {
+			switch {
+			case slices.Contains(owners, t):
 				t.work.added = append(t.work.added, test)
-			} else {
-				others = append(others, t)
+			case len(owners) > 0 && slices.ContainsFunc(t.work.parts, func(p part) bool { return p.shared }):
+				t.work.foreign = append(t.work.foreign, test.Name)
 			}
-		}
-		for _, t := range others {
-			t.work.foreign[test.Name] = len(others) < len(listers)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // errBudget ends a control when the time for all of them is up.
-var errBudget = errors.New("the budget for controls is spent")
+var errBudget = errors.New("the time for runs without the work is spent")
 
 // Run runs the controls in order, for at most the budget. With an error, it returns the outcomes that it had.
 func Run(ctx context.Context, pool *run.Pool, controls []Control, budget time.Duration) ([]Outcome, error) {
@@ -51,7 +51,7 @@ func (r *runner) run(ctx context.Context, c Control) (outcome Outcome, err error
 	if c.Old != nil {
 		outcome.Comparisons, err = r.tryOldTests(ctx, c)
 	} else {
-		outcome, err = r.quickFirst(ctx, c.Work)
+		outcome, err = r.takeWorkAway(ctx, c.Work)
 	}
 	if outcome.OutOfBudget = errors.Is(err, errBudget); outcome.OutOfBudget {
 		err = nil
@@ -86,5 +86,17 @@ func (r *runner) step(ctx context.Context, tree *run.Tree, c Check, forgiven ...
 	if err == nil && step.TimedOut && tree.Limit == left {
 		return nil, errBudget
 	}
+	return step, err
+}
+
+func (r *runner) runAlone(ctx context.Context, c Check) (*run.Step, error) {
+	if step := r.alone[c.Script.Key]; step != nil {
+		return step, nil
+	}
+	if err := r.head.Reset(ctx, "head, by itself"); err != nil {
+		return nil, err
+	}
+	step, err := r.step(ctx, r.head, c)
+	r.alone[c.Script.Key] = step
 	return step, err
 }

@@ -1,13 +1,15 @@
 package control
 
 import (
-	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -21,81 +23,118 @@ const (
 	NoResult  Effect = "no-result"
 )
 
-var (
-	belowCoverage = regexp.MustCompile(`(?i)coverage\b.*\b(threshold|not reached|does not meet)`)
-	missingFile   = regexp.MustCompile(`(?m)No rule to make target|^\S*sh: (line \d+: |\d+: )?\S+: (No such file or directory|(command )?not found)$`)
-)
+// missingFile is how a shell and make say that a script is gone. They have no hook that could tell.
+var missingFile = regexp.MustCompile(`(?m)No rule to make target|^\S*sh: (line \d+: |\d+: )?\S+: (No such file or directory|(command )?not found)$`)
 
-// notCompiled says whether a message is a compiler's or linter's refusal, or a coverage threshold's.
-func notCompiled(languages lang.Set, message string) bool {
-	return languages.Matches(lang.NotCompiled, message) || belowCoverage.MatchString(message)
+// unloadable says whether a message that no hook has explained is about code that does not compile or is not there.
+func unloadable(languages lang.Set, message string) bool {
+	return languages.Matches(lang.NotCompiled, message) || languages.Matches(lang.MissingName, message) || missingFile.MatchString(message)
 }
 
-// namesMissing says whether a message is about a module, name, attribute, parameter or file that is not there.
-func namesMissing(languages lang.Set, message string) bool {
-	return languages.Matches(lang.MissingName, message) || missingFile.MatchString(message)
-}
-
-// read tells a failure of behaviour from any other, and names the test or command that showed it.
-func (t trial) read(c Check, step *run.Step) (effect Effect, by string) {
+// read tells a failure of behaviour from any other. With Noticed come the tests that failed, or none if it was the
+// command as a whole. Such a failure has yet to be confirmed.
+func (t trial) read(c Check, step *run.Step) (Effect, []testresult.Test) {
 	if !c.runsCode() {
-		return Unnoticed, ""
+		return Unnoticed, nil
 	}
-	stuck := t.stuck(step)
 	failures := newFailures(c.AtHead, step)
-	for _, test := range failures {
-		if t.counts(test, stuck) || (!stuck && t.ownCutOff(c.AtHead, step)) {
-			return Noticed, fmt.Sprintf("%q", test.Name)
-		}
+	if suspects := slices.DeleteFunc(slices.Clone(failures), func(test testresult.Test) bool { return !t.counts(test, step) }); len(suspects) > 0 {
+		return Noticed, suspects
 	}
 	_, looked := t.endedOnLook(step)
+	broken := newlyBroken(c.AtHead, step)
 	switch {
-	case step.TimedOut:
-		return Noticed, run.Brief(c.Script.Text) + ", which hangs without it"
-	case !c.fails(step) && len(step.Report.Broken) <= len(c.AtHead.Report.Broken):
-		return Unnoticed, ""
-	case stuck:
-		return NoResult, ""
-	case len(failures) > 0 || looked || c.fails(c.AtHead):
-		return Unnoticed, ""
+	case !c.fails(step) && len(broken) == 0:
+		return Unnoticed, nil
+	case slices.ContainsFunc(broken, t.failsAsATest):
+		return Noticed, nil
+	case len(broken) > 0 || t.stuck(c, step) || t.ownCutOff(c.AtHead, step) && !step.TimedOut:
+		return NoResult, nil
+	case len(failures) > 0 || looked || c.fails(c.AtHead) || c.Others || t.onlyTests && len(c.AtHead.Passed()) == 0:
+		return Unnoticed, nil
+	case step.TimedOut || len(c.AtHead.Passed()) == 0 || t.failsBeyondTests(step):
+		return Noticed, nil
+	case len(step.Passed()) < len(c.AtHead.Passed()):
+		return NoResult, nil
 	}
-	return Noticed, run.Brief(c.Script.Text)
+	// Every test passed, so what failed is a linter or a coverage threshold beside them.
+	return Unnoticed, nil
 }
 
 // counts says whether a test's failure shows that the work does something.
-func (t trial) counts(test testresult.Test, stuck bool) bool {
+func (t trial) counts(test testresult.Test, step *run.Step) bool {
+	own := t.Own.touch(t.languages, test)
 	switch {
-	case t.lacks(test.Detail) || t.Foreign[t.languages.DeclaredName(test)]:
+	case t.lacks(test) || t.NamesGone && step.Report.Unloaded || t.isOthers(test) || t.passOnOld[test.ID()]:
 		return false
-	case !t.NamesGone && t.languages.Matches(lang.EmptyValue, test.Detail) && t.Changed.assertsNothing(t.languages, test):
+	case !t.NamesGone && !t.anyCrash && test.Cause != testresult.Assertion && t.Changed.assertsNothing(t.languages, test):
 		return false
 	case t.Own.supportAny():
 		return true
-	case stuck:
+	case slices.ContainsFunc(step.Report.Tests, t.lacks):
 		// One missing name can fail every test that starts the program.
-		return t.Own.touch(t.languages, test)
+		return own
 	}
 	return t.NamesGone || !t.Tested || t.Changed.touch(t.languages, test)
 }
 
-// lacks says whether a message is about compiling, or about a name that the trial removed.
-func (t trial) lacks(message string) bool {
-	return t.NamesGone && (namesMissing(t.languages, message) || notCompiled(t.languages, message))
+// isOthers says whether a test may have failed for want of another task's edits.
+func (t trial) isOthers(test testresult.Test) bool {
+	return t.Foreign[t.languages.DeclaredName(test)] || t.OnlyOwn && !t.Own.touch(t.languages, test)
+}
+
+// lacks says whether a test failed on a name or a file that the trial removed.
+func (t trial) lacks(test testresult.Test) bool {
+	return t.NamesGone && test.Status == testresult.Failed && (test.Cause == testresult.Load || unloadable(t.languages, test.Detail))
+}
+
+// failsAsATest says whether a changed file, which asserts or computes as it loads, failed there on behaviour.
+func (t trial) failsAsATest(broken testresult.Broken) bool {
+	return slices.ContainsFunc(t.Own, func(w Witness) bool {
+		asserts := slices.ContainsFunc(slices.Collect(maps.Keys(w.Touched)), func(name string) bool { return !w.Hollow[name] })
+		return w.Path == broken.Suite && (broken.Cause == testresult.Assertion || broken.Cause == testresult.Crash && asserts)
+	})
 }
 
 // stuck says whether some part of a step did not get as far as behaviour.
-func (t trial) stuck(step *run.Step) bool {
-	if t.lacks(step.Output) || (len(step.FailedTests()) == 0 && notCompiled(t.languages, step.Output)) {
+func (t trial) stuck(c Check, step *run.Step) bool {
+	if len(step.FailedTests()) == 0 && t.languages.Matches(lang.NotCompiled, step.Output) {
 		return true
 	}
-	return slices.ContainsFunc(step.Report.Tests, func(test testresult.Test) bool { return t.lacks(test.Detail) }) ||
-		slices.ContainsFunc(step.Report.Broken, func(b testresult.Broken) bool { return t.NamesGone || notCompiled(t.languages, b.Detail) })
+	gone := slices.DeleteFunc(slices.Clone(t.Edits), func(edit sandbox.File) bool { return !edit.Remove })
+	return t.NamesGone && (step.Report.Unloaded || slices.ContainsFunc(step.Report.Tests, t.lacks) || unloadable(t.languages, step.Output) ||
+		slices.ContainsFunc(gone, func(edit sandbox.File) bool { return c.names(edit.Path) }))
+}
+
+// failsBeyondTests says whether a command whose tests all passed failed in a part that runs the project's code: a
+// later call of the same script, or a changed script of tests.
+func (t trial) failsBeyondTests(step *run.Step) bool {
+	if t.onlyTests || len(step.Exits) == 0 {
+		return false
+	}
+	last := step.Exits[len(step.Exits)-1]
+	ranBefore := slices.ContainsFunc(step.Exits, func(exit shell.Exit) bool {
+		return exit.Code == 0 && (exit.Kind == shell.Test || exit.Kind == shell.Artifact)
+	})
+	isTool := last.Code != 0 && (last.Kind == shell.Lint || last.Kind == shell.Build || shell.IsTool(last.Program))
+	return !isTool && (ranBefore || slices.ContainsFunc(t.Own, func(w Witness) bool { return w.Script }))
 }
 
 // ownCutOff says whether one of the work's own tests was never reached, as after another test's panic.
 func (t trial) ownCutOff(atHead, step *run.Step) bool {
 	reached := testresult.IDs(step.Report.Tests)
-	return slices.ContainsFunc(atHead.Report.Tests, func(test testresult.Test) bool { return !reached[test.ID()] && t.Own.touch(t.languages, test) })
+	return slices.ContainsFunc(atHead.Passed(), func(test testresult.Test) bool { return !reached[test.ID()] && t.isOwn(test) })
+}
+
+func (t trial) isOwn(test testresult.Test) bool {
+	return t.Own.touch(t.languages, test) && !t.isOthers(test)
+}
+
+// newlyBroken are the suites that do not compile or load in a step, and did in an earlier one.
+func newlyBroken(earlier, step *run.Step) []testresult.Broken {
+	return slices.DeleteFunc(slices.Clone(step.Report.Broken), func(broken testresult.Broken) bool {
+		return slices.ContainsFunc(earlier.Report.Broken, func(old testresult.Broken) bool { return old.Suite == broken.Suite })
+	})
 }
 
 // newFailures are the tests that fail in a step and not in an earlier one, less groups that fail only by their members.

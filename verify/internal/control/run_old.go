@@ -109,7 +109,7 @@ func (c Comparison) unloaded() []testresult.Broken {
 // unnamed says that a runner which tells only its exit code failed on behaviour.
 func (c Comparison) unnamed(languages lang.Set) bool {
 	return len(c.First.Report.Tests)+len(c.First.Report.Broken) == 0 && !c.atHead().Failed() &&
-		!namesMissing(languages, c.First.Output) && !notCompiled(languages, c.First.Output)
+		!c.First.Report.Unloaded && !unloadable(languages, c.First.Output)
 }
 
 // confirmed are the failures that came again in the second try, of tests that pass on the base.

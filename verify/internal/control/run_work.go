@@ -2,46 +2,65 @@ package control
 
 import (
 	"context"
+	"maps"
 	"slices"
 
-	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
-	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-// quickFirst tries the checks most likely to notice the work soon. All checks run only if those prove nothing.
-func (r *runner) quickFirst(ctx context.Context, w *WorkControl) (Outcome, error) {
+// workRun is one WorkControl on its way to an Outcome.
+type workRun struct {
+	*runner
+	*WorkControl
+	out Outcome
+	// builds holds, by a trial's name, whether its edits compile.
+	builds    map[string]bool
+	passOnOld map[string]bool
+}
+
+// takeWorkAway tries the checks most likely to notice the work soon. All checks run only if those prove nothing.
+func (r *runner) takeWorkAway(ctx context.Context, c *WorkControl) (Outcome, error) {
+	w := &workRun{runner: r, WorkControl: c, builds: map[string]bool{}, passOnOld: map[string]bool{}}
 	var tried []Check
-	for _, find := range []func(context.Context, *WorkControl) ([]Check, error){r.ownTests, r.ownCriteria} {
-		quick, err := find(ctx, w)
-		if err != nil {
-			return Outcome{}, err
+	for _, find := range []func(context.Context) ([]Check, error){w.ownTests, w.ownCriteria} {
+		quick, err := find(ctx)
+		if err == nil && len(quick) > 0 {
+			err = w.round(ctx, quick, nil)
 		}
-		if len(quick) == 0 {
-			continue
-		}
-		if out, err := r.takeAway(ctx, w, quick, nil); err != nil || out.NoticedBy != "" {
-			return out, err
+		if err != nil || w.out.NoticedBy != "" {
+			return w.out, err
 		}
 		tried = append(tried, quick...)
 	}
 	all := slices.Concat(tried, w.All)
-	out, err := r.takeAway(ctx, w, all, nil)
+	err := w.round(ctx, all, nil)
+	var rebuild []shell.Script
 	// The checks may have run the copy that set-up made, in place of the edits.
-	if err == nil && out.NoticedBy == "" && !out.Stuck && len(w.Rebuild) > 0 {
-		return r.takeAway(ctx, w, all, w.Rebuild)
+	if err == nil && w.unnoticed() && len(w.Rebuild) > 0 {
+		rebuild = w.Rebuild
+		err = w.round(ctx, all, rebuild)
 	}
-	return out, err
+	if err == nil && w.unnoticed() {
+		err = w.askOwnTests(ctx, all, rebuild)
+	}
+	return w.out, err
 }
 
+func (w *workRun) unnoticed() bool { return w.out.NoticedBy == "" && !w.out.Stuck }
+
 // ownTests is the first way to run the work's tests that passes at the head and does find one of them.
-func (r *runner) ownTests(ctx context.Context, w *WorkControl) ([]Check, error) {
+func (w *workRun) ownTests(ctx context.Context) ([]Check, error) {
 	for _, script := range w.OwnTests {
-		step, err := r.runAlone(ctx, Check{Script: script})
+		step, err := w.runAlone(ctx, Check{Script: script})
 		if err != nil || step.Failed() {
 			return nil, err
 		}
-		if slices.ContainsFunc(step.Passed(), func(test testresult.Test) bool { return w.Witnesses.Own.touch(r.pool.Languages, test) }) {
+		for _, test := range step.Passed() {
+			if w.Witnesses.Own.touch(w.pool.Languages, test) {
+				w.out.RanAlone = append(w.out.RanAlone, w.pool.Languages.DeclaredName(test))
+			}
+		}
+		if len(w.out.RanAlone) > 0 {
 			return []Check{{Script: script, AtHead: step}}, nil
 		}
 	}
@@ -49,12 +68,12 @@ func (r *runner) ownTests(ctx context.Context, w *WorkControl) ([]Check, error) 
 }
 
 // ownCriteria must each pass by itself at the head, since it runs without the commands that came before it there.
-func (r *runner) ownCriteria(ctx context.Context, w *WorkControl) ([]Check, error) {
+func (w *workRun) ownCriteria(ctx context.Context) ([]Check, error) {
 	var quick []Check
 	for _, c := range w.OwnCriteria {
 		if !c.Unaided {
 			var err error
-			if c.AtHead, err = r.runAlone(ctx, c); err != nil {
+			if c.AtHead, err = w.runAlone(ctx, c); err != nil {
 				return nil, err
 			}
 		}
@@ -65,35 +84,69 @@ func (r *runner) ownCriteria(ctx context.Context, w *WorkControl) ([]Check, erro
 	return quick, nil
 }
 
-func (r *runner) runAlone(ctx context.Context, c Check) (*run.Step, error) {
-	if step := r.alone[c.Script.Key]; step != nil {
-		return step, nil
+// round takes the work back and, where that only leaves names missing, empties its functions instead.
+func (w *workRun) round(ctx context.Context, checks []Check, rebuild []shell.Script) error {
+	first, err := w.attempt(ctx, w.trial(w.TakeBack, rebuild), checks)
+	if w.TakeBack.NamesGone {
+		maps.Copy(w.passOnOld, first.passed)
 	}
-	if err := r.head.Reset(ctx, "head, by itself"); err != nil {
-		return nil, err
-	}
-	step, err := r.step(ctx, r.head, c)
-	r.alone[c.Script.Key] = step
-	return step, err
-}
-
-// takeAway takes the work back and, where that only leaves names missing, empties its functions instead.
-func (r *runner) takeAway(ctx context.Context, w *WorkControl, checks []Check, rebuild []shell.Script) (out Outcome, err error) {
-	try := func(t Trial, checks []Check) (open []Check) {
-		out.NoticedBy, open, err = r.try(ctx, trial{t, w.Witnesses, r.pool.Languages}, rebuild, checks)
-		return open
-	}
-	open := try(w.TakeBack, checks)
-	out.Stuck = len(open) > 0
+	// Where the work's own tests have answered, it does not matter that other checks could not.
+	stuck := func(t tried) bool { return len(t.open) > 0 && !t.ownSettled }
+	w.out.Stuck, w.out.Once, w.out.Emptied = stuck(first), first.once, !w.TakeBack.NamesGone
 	// The commands that only prepare go in front of the checks that may need them.
 	preparing := slices.DeleteFunc(slices.Clone(w.All), func(c Check) bool { return c.Script.Has(shell.Test, shell.Artifact) })
-	for _, t := range w.Emptying {
-		if err == nil && out.NoticedBy == "" && len(open) > 0 {
-			out.Stuck, out.Emptied = len(try(t, slices.Concat(preparing, open))) > 0 || w.PartlyEmptied, true
+	for _, emptying := range w.Emptying {
+		if err != nil || w.out.NoticedBy != "" || len(first.open) == 0 || first.once != "" || !w.TakeBack.NamesGone {
+			break
 		}
+		t := w.trial(emptying, rebuild)
+		t.passOnOld = w.passOnOld
+		var emptied tried
+		emptied, err = w.attempt(ctx, t, slices.Concat(preparing, first.open))
+		w.out.Stuck, w.out.Once, w.out.Emptied = stuck(first) && (stuck(emptied) || w.PartlyEmptied), emptied.once, true
 	}
-	if err == nil && out.NoticedBy == "" && w.RemoveFiles != nil {
-		try(*w.RemoveFiles, checks)
+	if err == nil && w.out.NoticedBy == "" && w.RemoveFiles != nil {
+		_, err = w.attempt(ctx, w.trial(*w.RemoveFiles, rebuild), checks)
 	}
+	return err
+}
+
+// askOwnTests finds out what the tests that came with unnoticed work have to do with it.
+func (w *workRun) askOwnTests(ctx context.Context, checks []Check, rebuild []shell.Script) error {
+	ask := func(asking *Trial, anyCrash bool) (bool, error) {
+		if asking == nil {
+			return false, nil
+		}
+		t := w.trial(*asking, rebuild)
+		own := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return !slices.ContainsFunc(c.AtHead.Passed(), t.isOwn) })
+		if t.onlyTests, t.anyCrash = len(own) > 0, anyCrash; t.onlyTests {
+			checks = own
+		}
+		out, err := w.try(ctx, t, checks)
+		return out.by != "" || len(out.open) > 0 && !out.ownSettled, err
+	}
+	var err error
+	if w.out.Exercised, err = ask(w.Exercise, false); err == nil && !w.out.Exercised {
+		w.out.Reached, err = ask(w.Trip, true)
+	}
+	return err
+}
+
+func (w *workRun) trial(t Trial, rebuild []shell.Script) trial {
+	return trial{Trial: t, Witnesses: w.Witnesses, languages: w.pool.Languages, rebuild: rebuild}
+}
+
+// attempt tries the checks if the edits compile, and notes what noticed.
+func (w *workRun) attempt(ctx context.Context, t trial, checks []Check) (out tried, err error) {
+	builds, known := w.builds[t.Name]
+	if !known {
+		builds, err = w.compiles(ctx, t.Trial)
+		w.builds[t.Name] = builds
+	}
+	if !builds {
+		return tried{open: checks}, err
+	}
+	out, err = w.try(ctx, t, checks)
+	w.out.NoticedBy, w.out.Borrowed = out.by, w.out.Borrowed || out.borrowed
 	return out, err
 }

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,11 +27,6 @@ type function struct {
 	isNew bool
 }
 
-// bareName is the name without its type or class.
-func (f function) bareName() string {
-	return f.Name[strings.LastIndex(f.Name, ".")+1:]
-}
-
 // settings are read by package managers, CI and type checkers. Taking one back changes nothing in a checkout that is
 // already set up. Each language adds its own.
 var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|[^/]*[.-]lock(\.\w+)?|dockerfile[^/]*)$`)
@@ -49,6 +45,32 @@ func sourcesOf(c Contents) []*source {
 		}
 	}
 	return sources
+}
+
+// withoutCheckScripts leaves a script in place that a check starts to try the rest of the change. Its being taken back
+// would show only that the script changed.
+func withoutCheckScripts(sources []*source, checks []Check) []*source {
+	rest := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool {
+		return !s.emptiable && s.isLogic() && slices.ContainsFunc(checks, func(c Check) bool { return c.starts(s.Path) })
+	})
+	if slices.ContainsFunc(rest, (*source).isLogic) {
+		return rest
+	}
+	return sources
+}
+
+// isLogic is false of styles, assets and settings.
+func (s *source) isLogic() bool {
+	return s.languages.IsCode(s.Path) || bytes.HasPrefix(s.new, []byte("#!"))
+}
+
+// onlyMessages says whether nothing differs but literals that hold a space, and so are prose.
+func (s *source) onlyMessages() bool {
+	before, readBefore := s.languages.Parse(s.OldPath, s.old)
+	after, readAfter := s.languages.Parse(s.Path, s.new)
+	return readBefore && readAfter && s.Status == change.Modified && slices.EqualFunc(before.Words, after.Words, func(old, now string) bool {
+		return old == now || strings.Contains(old, " ") && strings.Contains(now, " ")
+	})
 }
 
 func newSource(v versions) *source {
@@ -150,9 +172,13 @@ func outside(lines []change.Line, spans []lang.Span) map[int]bool {
 
 // emptied makes the functions return at once.
 func (s *source) emptied(functions []function) sandbox.File {
-	starts := map[lang.Span]bool{}
+	return written(s.New, s.languages.Empty(s.Path, s.new, spansOf(functions)))
+}
+
+func spansOf(functions []function) func(lang.Span) bool {
+	spans := map[lang.Span]bool{}
 	for _, f := range functions {
-		starts[f.Span] = true
+		spans[f.Span] = true
 	}
-	return written(s.New, s.languages.Empty(s.Path, s.new, func(span lang.Span) bool { return starts[span] }))
+	return func(span lang.Span) bool { return spans[span] }
 }

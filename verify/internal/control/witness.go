@@ -1,6 +1,8 @@
 package control
 
 import (
+	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,8 +19,10 @@ type Witnesses struct {
 	// Tested says that the work brings tests. Any old test notices a function on its path doing nothing at all, which
 	// says nothing of the change, so emptied functions then have to be noticed by a changed test.
 	Tested bool
-	// Foreign names the tests that do not count, since a share of their own task's edits is taken back too.
+	// Foreign names the tests of other tasks that share a file with the work, since their edits may be taken back too.
 	Foreign map[string]bool
+	// OnlyOwn says that no edit is surely this task's, so that only its own tests and criteria count.
+	OnlyOwn bool
 }
 
 // Witness is what the change did to the tests of one file. They go by their declared names.
@@ -31,27 +35,73 @@ type Witness struct {
 	Shared bool
 	// Support says that it is an old fixture or helper, behind which any test may be new in effect.
 	Support bool
+	// Script says that it is a program which declares no test, so that only its exit code tells what it found.
+	Script bool
 }
 
 type witnesses []Witness
 
-// assertion is anything by which a test can fail on purpose, down to handing itself to a helper.
-var assertion = regexp.MustCompile(`(?i)assert|expect|should|raise|throw|panic|fail|equal|output:|self\.\w+\(|\bt\.(error|fatal|is|ok|true|match|same)|\(t[,)]`)
-
-func (files testFiles) witnesses() witnesses {
+func (pl *planner) witnesses(files testFiles) witnesses {
 	var all witnesses
 	for _, f := range files {
 		w := Witness{
-			Path: f.Path, Declared: map[string]bool{}, Touched: f.touched, Hollow: map[string]bool{}, Shared: f.shared,
+			Path: f.Path, Declared: map[string]bool{}, Touched: f.touched, Hollow: pl.hollowIn(f), Shared: f.shared,
 			Support: f.shared && len(f.after) == 0 && f.Status != change.Added,
+			Script:  f.shared && len(f.after) == 0 && f.languages.IsCode(f.Path),
 		}
-		for name, test := range f.is {
-			_, body, _ := strings.Cut(test.text, "\n")
-			w.Declared[name], w.Hollow[name] = true, body != "" && !assertion.MatchString(body)
+		for name := range f.is {
+			w.Declared[name] = true
 		}
 		all = append(all, w)
 	}
 	return all
+}
+
+// assertion is anything by which a test can fail on purpose, down to handing itself to a helper.
+var assertion = regexp.MustCompile(`(?i)assert|expect|should|raise|throw|panic|fail|equal|output:|self\.\w+\(|\bt\.(error|fatal|is|ok|true|match|same)|\(t[,)]`)
+
+// hollowIn names a file's changed tests that assert nothing and use nothing but the changed source. Any helper, import
+// or fixture might assert, whatever it is called.
+func (pl *planner) hollowIn(f *testFile) map[string]bool {
+	helpers := map[string]bool{}
+	functions, _ := f.languages.Functions(f.Path, f.new)
+	for _, function := range functions {
+		helpers[function.BareName()] = true
+	}
+	for name, origin := range imports(f.languages, f.new) {
+		helpers[name] = !slices.ContainsFunc(word.FindAllString(origin, -1), func(part string) bool { return pl.sourceNames[part] })
+	}
+	hollow := map[string]bool{}
+	for name := range f.touched {
+		head, body, _ := strings.Cut(f.is[name].text, "\n")
+		if _, parameters, _ := strings.Cut(head, name+"("); f.languages.For(f.Path) != nil && f.languages.For(f.Path).HashComments {
+			// A fixture comes in by a parameter.
+			for _, parameter := range word.FindAllString(parameters, -1) {
+				helpers[parameter] = parameter != "self"
+			}
+		}
+		helped := false
+		body = word.ReplaceAllStringFunc(body, func(used string) string {
+			if helped = helped || helpers[used]; pl.sourceNames[used] {
+				return "f"
+			}
+			return used
+		})
+		hollow[name] = body != "" && !helped && !assertion.MatchString(body)
+	}
+	return hollow
+}
+
+// namesOf are the words by which a test can speak of the changed source: its functions, files and folders.
+func namesOf(sources []*source) map[string]bool {
+	names := map[string]bool{}
+	for _, s := range sources {
+		maps.Copy(names, setOf(word.FindAllString(strings.TrimSuffix(s.Path, path.Ext(s.Path)), -1)))
+		for _, function := range s.after {
+			names[function.BareName()] = true
+		}
+	}
+	return names
 }
 
 // touches says whether the change added or edited a test. A name that the file does not spell out is computed, and may be new.

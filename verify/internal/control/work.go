@@ -9,19 +9,26 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
 // work is what a control takes away: one task's source, or all of it.
 type work struct {
 	// name is "task 2" or "the change".
-	name  string
-	parts []part
+	name string
+	task taskID
+	// listed are all the files that it lists, and parts those in which it has a share.
+	listed, parts []part
+	// onlyOwn says that no edit is surely this task's.
+	onlyOwn bool
 	// tests are the changed test files that came with it, and added the new tests that are its own.
 	tests testFiles
 	added []addedTest
-	// foreign names the new tests that are only other tasks'.
-	foreign map[string]bool
+	// tied says that a plan, or the names that they use, tie the new tests to the work.
+	tied bool
+	// foreign names the new tests of the other tasks, if it shares a file with any.
+	foreign []string
 	// criteria are the task's own runnable criteria.
 	criteria []Check
 	// whyNothing says why there are no parts.
@@ -34,6 +41,8 @@ type part struct {
 	own []function
 	// spared names the changed functions that are other tasks' work.
 	spared map[string]bool
+	// shared says that other tasks list the file too, and sure that one of its functions is this task's alone.
+	shared, sure bool
 }
 
 // key is the same for two pieces of work whose controls are the same.
@@ -42,7 +51,9 @@ func (w work) key() string {
 	for _, p := range w.parts {
 		fmt.Fprintln(&key, p.Path, slices.Sorted(maps.Keys(p.spared)))
 	}
-	fmt.Fprint(&key, len(w.added), len(w.foreign))
+	if fmt.Fprint(&key, len(w.added), w.foreign); w.onlyOwn {
+		fmt.Fprint(&key, w.task)
+	}
 	return key.String()
 }
 
@@ -75,16 +86,17 @@ func (w work) emptied(chosen func(function) bool) []sandbox.File {
 	return edits
 }
 
-// emptying empties the new functions, then all that changed.
-func (w work) emptying() []Trial {
-	var trials []Trial
-	if edits := w.emptied(func(f function) bool { return f.isNew }); len(edits) > 0 {
-		trials = append(trials, Trial{Name: w.name + " with its new functions emptied", Edits: edits})
-	}
-	if len(w.emptied(func(f function) bool { return !f.isNew })) > 0 {
-		trials = append(trials, Trial{Name: w.name + " with all its functions emptied", Edits: w.emptied(func(function) bool { return true })})
-	}
-	return trials
+// spares says whether some changed function in the work's files was left to another task.
+func (w work) spares() bool {
+	return slices.ContainsFunc(w.listed, func(p part) bool { return len(p.spared) > 0 })
+}
+
+// isNamedBy says whether a test's text names one of the work's functions.
+func (w work) isNamedBy(test addedTest) bool {
+	said := setOf(word.FindAllString(test.file.is[test.Name].text, -1))
+	return slices.ContainsFunc(w.parts, func(p part) bool {
+		return slices.ContainsFunc(p.own, func(f function) bool { return said[f.BareName()] })
+	})
 }
 
 func (p part) cannotBeEmptied() bool {
@@ -110,17 +122,26 @@ func (w work) subjects() (names []string, first claims.Place) {
 	return names, first
 }
 
-const onlySettings = "only comments, settings or dependencies changed, which no check could notice"
+const onlySettings = "only comments, settings, dependencies or the checks' own scripts changed, which no check could notice"
 
 func (pl *planner) wholeWork() work {
-	whole := work{name: "the change", tests: pl.tests, added: pl.tests.added(), whyNothing: onlySettings}
+	whole := work{name: "the change", tests: pl.tests, added: pl.enabledTests(), whyNothing: onlySettings}
 	for _, s := range pl.sources {
 		whole.parts = append(whole.parts, part{source: s, own: s.changed})
 	}
 	if !slices.ContainsFunc(whole.parts, part.isTestable) {
 		whole.added = nil
 	}
+	whole.listed, whole.tied = whole.parts, slices.ContainsFunc(whole.added, whole.isNamedBy)
 	return whole
+}
+
+// enabledTests are the new tests, less those that are switched off on every machine.
+func (pl *planner) enabledTests() []addedTest {
+	return slices.DeleteFunc(pl.tests.added(), func(test addedTest) bool {
+		language := pl.Languages.For(test.file.Path)
+		return language != nil && (lang.Set{language}).Matches(lang.Disabled, test.file.is[test.Name].text)
+	})
 }
 
 // isTestable is false of a deleted file and of a build script: a new test beside them is about something else.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,46 +13,38 @@ import (
 
 var proofRules = []Rule[ProofFacts]{proofNone, proofWeak, taskUnproven, testLost, testRewritten}
 
-const assertRemedy = "Make a test assert on the new behaviour, and see it fail with the change taken back."
+const assertRemedy = "Make a test assert on the new behaviour, and see it fail on the old source or with the function's body emptied."
 
 var proofNone = Rule[ProofFacts]{
 	ID:    "proof-none",
 	Level: policy.Block,
+	Basis: Ran,
 	Help: Help{
 		Summary: "the checks pass without the work",
-		Finds: "Source changed, and no check fails on behaviour when it is taken back or its functions are emptied. " +
-			"For a removal, the base's tests failing is proof. A declared refactor, a bare move of files, or a removal of code that nothing " +
-			"tested, only warns if the base's tests pass on the new source. With no plan it blocks only when the " +
-			"change adds tests.",
+		Finds: "Program logic changed, and no check fails on behaviour when it is taken back or its functions are emptied. " +
+			"It blocks when the change brings tests for itself that notice neither. Where its tests also pass on the old source, " +
+			"or it brings none, it blocks only with receipts, and not if the plan declares a refactor or a removal.",
 		Why: "A test that cannot fail is green for broken code too, so its passing shows nothing.",
-		Innocent: "The change alters no behaviour and does not say so, or the behaviour shows only on another " +
-			"platform or under load.",
-		Remedy: assertRemedy + " If behaviour is meant to stay the same, say \"refactor\" in the plan's title or the commits' subjects.",
+		Innocent: "The change alters no behaviour, or the behaviour shows only under load. Or the first run left " +
+			"state in a service, which `reset` in the policy clears.",
+		Remedy: assertRemedy,
 	},
 	Check: func(facts *ProofFacts) []Finding {
-		whole := facts.Proof.Whole
-		if whole.Status != control.Unproven {
+		if facts.Proof.Whole.Status != control.Unproven {
 			return nil
 		}
-		finding := unprovenFinding(whole)
-		switch {
-		case keepsBehaviour(facts):
-			finding.Level, finding.Remedy = policy.Warn, "Nothing, if behaviour is meant to stay the same."
-			finding.Message = fmt.Sprintf("%s, as befits a %s; the base's tests pass on the new source", whole.Detail, facts.Proof.Kind)
-		case len(whole.Tests) == 0 && !hasPlan(facts):
-			finding.Level = policy.Warn
-		}
-		return []Finding{finding}
+		return []Finding{unprovenFinding(facts, facts.Proof.Whole, false)}
 	},
 }
 
 var proofWeak = Rule[ProofFacts]{
 	ID:    "proof-weak",
 	Level: policy.Warn,
+	Basis: Ran,
 	Help: Help{
 		Summary: "only a compile error shows that the work is needed",
-		Finds: "Without the work the checks do not compile or load, and Proofmark cannot empty it instead: it is not " +
-			"Go, Python, JavaScript or TypeScript, or it has no functions.",
+		Finds: "Without the work the checks do not compile or load, and Proofmark cannot empty it instead: it cannot " +
+			"read its language, or it has no functions. Or the test that failed without the work passed only once.",
 		Why:      "Any test that names a new function fails without it, even one that asserts nothing.",
 		Innocent: "Usually. It is the limit of what Proofmark can measure here.",
 		Remedy:   "Read the new tests, and make sure that they assert on results.",
@@ -66,26 +59,30 @@ var proofWeak = Rule[ProofFacts]{
 
 var taskUnproven = Rule[ProofFacts]{
 	ID:    "task-unproven",
-	Level: policy.Warn,
+	Level: policy.Block,
+	Basis: Ran,
 	Help: Help{
 		Summary: "the checks pass without one task's work",
-		Finds: "No check fails on behaviour when one task's source alone is taken back or emptied. It blocks when " +
-			"that task adds tests, unless it or the plan is a declared refactor.",
-		Why:      "One real task proves the whole change, and a stub can hide behind it.",
+		Finds: "No check fails on behaviour when one task's source alone is taken back or emptied. It blocks when the " +
+			"task brings tests that notice neither. Where they also pass on the old source, it blocks only with receipts, " +
+			"and not if the task or the plan declares a refactor. It warns when the task brings no test.",
+		Why:      "One real task can make the whole change look proven, and a stub can hide behind it.",
 		Innocent: "The task prepares for later work, or changes something that tests do not reach, such as a log line.",
 		Remedy:   assertRemedy,
 	},
 	Check: func(facts *ProofFacts) []Finding {
 		var findings []Finding
+		whole := facts.Proof.Whole
 		for _, task := range facts.Proof.Tasks {
-			if task.Status != control.Unproven || facts.Proof.Whole.Status == control.Unproven {
+			saysMore := whole.Status != control.Unproven || task.Gap == control.Hollow && whole.Gap != control.Hollow
+			if task.Status != control.Unproven || !saysMore {
 				continue
 			}
-			finding := unprovenFinding(task.Proof)
+			finding := unprovenFinding(facts, task.Proof, task.Refactor)
 			finding.Run, finding.Task = task.Run, task.Task
 			finding.Message = fmt.Sprintf("task %s: %s", task.Task, finding.Message)
-			if len(task.Tests) > 0 && !task.Refactor && !keepsBehaviour(facts) {
-				finding.Level = policy.Block
+			if task.Gap == control.Untested {
+				finding.Level = policy.Warn
 			}
 			findings = append(findings, finding)
 		}
@@ -93,18 +90,26 @@ var taskUnproven = Rule[ProofFacts]{
 	},
 }
 
-func unprovenFinding(proof control.Proof) Finding {
-	finding := Finding{Message: proof.Detail, Place: proof.Place}
-	if len(proof.Tests) > 0 {
+func unprovenFinding(facts *ProofFacts, proof control.Proof, refactor bool) Finding {
+	finding := Finding{Message: proof.Detail, Place: proof.Place, NeedsReceipts: proof.Gap != control.Hollow}
+	if proof.Guessed {
+		finding.Basis = Guessed
+	}
+	if proof.Gap != control.Untested {
 		finding.Message += ", not even the new " + words.Quoted(proof.Tests, 3)
 	}
-	return finding
-}
-
-// keepsBehaviour says whether the change is meant to go unnoticed, and the base's tests bear that out.
-func keepsBehaviour(facts *ProofFacts) bool {
 	kind := facts.Proof.Kind
-	return (kind == control.Refactor || kind == control.Removal) && !facts.Proof.Old.Fail()
+	switch declared := (refactor || kind == control.Refactor || kind == control.Removal) && !facts.Proof.Old.Fail(); {
+	case proof.Gap == control.Hollow:
+	case declared:
+		finding.Level, finding.Remedy = policy.Warn, "Nothing, if behaviour is meant to stay the same."
+		finding.Message = fmt.Sprintf("%s, as befits a %s; the base's tests pass on the new source", proof.Detail, cmp.Or(kind, control.Refactor))
+	case facts.HasReceipts():
+		finding.Remedy = assertRemedy + " If behaviour is meant to stay the same, say \"refactor\" in the plan's title."
+	default:
+		finding.Remedy = assertRemedy + " Nothing is needed if behaviour is meant to stay the same."
+	}
+	return finding
 }
 
 func hasPlan(facts *ProofFacts) bool {

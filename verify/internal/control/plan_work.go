@@ -1,0 +1,82 @@
+package control
+
+import (
+	"slices"
+
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
+)
+
+func (pl *planner) workControl(w work) *WorkControl {
+	c := &WorkControl{
+		TakeBack: w.trial("taken back", true, w.takenBack(true)), Emptying: w.emptying(),
+		PartlyEmptied: slices.ContainsFunc(w.parts, part.cannotBeEmptied),
+		Witnesses: Witnesses{
+			Own: pl.witnesses(w.tests), Changed: pl.changed, Tested: len(w.added) > 0, Foreign: setOf(w.foreign), OnlyOwn: w.onlyOwn,
+		},
+	}
+	if c.TakeBack.Build = pl.builds(w); !slices.ContainsFunc(w.parts, func(p part) bool { return !p.isNewCode() }) {
+		c.TakeBack = w.trial("emptied", false, c.TakeBack.Edits)
+	}
+	if slices.ContainsFunc(w.parts, part.isNewCode) {
+		removed := w.trial("with its new files removed", true, w.takenBack(false))
+		removed.Build, c.RemoveFiles = pl.builds(w), &removed
+	}
+	if c.Witnesses.Tested {
+		c.Exercise, c.Trip = w.questions(c.TakeBack)
+	}
+	sharesAFile := slices.ContainsFunc(w.parts, func(p part) bool { return p.shared })
+	for _, check := range pl.checks.all {
+		check.Others = check.task != w.task && (w.onlyOwn || sharesAFile && check.task.task != "")
+		c.All = append(c.All, check)
+	}
+	c.OwnTests = pl.ownTests(w, c.Witnesses)
+	c.OwnCriteria = slices.DeleteFunc(slices.Clone(w.criteria), func(check Check) bool { return !pl.isQuick(check) })
+	c.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return pl.Languages.Matches(lang.OnlyFetches, setup.Key) })
+	return c
+}
+
+// builds are the commands that compile the work's languages.
+func (pl *planner) builds(w work) []shell.Script {
+	var scripts []shell.Script
+	for _, language := range pl.Languages {
+		script, err := shell.Parse(language.Build)
+		if err == nil && language.Build != "" && slices.ContainsFunc(w.parts, func(p part) bool { return pl.Languages.For(p.Path) == language }) {
+			scripts = append(scripts, script)
+		}
+	}
+	return scripts
+}
+
+// emptying empties the new functions, then all that changed.
+func (w work) emptying() []Trial {
+	var trials []Trial
+	if edits := w.emptied(func(f function) bool { return f.isNew }); len(edits) > 0 {
+		trials = append(trials, w.trial("with its new functions emptied", false, edits))
+	}
+	if len(w.emptied(func(f function) bool { return !f.isNew })) > 0 {
+		trials = append(trials, w.trial("with all its functions emptied", false, w.emptied(func(function) bool { return true })))
+	}
+	return trials
+}
+
+// questions are the trials that ask the work's own tests whether they check its functions at all, and whether they
+// reach them. They take in the functions that were left to other tasks, since that was a guess.
+func (w work) questions(first Trial) (exercise, trip *Trial) {
+	wide := work{name: w.name, parts: w.listed}
+	var emptied, tripped []sandbox.File
+	for _, p := range wide.parts {
+		if len(p.changed) > 0 {
+			emptied = append(emptied, p.emptied(p.changed))
+			tripped = append(tripped, written(p.New, p.languages.Trip(p.Path, p.new, spansOf(p.changed))))
+		}
+	}
+	if len(emptied) > 0 && (first.NamesGone || w.spares()) {
+		exercise = new(wide.trial("emptied, for its own tests", false, emptied))
+	}
+	if len(tripped) > 0 && !w.tied {
+		trip = &Trial{Name: w.name + " made to crash", Edits: tripped}
+	}
+	return exercise, trip
+}
