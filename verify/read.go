@@ -71,7 +71,7 @@ func read(ctx context.Context, o Options) (in input, err error) {
 	if err != nil {
 		return in, err
 	}
-	in.facts.Runs, in.isEvidence = found.Runs, found.IsEvidence
+	in.facts.Runs, in.isEvidence, in.notices = found.Runs, found.IsEvidence, found.Notices
 	if in.facts.Files, err = project.Classify(languages.Languages, in.change, in.facts.Policy, in.isEvidence); err != nil {
 		return in, err
 	}
@@ -113,7 +113,7 @@ func (in input) withExemptAuthor() input {
 	}
 	exempt, notice := waiver.ExemptsAuthor(*in.options.Pull, in.facts.Policy.ExemptAuthors)
 	if notice != "" {
-		in.notices = []string{notice}
+		in.notices = append(in.notices, notice)
 	}
 	in.authorExempt, in.facts.Exempt = exempt, exempt || in.facts.Exempt
 	if exempt && len(in.facts.Runs) == 0 && in.facts.Policy.Depth == "proof" {

@@ -33,12 +33,14 @@ type Format struct {
 // Input is what a format may look at.
 type Input struct {
 	*change.Change
-	// Plans are the policy's globs for plans that come without a harness.
+	// Plans are the policy's globs for plans that come without a harness. It is nil where the policy is silent.
 	Plans []string
 	// IsCode says whether a path is a program's source.
 	IsCode func(path string) bool
 	// IsTaken says whether a path is the evidence of an earlier format. Set.Read fills it in.
 	IsTaken func(path string) bool
+	// HasRuns says that an earlier format has found a run. Set.Read fills it in.
+	HasRuns bool
 }
 
 // Found is what a reader recognised.
@@ -47,6 +49,8 @@ type Found struct {
 	Runs []claims.Run
 	// IsEvidence says whether a path is the harness's own. Such a file needs no plan, so it must never be a program.
 	IsEvidence func(path string) bool
+	// Notices tell of files that were meant to be read and were not.
+	Notices []string
 }
 
 // Set is a list of formats, in the order in which their runs are shown.
@@ -56,6 +60,7 @@ type Set []Format
 // its run.
 func (s Set) Read(in Input) (Found, error) {
 	var runs []claims.Run
+	var notices []string
 	in.IsTaken = func(string) bool { return false }
 	for _, f := range s {
 		found, err := f.Read(in)
@@ -68,10 +73,11 @@ func (s Set) Read(in Input) (Found, error) {
 			run.ID, run.Harness = claims.RunID(len(runs)+1), f.Name
 			runs = append(runs, run)
 		}
+		notices, in.HasRuns = append(notices, found.Notices...), len(runs) > 0
 		earlier := in.IsTaken
 		in.IsTaken = func(path string) bool { return earlier(path) || found.IsEvidence(path) }
 	}
-	return Found{Runs: runs, IsEvidence: in.IsTaken}, nil
+	return Found{Runs: runs, IsEvidence: in.IsTaken, Notices: notices}, nil
 }
 
 // Plan reads one file as the last format that recognises it would, or else as a plan without a harness.

@@ -56,7 +56,8 @@ type Policy struct {
 	Timeout time.Duration
 	// Budget limits all controls together.
 	Budget time.Duration
-	// Plans are globs for plans that come without a harness.
+	// Plans are globs for plans that come without a harness, besides the usual folders. Empty but not nil, it turns
+	// finding them off.
 	Plans            []string
 	EvidenceOptional bool
 	ExemptPaths      []string

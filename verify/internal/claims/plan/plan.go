@@ -118,6 +118,17 @@ func Prose(parent *markdown.Node) string {
 	return proseOf(parent, func(*markdown.Node) bool { return true })
 }
 
+// Code is the text of the code blocks below a node, each ending in a line break.
+func Code(parent *markdown.Node) string {
+	var code strings.Builder
+	for node := range parent.All() {
+		if node.Kind == markdown.Code {
+			code.WriteString(strings.TrimRight(node.Text, "\n") + "\n")
+		}
+	}
+	return code.String()
+}
+
 // withDetails is a node's text and all that belongs to it, on one line.
 func withDetails(node *markdown.Node) string {
 	return strings.TrimSpace(node.Text + " " + strings.ReplaceAll(Prose(node), "\n", " "))

@@ -103,6 +103,7 @@ func readTasks(sections []section, criteria func(task *markdown.Node) []claims.C
 		task.Files = append(task.Files, previous...)
 		task.Criteria = append(task.Criteria, criteria(s.node)...)
 		task.Prose = strings.TrimSpace(task.Prose + "\n" + Prose(s.node))
+		task.Code += Code(s.node)
 	}
 	for i := range tasks {
 		tasks[i].Files = distinct(tasks[i].Files)
