@@ -41,6 +41,10 @@ func place(f verify.Finding) string {
 	return f.Path
 }
 
+func onlyWarns(f verify.Finding) string {
+	return "Only a warning, because " + f.Lowered + "."
+}
+
 func waivedBy(w *verify.Waiver) string {
 	return "by " + w.By + ": " + w.Reason
 }

@@ -143,6 +143,9 @@ func (p *page) finding(l look, f verify.Finding) {
 	}
 	heading := joinKnown(" · ", "**"+escape(f.Rule)+"**", remember(p.code, inert.Code, place(f)), task)
 	lines := []string{l.emoji + " " + heading, escape(f.Message)}
+	if f.Lowered != "" {
+		lines = append(lines, escape(onlyWarns(f)))
+	}
 	if f.Waiver != nil {
 		lines = append(lines, "**Waived** "+escape(waivedBy(f.Waiver)))
 	}

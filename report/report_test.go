@@ -150,3 +150,12 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 		}
 	}
 }
+
+func TestALoweredBlockSaysWhy(t *testing.T) {
+	r := verify.Result{Findings: []verify.Finding{{Level: verify.Warn, Lowered: "it is a guess"}}}
+	for _, shown := range []string{asText(t, r, report.Style{}), report.Markdown(r, 65000)} {
+		if !strings.Contains(shown, "Only a warning, because it is a guess.") {
+			t.Errorf("no reason in:\n%s", shown)
+		}
+	}
+}

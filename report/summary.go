@@ -30,11 +30,11 @@ func execution(r verify.Result) string {
 	}
 	switch r.Exercised {
 	case verify.ExercisedArtifact:
-		return "The real artifact ran, not only its tests."
+		return "The program itself was run, not only its tests."
 	case verify.ExercisedTests:
-		return "Only tests ran; the real artifact did not."
+		return "The tests were run. The program itself was not run."
 	case verify.ExercisedNothing:
-		return "Neither the real artifact nor any test ran."
+		return "Neither a test nor the program itself was run."
 	}
 	return ""
 }

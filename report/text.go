@@ -129,6 +129,9 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 		}
 		t.indented(joinKnown(" ", t.paint(l.color, l.symbol), where, t.paint(l.color, "["+prose(f.Rule)+"]"), task))
 		t.line("    " + prose(f.Message))
+		if f.Lowered != "" {
+			t.line("    " + t.paint(dim, prose(onlyWarns(f))))
+		}
 		if f.Waiver != nil {
 			t.line("    " + t.paint(bold, "Waived") + " " + prose(waivedBy(f.Waiver)))
 		}

@@ -70,8 +70,8 @@ func publicFindings(findings []rules.Finding, granted waiver.Granted) []Finding 
 	public := make([]Finding, len(findings))
 	for i, f := range findings {
 		public[i] = Finding{
-			Rule: f.Rule, Level: Level(f.Level), Message: f.Message, Remedy: f.Remedy,
-			Path: f.Place.Path, Line: f.Place.Line, Task: f.Task,
+			Rule: f.Rule, Level: Level(f.Level), Basis: Basis(f.Basis), Message: f.Message, Remedy: f.Remedy,
+			Path: f.Place.Path, Line: f.Place.Line, Task: f.Task, Lowered: f.Lowered,
 		}
 		for _, excerpt := range f.Excerpts {
 			public[i].Excerpts = append(public[i].Excerpts, Excerpt(excerpt))

@@ -81,10 +81,21 @@ const (
 	Note  Level = "note"
 )
 
+// Basis is what a finding rests on.
+type Basis string
+
+// Ran was seen by running the code, Read is in the files or the history, and Guessed is inferred from names or wording.
+const (
+	Ran     Basis = "ran"
+	Read    Basis = "read"
+	Guessed Basis = "guessed"
+)
+
 // Finding is one thing that a rule found.
 type Finding struct {
 	Rule    string `json:"rule" redact:"-"`
 	Level   Level  `json:"level"`
+	Basis   Basis  `json:"basis"`
 	Message string `json:"message"`
 	Remedy  string `json:"remedy"`
 	Path    string `json:"path" redact:"-"`
@@ -93,6 +104,8 @@ type Finding struct {
 	Task string `json:"task"`
 	// Excerpts are texts to show as they are, such as a criterion before and after.
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
+	// Lowered is a clause that says why a warning is no block, where it could have been one.
+	Lowered string `json:"lowered,omitempty"`
 	// Waiver is set on a warning that would be a block without it.
 	Waiver *Waiver `json:"waiver,omitempty"`
 }

@@ -26,8 +26,10 @@ type Example struct {
 type Rule struct {
 	ID string
 	// Table is the group that the rule belongs to, such as "Evidence".
-	Table    string
-	Level    Level
+	Table string
+	Level Level
+	// Basis is that of the rule's usual finding.
+	Basis    Basis
 	Summary  string
 	Finds    string
 	Why      string
@@ -45,7 +47,7 @@ func Rules() []Rule {
 	var list []Rule
 	for _, rule := range rules.Entries() {
 		list = append(list, Rule{
-			ID: rule.ID, Table: rule.Table, Level: Level(rule.Level),
+			ID: rule.ID, Table: rule.Table, Level: Level(rule.Level), Basis: Basis(rule.Basis),
 			Summary: rule.Help.Summary, Finds: rule.Help.Finds, Why: rule.Help.Why, Innocent: rule.Help.Innocent, Remedy: rule.Help.Remedy,
 			Example: examples[rule.ID],
 		})

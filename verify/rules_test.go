@@ -29,16 +29,19 @@ func rulesPage(examples map[string]verify.Example) string {
 	page.WriteString(`<!-- Generated from the rules' help by: go test ./verify -run TestTheManual -update -->
 # Rules
 
-A finding is a **block**, a **warning** or a **note**, and only a block changes the verdict. Something missing,
-contradicted or seen to fail blocks; a guess from text only warns. [The policy](configuration.md) can change a rule's level.
-The Evidence and Diff rules are static, and while one of them blocks nothing is executed.
+A finding is a **block**, a **warning** or a **note**, and only a block changes the verdict. Each has a basis: Proofmark
+**ran** the code and saw it, **read** it in the files or the history, or **guessed** it from names or wording. The table
+gives a rule's usual level and basis, and its entry gives the exceptions.
+
+A guess does not block unless [the policy](configuration.md#levels) sets its rule to block. The same goes for what only a
+pull request with judges' receipts is held to. The Evidence and Diff rules run none of the pull request's code.
 ` + "`proofmark explain RULE`" + ` prints a rule's entry. Each example is what a test scenario really produces.
 
-| Rule | Table | Level | Finds that |
-|---|---|---|---|
+| Rule | Table | Level | Basis | Finds that |
+|---|---|---|---|---|
 `)
 	for _, rule := range verify.Rules() {
-		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.ID, rule.Table, rule.Level, rule.Summary)
+		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s | %s | %s |\n", rule.ID, rule.Table, rule.Level, rule.Basis, rule.Summary)
 	}
 	for _, rule := range verify.Rules() {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n- **Why it matters.** %s\n- **When it is innocent.** %s\n- **Remedy.** %s\n",

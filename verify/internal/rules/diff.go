@@ -12,6 +12,7 @@ var diffRules = []Rule[DiffFacts]{scopeUnplanned, scopeUntouched, reviewStale, d
 var diffUnwired = Rule[DiffFacts]{
 	ID:    "diff-unwired",
 	Level: policy.Warn,
+	Basis: Guessed,
 	Help: Help{
 		Summary: "only tests call a new function",
 		Finds: "A new function in Go, Python, JavaScript or TypeScript that is not public API and whose name occurs only in tests. " +
@@ -35,6 +36,7 @@ var diffUnwired = Rule[DiffFacts]{
 var gateEdited = Rule[DiffFacts]{
 	ID:    "gate-edited",
 	Level: policy.Warn,
+	Basis: Read,
 	Help: Help{
 		Summary: "the change edits Proofmark's own settings",
 		Finds:   "The change adds, edits, moves or deletes the policy (`" + policy.Path + "` or `.yaml`), or a workflow or local action that names Proofmark.",

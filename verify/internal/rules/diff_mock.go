@@ -16,6 +16,7 @@ import (
 var diffMock = Rule[DiffFacts]{
 	ID:    "diff-mock",
 	Level: policy.Warn,
+	Basis: Guessed,
 	Help: Help{
 		Summary: "the change adds a mock outside the tests",
 		Finds: "A mocking library, a mock, or a stand-in program, added to source, to a plan's verification command, " +

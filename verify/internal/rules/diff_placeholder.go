@@ -11,6 +11,7 @@ import (
 var diffPlaceholder = Rule[DiffFacts]{
 	ID:    "diff-placeholder",
 	Level: policy.Warn,
+	Basis: Guessed,
 	Help: Help{
 		Summary: "the change adds placeholders",
 		Finds: "A line added to source that is an elision marker, a placeholder comment, a not-implemented body or a swallowed error. " +

@@ -10,6 +10,7 @@ import (
 var policyBroken = Rule[DiffFacts]{
 	ID:    "policy-broken",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "the change leaves a policy that cannot be read",
 		Finds: "The change edits the policy and leaves it with an unknown key, a bad value or faulty YAML, makes it a link, " +

@@ -14,6 +14,7 @@ import (
 var reviewStale = Rule[DiffFacts]{
 	ID:    "review-stale",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "source changed after the final reviews",
 		Finds: "The change's own edits to source are no longer those that the final reviews saw, also when a merge commit altered them. " +

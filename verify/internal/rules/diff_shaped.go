@@ -9,6 +9,7 @@ import (
 var testShaped = Rule[DiffFacts]{
 	ID:    "test-shaped",
 	Level: policy.Warn,
+	Basis: Guessed,
 	Help: Help{
 		Summary: "the source answers the tests' own inputs from memory",
 		Finds: "New source that compares a value with a literal from a new test, or looks it up in a table of such literals, " +

@@ -14,6 +14,7 @@ import (
 var scopeUnplanned = Rule[DiffFacts]{
 	ID:    "scope-unplanned",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "source changed that the plan does not list",
 		Finds: "A changed source file that no task's files and no file table lists, in any plan of the pull request. " +

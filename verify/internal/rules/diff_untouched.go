@@ -15,6 +15,7 @@ import (
 var scopeUntouched = Rule[DiffFacts]{
 	ID:    "scope-untouched",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "planned work is not in the diff",
 		Finds: "A file to create that never appeared, or a task that lists files to modify or delete while the change touches none of its files. " +

@@ -16,6 +16,7 @@ import (
 var receiptCitation = Rule[EvidenceFacts]{
 	ID:    "receipt-citation",
 	Level: policy.Warn,
+	Basis: Read,
 	Flaws: claims.Miscited,
 	Help: Help{
 		Summary: "a receipt cites places that do not exist",

@@ -14,6 +14,7 @@ const rejudgeRemedy = "Run the judge on this work, and commit the receipt as the
 var receiptStale = Rule[EvidenceFacts]{
 	ID:    "receipt-stale",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.Outdated,
 	Help: Help{
 		Summary: "a receipt belongs to other work",
@@ -89,6 +90,7 @@ func staleReceipt(r heldReceipt, files project.Files) []Finding {
 var receiptCopied = Rule[EvidenceFacts]{
 	ID:    "receipt-copied",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.Reused,
 	Help: Help{
 		Summary: "a receipt is a copy of another",
@@ -127,6 +129,7 @@ func copiedReceipts(facts *EvidenceFacts, run claims.Run) []Finding {
 var receiptUnbacked = Rule[EvidenceFacts]{
 	ID:    "receipt-unbacked",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.Unbacked,
 	Help: Help{
 		Summary: "the harness's own log does not back a receipt",

@@ -10,6 +10,7 @@ import (
 var planUnapproved = Rule[EvidenceFacts]{
 	ID:    "plan-unapproved",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.Unapproved,
 	Help: Help{
 		Summary: "the plan was not approved",
@@ -40,6 +41,7 @@ var planUnapproved = Rule[EvidenceFacts]{
 var planSeal = Rule[EvidenceFacts]{
 	ID:    "plan-seal",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "the plan is not the one that was sealed",
 		Finds: "A plan that is not the one the harness sealed, line ends and ticked boxes aside. It warns if the edit " +

@@ -12,6 +12,7 @@ import (
 var evidenceMissing = Rule[EvidenceFacts]{
 	ID:    "evidence-missing",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "the change comes without evidence",
 		Finds: "A change that is not exempt and has no run, or a plan with no evidence. " +
@@ -55,6 +56,7 @@ func planAlone(_ *EvidenceFacts, run claims.Run) []Finding {
 var evidenceUnreadable = Rule[EvidenceFacts]{
 	ID:    "evidence-unreadable",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "the evidence cannot be read",
 		Finds: "A plan, state, seal, journal or receipt that cannot be read: it holds conflict markers, is malformed " +
@@ -80,6 +82,7 @@ var evidenceUnreadable = Rule[EvidenceFacts]{
 var runUnfinished = Rule[EvidenceFacts]{
 	ID:    "run-unfinished",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.LeftOpen,
 	Help: Help{
 		Summary: "the agent's run did not finish",
@@ -102,6 +105,7 @@ var runUnfinished = Rule[EvidenceFacts]{
 var receiptMissing = Rule[EvidenceFacts]{
 	ID:    "receipt-missing",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.Absent,
 	Help: Help{
 		Summary: "a required receipt is missing",

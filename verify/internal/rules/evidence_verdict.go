@@ -12,6 +12,7 @@ import (
 var receiptFailed = Rule[EvidenceFacts]{
 	ID:    "receipt-failed",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary:  "a judge did not pass the work",
 		Finds:    "A receipt whose own verdict is not the good one, or that gives none. A verdict that it merely quotes counts for nothing.",
@@ -37,6 +38,7 @@ var receiptFailed = Rule[EvidenceFacts]{
 var receiptInconsistent = Rule[EvidenceFacts]{
 	ID:    "receipt-inconsistent",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.Contradicted,
 	Help: Help{
 		Summary:  "a receipt passes what it found wanting",
@@ -65,6 +67,7 @@ var receiptInconsistent = Rule[EvidenceFacts]{
 var receiptHollow = Rule[EvidenceFacts]{
 	ID:    "receipt-hollow",
 	Level: policy.Block,
+	Basis: Read,
 	Flaws: claims.Empty,
 	Help: Help{
 		Summary: "a receipt does not show its checks",

@@ -14,6 +14,7 @@ import (
 var planWeakened = Rule[EvidenceFacts]{
 	ID:    "plan-weakened",
 	Level: policy.Block,
+	Basis: Read,
 	Help: Help{
 		Summary: "the plan was weakened after work began",
 		Finds: "A task, criterion or verification command that was dropped or reworded after work began. With an " +

@@ -33,7 +33,11 @@ var proofNone = Rule[ProofFacts]{
 		if facts.Proof.Whole.Status != control.Unproven {
 			return nil
 		}
-		return []Finding{unprovenFinding(facts, facts.Proof.Whole, false)}
+		finding := unprovenFinding(facts, facts.Proof.Whole, false)
+		if facts.Proof.Whole.Gap == control.Untested && !hasPlan(facts) {
+			finding.Level = policy.Warn // With neither a plan nor a test, nothing was claimed.
+		}
+		return []Finding{finding}
 	},
 }
 
@@ -81,8 +85,11 @@ var taskUnproven = Rule[ProofFacts]{
 			finding := unprovenFinding(facts, task.Proof, task.Refactor)
 			finding.Run, finding.Task = task.Run, task.Task
 			finding.Message = fmt.Sprintf("task %s: %s", task.Task, finding.Message)
-			if task.Gap == control.Untested {
-				finding.Level = policy.Warn
+			// A policy can ask for proof of every task, so no case is below the rule's level.
+			if finding.Level == policy.Warn {
+				finding.Level, finding.Lowered = policy.Block, "behaviour is declared to stay the same"
+			} else if task.Gap == control.Untested {
+				finding.Lowered = "the task brings no test"
 			}
 			findings = append(findings, finding)
 		}

@@ -16,6 +16,7 @@ import (
 var testLost = Rule[ProofFacts]{
 	ID:    "test-lost",
 	Level: policy.Block,
+	Basis: Ran,
 	Help: Help{
 		Summary: "a test that would fail no longer runs",
 		Finds: "A test that passed on the base is now skipped, deleted or never reached, and its base version, under " +
@@ -42,6 +43,7 @@ var testLost = Rule[ProofFacts]{
 var testRewritten = Rule[ProofFacts]{
 	ID:    "test-rewritten",
 	Level: policy.Warn,
+	Basis: Ran,
 	Help: Help{
 		Summary: "an old test was rewritten to fit new behaviour",
 		Finds: "The base version of a changed test fails on the new source. The finding shows both versions. It " +

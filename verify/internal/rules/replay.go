@@ -18,6 +18,7 @@ var replayRules = []Rule[ReplayFacts]{replayNone, replayFailed, replayFlaky, rec
 var replayNone = Rule[ReplayFacts]{
 	ID:    "replay-none",
 	Level: policy.Block,
+	Basis: Ran,
 	Help: Help{
 		Summary: "there is nothing to run",
 		Finds: "Source changed and there is nothing to run: the base has no suite, and the plan has no verification " +
@@ -55,6 +56,7 @@ var replayNone = Rule[ReplayFacts]{
 var replayFlaky = Rule[ReplayFacts]{
 	ID:    "replay-flaky",
 	Level: policy.Warn,
+	Basis: Ran,
 	Help: Help{
 		Summary:  "a check passes only sometimes",
 		Finds:    "A command failed, then passed when it was run once more in a fresh checkout.",
@@ -80,6 +82,7 @@ var replayFlaky = Rule[ReplayFacts]{
 var recordContradicted = Rule[ReplayFacts]{
 	ID:    "record-contradicted",
 	Level: policy.Block,
+	Basis: Ran,
 	Help: Help{
 		Summary: "the E2E record shows tests that do not exist",
 		Finds: "The E2E record shows passes of tests that the replay does not report and that the test files of no " +

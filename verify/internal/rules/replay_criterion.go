@@ -16,6 +16,7 @@ import (
 var criterionFailed = Rule[ReplayFacts]{
 	ID:    "criterion-failed",
 	Level: policy.Block,
+	Basis: Ran,
 	Help: Help{
 		Summary: "an acceptance criterion is false",
 		Finds: "A criterion that is a command with a plain expectation, such as an exit code or a printed text, is " +

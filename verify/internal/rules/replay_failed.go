@@ -17,6 +17,7 @@ import (
 var replayFailed = Rule[ReplayFacts]{
 	ID:    "replay-failed",
 	Level: policy.Block,
+	Basis: Ran,
 	Help: Help{
 		Summary: "the work fails when it is run again",
 		Finds: "In a clean checkout of the head, the set-up, a verification command or the suite fails twice, times " +

@@ -50,9 +50,12 @@ type Finding struct {
 	Basis Basis
 	// NeedsReceipts marks a block that only a pull request with judges' receipts can be held to.
 	NeedsReceipts bool
-	Message       string
-	Remedy        string
-	Place         claims.Place
+	// Lowered is a clause that says why a warning is no block. A rule sets it on a block that is to warn until the
+	// policy asks for more. A milder Level, by contrast, is one that no policy raises.
+	Lowered string
+	Message string
+	Remedy  string
+	Place   claims.Place
 	// Run is the run that the finding is about, and Task the task within it, if any.
 	Run      claims.RunID
 	Task     string
@@ -80,6 +83,7 @@ var (
 type Entry struct {
 	ID, Table string
 	Level     policy.Level
+	Basis     Basis
 	Help      Help
 }
 
@@ -90,7 +94,7 @@ func Entries() []Entry {
 
 func (t Table[F]) entries(name string) (entries []Entry) {
 	for _, rule := range t {
-		entries = append(entries, Entry{rule.ID, name, rule.Level, rule.Help})
+		entries = append(entries, Entry{rule.ID, name, rule.Level, rule.Basis, rule.Help})
 	}
 	return entries
 }
@@ -112,7 +116,7 @@ func (t Table[F]) Judge(facts F) []Finding {
 			finding.Rule = rule.ID
 			finding.Remedy = cmp.Or(finding.Remedy, rule.Help.Remedy)
 			finding.Basis = cmp.Or(finding.Basis, rule.Basis)
-			finding.Level = rule.levelOf(finding, common)
+			finding.Level, finding.Lowered = rule.levelOf(finding, common)
 			if finding.Level != policy.Off {
 				findings = append(findings, finding)
 			}
@@ -129,10 +133,11 @@ func (r Rule[F]) flawsIn(runs []claims.Run) []Finding {
 				continue
 			}
 			finding := Finding{Level: policy.Block, Message: flaw.Text, Remedy: flaw.Remedy, Place: flaw.Place, Run: run.ID, Task: flaw.Task}
+			if flaw.Doubtful {
+				finding.Level, finding.Basis = policy.Warn, Guessed
+			}
 			if flaw.Remark {
 				finding.Level = policy.Note
-			} else if flaw.Doubtful {
-				finding.Level = policy.Warn
 			}
 			findings = append(findings, finding)
 		}
@@ -140,18 +145,37 @@ func (r Rule[F]) flawsIn(runs []claims.Run) []Finding {
 	return findings
 }
 
-// levelOf applies the policy's level, but never raises a case that the rule itself holds to be milder.
+// The reasons for which Judge makes a warning of a block.
+const (
+	loweredAsGuess         = "it is a guess"
+	loweredWithoutReceipts = "the pull request has no judges' receipts to be held to"
+	loweredByPolicy        = "the policy says so"
+)
+
+// levelOf gives a finding's level and, for a warning that could have been a block, the reason.
+// The policy's level holds for every case but one that the rule itself puts below its usual level, which is never raised.
 // Where the policy is silent, a guess does not block, and neither does what only receipts would have promised.
-func (r Rule[F]) levelOf(finding Finding, facts Facts) policy.Level {
+func (r Rule[F]) levelOf(finding Finding, facts Facts) (level policy.Level, lowered string) {
 	own := cmp.Or(finding.Level, r.Level)
 	chosen, set := facts.Policy.Rules[r.ID]
-	if !set && own == policy.Block && (finding.Basis == Guessed || finding.NeedsReceipts && !facts.HasReceipts()) {
-		return policy.Warn
+	mild := Weight(own) < Weight(r.Level)
+	switch {
+	case set && own == policy.Block && chosen == policy.Warn:
+		return policy.Warn, loweredByPolicy
+	case set && (!mild || Weight(chosen) < Weight(own)):
+		return chosen, ""
+	case mild && own == policy.Warn && finding.Basis == Guessed:
+		return own, loweredAsGuess
+	case own != policy.Block:
+		return own, ""
+	case finding.Lowered != "":
+		return policy.Warn, finding.Lowered
+	case finding.Basis == Guessed:
+		return policy.Warn, loweredAsGuess
+	case finding.NeedsReceipts && !facts.HasReceipts():
+		return policy.Warn, loweredWithoutReceipts
 	}
-	if !set || (Weight(own) < Weight(r.Level) && Weight(own) < Weight(chosen)) {
-		return own
-	}
-	return chosen
+	return policy.Block, ""
 }
 
 // Weight orders levels; a block is the heaviest.

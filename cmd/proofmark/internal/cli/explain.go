@@ -80,10 +80,17 @@ func ruleList(rules []verify.Rule, width int) string {
 	return out.String() + "\n" + wrap("", "Run `proofmark explain RULE` for a rule's remedy and an example.", width)
 }
 
+var basisMeanings = map[verify.Basis]string{
+	verify.Ran:     "ran: Proofmark saw it by running the code.",
+	verify.Read:    "read: it is in the files or the history.",
+	verify.Guessed: "guessed: it is inferred from names or wording, so it blocks only if the policy says so.",
+}
+
 func explanation(rule verify.Rule, width int) string {
 	text := wrap("", fmt.Sprintf("%s (%s): %s", rule.ID, rule.Level, rule.Summary), width)
 	for _, section := range []struct{ title, body string }{
 		{"What it finds", rule.Finds},
+		{"Usual basis", basisMeanings[rule.Basis]},
 		{"Why it matters", rule.Why},
 		{"When it is innocent", rule.Innocent},
 		{"Remedy", rule.Remedy},

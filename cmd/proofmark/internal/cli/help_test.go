@@ -46,7 +46,7 @@ func TestExplainShowsEveryPartOfEveryRule(t *testing.T) {
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	for _, rule := range verify.Rules() {
 		shown := words(output(t, "explain", rule.ID))
-		for _, part := range []string{rule.Finds, rule.Why, rule.Innocent, rule.Remedy, rule.Example.Story, rule.Example.Finding} {
+		for _, part := range []string{rule.Finds, "Usual basis " + string(rule.Basis) + ":", rule.Why, rule.Innocent, rule.Remedy, rule.Example.Story, rule.Example.Finding} {
 			if part == "" || !strings.Contains(shown, words(part)) {
 				t.Errorf("explain %s lacks %q", rule.ID, part)
 			}
