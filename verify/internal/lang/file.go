@@ -36,6 +36,9 @@ type Function struct {
 	Tripping []Insertion
 }
 
+// Tripped is the quoted message of a function that was made to crash.
+const Tripped = `"proofmark: this function was reached"`
+
 // Insertion is text to put in at a byte offset.
 type Insertion struct {
 	Offset int

@@ -1,6 +1,9 @@
 package lang
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // Pattern is a question that a language answers with a regular expression. It is put to all languages, since a
 // command's output may come from any.
@@ -44,6 +47,18 @@ const (
 
 // Patterns are one language's answers.
 type Patterns map[Pattern]*regexp.Regexp
+
+// LinesWithout is a pattern for any number of whole lines, none of which begins with a word.
+func LinesWithout(word string) string {
+	var others []string
+	for i := range word {
+		others = append(others, word[:i]+`(?:[^\s`+word[i:i+1]+`].*)?`)
+		if i > 0 {
+			others = append(others, word[:i]+`[ \t].*`)
+		}
+	}
+	return `(?:[ \t]*(?:` + strings.Join(append(others, word+`\w.*`), "|") + `)\r?\n)*`
+}
 
 // Patterns lists the languages' answers to a question.
 func (s Set) Patterns(question Pattern) []*regexp.Regexp {

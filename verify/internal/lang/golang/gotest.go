@@ -25,6 +25,8 @@ type goRun struct {
 	status  map[string]testresult.Status
 	said    map[string][]string
 	current string
+	// started is the test that last began or went on.
+	started string
 	// crash is the output from a panic on.
 	crash []string
 }
@@ -63,6 +65,7 @@ func (g *goRun) mark(text string) bool {
 	case match[1] == "PAUSE":
 		g.set(g.current, "")
 	default:
+		g.started = g.current
 		g.set(g.current, goRunning)
 	}
 	return true
@@ -79,6 +82,18 @@ func (g *goRun) output(text string) {
 	}
 }
 
+// cause says why a test failed. A panic fails the test that was running and its parents, whose results come last.
+func (g *goRun) cause(name string) testresult.Cause {
+	panicked := g.current
+	if g.status[g.started] == testresult.Failed && strings.HasPrefix(g.started, g.current+"/") {
+		panicked = g.started
+	}
+	if len(g.crash) > 0 && strings.HasPrefix(panicked+"/", name+"/") {
+		return testresult.Crash
+	}
+	return testresult.Assertion
+}
+
 // end gives the package's results. Unless the binary stopped early, a test without a result was cut from the text.
 func (g *goRun) end(suite string, stopped, failed bool) testresult.Report {
 	var report testresult.Report
@@ -90,16 +105,19 @@ func (g *goRun) end(suite string, stopped, failed bool) testresult.Report {
 		case test.Status == "" || test.Status == goRunning && !stopped:
 			continue
 		case test.Status == goRunning:
-			test.Status = testresult.Failed
+			test.Status, test.Cause = testresult.Failed, testresult.Crash
 			test.Detail = testresult.Unfinished + "\n" + test.Detail + "\n" + crash
 		case name == g.current || strings.HasPrefix(name, g.current+"/"):
 			test.Detail += "\n" + crash
+		}
+		if test.Status == testresult.Failed && test.Cause == "" {
+			test.Cause = g.cause(name)
 		}
 		blamed = blamed || test.Status == testresult.Failed
 		report.Tests = append(report.Tests, test)
 	}
 	if failed && !blamed {
-		report.Broken = []testresult.Broken{{Runner: goTest, Suite: suite, Detail: strings.Join(g.said[""], "\n") + "\n" + crash}}
+		report.Broken = []testresult.Broken{{Runner: goTest, Suite: suite, Cause: testresult.Crash, Detail: strings.Join(g.said[""], "\n") + "\n" + crash}}
 	}
 	return report
 }
@@ -133,7 +151,7 @@ func readGoBuild(lines []testresult.Line) []testresult.Broken {
 		}
 		if match := goPackage.FindStringSubmatch(l.Text); match != nil && strings.HasSuffix(match[3], "failed") {
 			// With no errors of its own, the fault is in a package that it imports.
-			broken = append(broken, testresult.Broken{Runner: goTest, Suite: match[2], Detail: cmp.Or(errors[match[2]], last)})
+			broken = append(broken, testresult.Broken{Runner: goTest, Suite: match[2], Cause: testresult.Load, Detail: cmp.Or(errors[match[2]], last)})
 		}
 	}
 	return broken

@@ -98,7 +98,8 @@ func (r *reader) add(span lang.Span, signature *ast.FuncType, body *ast.BlockStm
 		}
 	}
 	insert(body.Lbrace+1, " if true { return };")
-	r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: emptying})
+	tripping := []lang.Insertion{{Offset: r.positions.Offset(body.Lbrace + 1), Text: " if true { panic(" + lang.Tripped + ") };"}}
+	r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: emptying, Tripping: tripping})
 }
 
 func (r *reader) span(name string, node ast.Node) lang.Span {

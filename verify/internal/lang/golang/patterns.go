@@ -17,6 +17,8 @@ var patterns = lang.Patterns{
 	lang.Meddling:    regexp.MustCompile(`(?i)TestMain|func init`),
 	lang.Observing:   regexp.MustCompile(`(?i)ExitError|ExitCode\(\)`),
 	lang.Lasting:     regexp.MustCompile(`\bos\.(Setenv|Unsetenv|Chdir)\(`),
+	// It is the first statement, or one at the body's own depth that no return comes before.
+	lang.Disabled: regexp.MustCompile(`\A\s*func \w+\([^)]*\) \{(?:\s*|.*\n` + lang.LinesWithout("return") + `\t)\w+\.Skip(?:f|Now)?\(`),
 }
 
 var importForms = []*regexp.Regexp{

@@ -16,13 +16,13 @@ const goTest testresult.Runner = "go test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Select: selectTests, Read: readResults}},
+	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Select: selectTests, Rerun: rerun, Read: readResults}},
 	Hooks:   hooks,
 	Shimmed: []string{"go"},
 	Build:   "go build -o /dev/null ./...",
 	Tools:   tools,
 	Names: lang.Names{
-		Declared:   func(name string) string { return strings.Split(name, "/")[0] },
+		Declared:   declaredName,
 		SuiteNames: func(suite, file string) bool { return strings.HasSuffix(suite, "/"+path.Dir(file)) },
 		MayHold: func(suite, file string) bool {
 			return path.Ext(file) == ".go" && (path.Dir(file) == "." || strings.HasSuffix(suite, "/"+path.Base(path.Dir(file))))
@@ -88,3 +88,10 @@ func readUnbuilt(text string) testresult.Report {
 func selectTests(file string, tests lang.Selection) string {
 	return "(cd " + lang.Quote("./"+path.Dir(file)) + " && go test" + tests.ByName("-run "+tests.Pattern()) + ")"
 }
+
+func rerun(tests []testresult.Test) string {
+	chosen := lang.Selecting(tests, declaredName)
+	return "go test" + chosen.ByName("-run "+chosen.Pattern()) + cmp.Or(lang.Arguments("", lang.Suites(tests)), " ./...")
+}
+
+func declaredName(name string) string { return strings.Split(name, "/")[0] }

@@ -34,6 +34,24 @@ func (r *reader) emptying(f callable) []lang.Insertion {
 	case len(f.result) == 0 && !r.returnsValue(f), r.Is(f.parameters-2, "set"):
 		statement = "return;"
 	}
+	return r.insertAfter(last, statement)
+}
+
+func (r *reader) tripping(f callable) []lang.Insertion {
+	const throw = "throw new Error(" + lang.Tripped + ");"
+	if !r.Is(f.body, "{") {
+		return []lang.Insertion{{Offset: r.At(f.body).Offset, Text: always + " ? (() => { " + throw + " })() : "}}
+	}
+	last := r.prologueEnd(f.body)
+	// TypeScript may want super() to come first.
+	if end, ok := r.superCallEnd(f, last); ok && r.Is(f.parameters-1, "constructor") {
+		last = end
+	}
+	return r.insertAfter(last, throw)
+}
+
+// insertAfter puts a statement behind a token, so that it always runs and yet leaves the rest reachable.
+func (r *reader) insertAfter(last int, statement string) []lang.Insertion {
 	separator := " "
 	if !r.Is(last, "{", ";") {
 		separator = "; "

@@ -117,7 +117,8 @@ func (r *reader) visit(f callable, in scope) int {
 	case f.name == "" || calledHere:
 		return f.body
 	default:
-		r.Functions = append(r.Functions, lang.Function{Span: r.Span(syntax.Qualify(in.name, f.name), f.first, f.last), Emptying: r.emptying(f)})
+		span := r.Span(syntax.Qualify(in.name, f.name), f.first, f.last)
+		r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: r.emptying(f), Tripping: r.tripping(f)})
 	}
 	return end
 }

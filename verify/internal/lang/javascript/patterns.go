@@ -17,7 +17,15 @@ var patterns = lang.Patterns{
 	lang.AboutTests:   regexp.MustCompile(`(?i)jest|mocha|\bava\b`),
 	lang.Scaffolding:  regexp.MustCompile(`^\s*((const|let|var) .*= require\(|.use strict|(describe|suite)\()`),
 	lang.Meddling:     regexp.MustCompile(`(?i)prototype`),
+	lang.Disabled: regexp.MustCompile(`\A\s*(?:await )?(?:x(?:it|test)\b|(?:\w+\.)?(?:it|test|specify)(?:\.\w+)*` +
+		`(?:\.(?:skip|todo|fixme)\b|\(\s*` + quoted + `\s*,\s*(?:` + skipOption + `|` + skipsFirst + `)))`),
 }
+
+const (
+	quoted     = `(?:'(?:[^'\\]|\\.)+'|"(?:[^"\\]|\\.)+"|\x60[^\x60]+\x60)`
+	skipOption = `\{[^{}]*\b(?:skip|todo):\s*(?:true|` + quoted + `)\s*[,}]`
+	skipsFirst = `[^{}]*\{\s*(?:return )?(?:t|this|ctx|context)\.skip\(\s*` + quoted + `?\s*\)`
+)
 
 var importForms = []*regexp.Regexp{
 	regexp.MustCompile(`(?m)^import (?P<names>[^'"]*) from ['"](?P<module>[^'"]*)`),

@@ -18,9 +18,9 @@ var hooks embed.FS
 
 var running = lang.Testing{
 	Runners: []lang.Runner{
-		{Name: vitest, Parse: readVitest, Select: selectVitest},
-		{Name: jest, Parse: readJest, Select: selectJest},
-		{Name: nodeTest, Parse: readNode, Select: selectNode},
+		{Name: vitest, Parse: readVitest, Select: selectVitest, Rerun: rerunFiles("node_modules/.bin/vitest run")},
+		{Name: jest, Parse: readJest, Select: selectJest, Rerun: rerunFiles("node_modules/.bin/jest --runTestsByPath")},
+		{Name: nodeTest, Parse: readNode, Select: selectNode, Rerun: rerunFiles("node --test")},
 	},
 	Hooks:       hooks,
 	Tools:       tools,
@@ -33,7 +33,7 @@ var running = lang.Testing{
 }
 
 func readNode(lines []testresult.Line) testresult.Report {
-	return testresult.Merge(readTAP(lines), readSpec(lines))
+	return testresult.Merge(readTAP(lines), readSpec(lines)).Explained(printedCause)
 }
 
 func selectVitest(file string, _ lang.Selection) string {
@@ -46,4 +46,9 @@ func selectJest(file string, _ lang.Selection) string {
 
 func selectNode(file string, tests lang.Selection) string {
 	return "node --test" + tests.ByName("--test-name-pattern="+tests.Pattern()) + " " + lang.Quote("./"+file)
+}
+
+// rerunFiles runs the tests' files whole, since the runners' versions differ in how a pattern picks a nested test.
+func rerunFiles(command string) func([]testresult.Test) string {
+	return func(tests []testresult.Test) string { return command + lang.Arguments("./", lang.Suites(tests)) }
 }

@@ -115,7 +115,7 @@ func readJest(lines []testresult.Line) testresult.Report {
 			groups.enter(l.Indent, l.Text)
 		}
 	}
-	return report
+	return report.Explained(printedCause)
 }
 
 func readVitest(lines []testresult.Line) testresult.Report {
@@ -135,7 +135,7 @@ func readVitest(lines []testresult.Line) testresult.Report {
 			report.Tests = append(report.Tests, test)
 		}
 	}
-	return report
+	return report.Explained(printedCause)
 }
 
 func vitestSection(l testresult.Line) bool { return strings.HasPrefix(l.Text, "⎯") }

@@ -94,13 +94,19 @@ func (r *reader) definition(class string, first, header, end int) bool {
 		r.Tests = append(r.Tests, r.Span(bare, first, last))
 	}
 	statement := "return " + cmp.Or(zeros[bare], r.annotatedZero(name, colon), "None")
+	// "except Exception" does not hide this one.
+	crash := "raise BaseException(" + lang.Tripped + ")"
 	if r.yields(header, end) {
-		statement = "return; yield"
+		statement, crash = "return; yield", crash+"; yield"
 		if r.mentions(first, line.first, "contextmanager", "asynccontextmanager", "fixture") {
 			statement = "yield" // these raise unless they get one value
 		}
 	}
-	r.Functions = append(r.Functions, lang.Function{Span: r.Span(syntax.Qualify(class, bare), first, last), Emptying: r.replaceBody(colon+1, last, statement)})
+	r.Functions = append(r.Functions, lang.Function{
+		Span:     r.Span(syntax.Qualify(class, bare), first, last),
+		Emptying: r.replaceBody(colon+1, last, statement),
+		Tripping: r.replaceBody(colon+1, last, crash),
+	})
 	return true
 }
 
@@ -158,8 +164,11 @@ func (r *reader) lambda(class string, line logicalLine) {
 	colon := r.Find(line.first, line.end, ":")
 	end := r.Find(colon, line.end, ",", ";")
 	if colon+1 < end {
-		emptying := []lang.Insertion{{Offset: r.At(colon + 1).Offset, Text: "None and ("}, {Offset: r.At(end - 1).End(), Text: ")"}}
-		r.Functions = append(r.Functions, lang.Function{Span: r.Span(syntax.Qualify(class, r.At(line.first).Text), line.first, end-1), Emptying: emptying})
+		first := func(value string) []lang.Insertion {
+			return []lang.Insertion{{Offset: r.At(colon + 1).Offset, Text: value + " and ("}, {Offset: r.At(end - 1).End(), Text: ")"}}
+		}
+		span := r.Span(syntax.Qualify(class, r.At(line.first).Text), line.first, end-1)
+		r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: first("None"), Tripping: first("1 // 0")})
 	}
 }
 

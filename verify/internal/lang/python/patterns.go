@@ -2,6 +2,7 @@ package python
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 )
@@ -22,6 +23,25 @@ var patterns = lang.Patterns{
 	lang.Meddling:     regexp.MustCompile(`(?i)xfail|load_tests|pytest_|setattr|sys\.modules`),
 	lang.Observing:    regexp.MustCompile(`(?i)raises\(SystemExit\)`),
 	lang.Lasting:      regexp.MustCompile(`\bos\.(chdir|putenv|environ\.(update|pop|setdefault))\(|patch.*\.start\(\)`),
+	lang.Disabled:     disabled(),
+}
+
+// disabled matches a decorator that always skips, or a statement that does so at the body's own depth before any return.
+func disabled() *regexp.Regexp {
+	const (
+		decorator = `@(?:(?:unittest\.)?skip|(?:pytest\.)?mark\.skip)\b`
+		header    = `(?:async )?def [\pL\pN_]+\((?:[^()]|\([^()]*\))*\)[^:\n]*:`
+		skip      = `(?:self\.skipTest\(|pytest\.skip\(|raise (?:unittest\.)?SkipTest\b)`
+		deepest   = 12
+	)
+	// A pattern cannot refer back to the first statement's indentation, so each is spelled out.
+	var later []string
+	for width := 1; width <= deepest; width++ {
+		indent := strings.Repeat(`[ \t]`, width)
+		later = append(later, indent+`[^\s#].*\n`+lang.LinesWithout("return")+indent)
+	}
+	body := `(?:\s*#.*\n)*\s*?(?:|(?m:^)(?:` + strings.Join(later, "|") + `))` + skip
+	return regexp.MustCompile(`\A(?:[ \t]*@.*\n` + lang.LinesWithout("def") + `)?[ \t]*(?:` + decorator + `|` + header + body + `)`)
 }
 
 var importForms = []*regexp.Regexp{

@@ -40,7 +40,7 @@ func readPytest(lines []testresult.Line) testresult.Report {
 			report.Saw(pytest)
 		}
 	}
-	return report
+	return report.Explained(printedCause)
 }
 
 var pytestCause = regexp.MustCompile(`^E\s|^\S+:\d+: \w+$`)

@@ -44,7 +44,7 @@ func readUnittest(lines []testresult.Line) testresult.Report {
 			open = nil
 		}
 	}
-	return report
+	return report.Explained(printedCause)
 }
 
 // traceback is the text between a failure's first rule and the next.

@@ -15,6 +15,7 @@ var (
 	cargoSummary = regexp.MustCompile(`^test result: (?:ok|FAILED)\. \d+ passed`)
 	cargoBroken  = regexp.MustCompile("^error: could not compile `([^`]+)`")
 	cargoLine    = regexp.MustCompile(`(?: -)? \(line \d+\)$`)
+	cargoAssert  = regexp.MustCompile(`(?m)(^|panicked at ')assertion (.* )?failed|^note: (test did not panic|panic did not contain)`)
 	cargoStatus  = map[string]testresult.Status{"ok": testresult.Passed, "FAILED": testresult.Failed, "ignored": testresult.Skipped}
 )
 
@@ -41,7 +42,7 @@ func readCargo(lines []testresult.Line) testresult.Report {
 		}
 		if match := cargoBroken.FindStringSubmatch(l.Text); match != nil && run.depth == 0 {
 			run.report.Broken = append(run.report.Broken, testresult.Broken{
-				Runner: cargoTest, Suite: match[1],
+				Runner: cargoTest, Suite: match[1], Cause: testresult.Load,
 				Detail: testresult.Until(lines[errorsFrom:i+1], func(testresult.Line) bool { return false }),
 			})
 			errorsFrom = -1
@@ -54,7 +55,20 @@ func readCargo(lines []testresult.Line) testresult.Report {
 	if run.depth > 0 && run.open != "" {
 		run.abandon()
 	}
-	return run.report
+	return run.report.Explained(printedCause)
+}
+
+// printedCause cannot tell an assertion that has a message of its own from another panic.
+func printedCause(detail string) testresult.Cause {
+	switch {
+	case cargoAssert.MatchString(detail):
+		return testresult.Assertion
+	case strings.Contains(detail, "Couldn't compile the test."):
+		return testresult.Load
+	case detail == testresult.Unfinished:
+		return testresult.Crash
+	}
+	return ""
 }
 
 // frame follows the lines that open and close a target's run.
@@ -87,7 +101,7 @@ func (c *cargoRun) abandon() {
 	if c.open != "" {
 		c.add(c.open, testresult.Failed, testresult.Unfinished)
 	} else {
-		c.report.Broken = append(c.report.Broken, testresult.Broken{Runner: cargoTest, Suite: c.suite, Detail: testresult.Unfinished})
+		c.report.Broken = append(c.report.Broken, testresult.Broken{Runner: cargoTest, Suite: c.suite, Cause: testresult.Crash, Detail: testresult.Unfinished})
 	}
 }
 

@@ -12,5 +12,6 @@ var patterns = lang.Patterns{
 	lang.OnlyFetches: regexp.MustCompile(`^cargo fetch$`),
 	lang.SetupFile:   regexp.MustCompile(`(?i)(^|/)cargo\.toml$`),
 	lang.Scaffolding: regexp.MustCompile(`^\s*use `),
+	lang.Disabled:    regexp.MustCompile(`\A\s*(?:(?:#\[[^\]]*\]|//.*\n)\s*)*#\[ignore\]`),
 	lang.TestModule:  regexp.MustCompile(`#\[cfg\(test\)\]\s*mod \w+\s*\{`),
 }

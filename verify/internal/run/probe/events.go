@@ -16,6 +16,7 @@ type event struct {
 	Event  string
 	Suite  string
 	Name   string
+	Cause  testresult.Cause
 	Detail string
 }
 
@@ -39,7 +40,7 @@ func readEvents(text string) testresult.Report {
 	}
 	for _, e := range starts {
 		if running[[2]string{e.Suite, e.Name}] {
-			e.Event, e.Detail = string(testresult.Failed), testresult.Unfinished
+			e.Event, e.Cause, e.Detail = string(testresult.Failed), testresult.Crash, testresult.Unfinished
 			e.addTo(&report)
 		}
 	}
@@ -50,8 +51,8 @@ func (e event) addTo(report *testresult.Report) {
 	status := testresult.Status(e.Event)
 	switch {
 	case e.Event == "broken" || status == testresult.Failed && e.Name == "":
-		report.Broken = append(report.Broken, testresult.Broken{Runner: e.Runner, Suite: e.Suite, Detail: e.Detail})
+		report.Broken = append(report.Broken, testresult.Broken{Runner: e.Runner, Suite: e.Suite, Cause: e.Cause, Detail: e.Detail})
 	case status == testresult.Passed || status == testresult.Failed || status == testresult.Skipped:
-		report.Tests = append(report.Tests, testresult.Test{Runner: e.Runner, Suite: e.Suite, Name: e.Name, Status: status, Detail: e.Detail})
+		report.Tests = append(report.Tests, testresult.Test{Runner: e.Runner, Suite: e.Suite, Name: e.Name, Status: status, Cause: e.Cause, Detail: e.Detail})
 	}
 }

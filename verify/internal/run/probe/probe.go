@@ -54,7 +54,7 @@ func Run(ctx context.Context, languages lang.Set, ws sandbox.Workspace, command 
 		return outcome, testresult.Report{}, fmt.Errorf("collect the test results: %w", err)
 	}
 	if len(report.Runners) == 0 {
-		report = relative(languages.ParseOutput(outcome.Output), ws.Dir())
+		report = testresult.Merge(report, relative(languages.ParseOutput(outcome.Output), ws.Dir()))
 	}
 	if closesPipe.MatchString(command.Script) && !outcome.TimedOut {
 		report.Tests = slices.DeleteFunc(report.Tests, func(test testresult.Test) bool { return cutOff.MatchString(test.Detail) })

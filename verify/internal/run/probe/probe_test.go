@@ -23,7 +23,8 @@ import (
 var varying = regexp.MustCompile(`\d+\.\d+|\(cached\)|0x[0-9a-f]+\??|goroutine \d+|' \(\d+\)| \(\d+ ms\)|duration_ms:? \d+\n|, estimated \d+ s`)
 
 // Each archive is a project. Its comment lists commands ("$ …"), each with the results it must give: "status ID", and
-// after " ~ " a part of the detail. Under "$$" the command's own output must give them too, suites aside.
+// after " ~ " a part of the detail. A failure may begin with its cause, as in "crash: failed ID", and a line "unloaded"
+// says that a program did not load. Under "$$" the command's own output must give them too, suites aside.
 //
 // Every runner of every language has one in its language's testdata, named after the first word of the runner's name.
 // A first line "Needs: …" lists the programs that it needs, or "image" if it runs only in the image of toolchains.
@@ -132,15 +133,24 @@ func names(report testresult.Report) []string {
 
 func expect(t *testing.T, report testresult.Report, want []string) {
 	t.Helper()
-	got := map[string]string{}
+	got, causes := map[string]string{}, map[string]testresult.Cause{}
+	if report.Unloaded {
+		got["unloaded"] = ""
+	}
 	for _, test := range report.Tests {
 		got[string(test.Status)+" "+test.ID()] = test.Detail
+		causes[string(test.Status)+" "+test.ID()] = test.Cause
 	}
 	for _, broken := range report.Broken {
-		got["broken "+broken.Suite] = broken.Detail
+		got["broken "+broken.Suite], causes["broken "+broken.Suite] = broken.Detail, broken.Cause
 	}
 	for _, line := range want {
 		result, part, _ := strings.Cut(line, " ~ ")
+		if cause, rest, _ := strings.Cut(result, " "); strings.HasSuffix(cause, ":") {
+			if result = rest; string(causes[result])+":" != cause {
+				t.Errorf("%q has the cause %q (detail %q)", line, causes[result], got[result])
+			}
+		}
 		if detail, ok := got[result]; !ok || !strings.Contains(detail, part) {
 			t.Errorf("missing %q (detail %q)", line, detail)
 		}

@@ -14,6 +14,9 @@ import (
 // rootFile holds the checkout's path with links resolved, and its time is when the command started.
 const rootFile = "root"
 
+// unloadedFile is made by any program that ends for the cause Load.
+const unloadedFile = "unloaded"
+
 // read joins the files that the hooks left. Each is named after a process id and its kind.
 func read(languages lang.Set, files []sandbox.File, passed bool) testresult.Report {
 	texts := lang.Results{}
@@ -38,6 +41,7 @@ func read(languages lang.Set, files []sandbox.File, passed bool) testresult.Repo
 	}
 	reports = append(reports, ofOtherRunners(junit, testresult.Merge(reports...), passed)...)
 	report := relative(testresult.Merge(reports...), strings.TrimSpace(texts[rootFile]))
+	_, report.Unloaded = texts[unloadedFile]
 	// Process ids give no order that lasts.
 	slices.SortStableFunc(report.Tests, func(a, b testresult.Test) int { return cmp.Compare(a.Suite, b.Suite) })
 	slices.SortStableFunc(report.Broken, func(a, b testresult.Broken) int { return cmp.Compare(a.Suite, b.Suite) })

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"regexp"
 
 	"golang.org/x/net/html/charset"
 )
@@ -13,6 +14,16 @@ type junitProblem struct {
 	Type    string `xml:"type,attr"`
 	Message string `xml:"message,attr"`
 	Text    string `xml:",chardata"`
+}
+
+var (
+	exceptionType = regexp.MustCompile(`(Error|Exception)$`)
+	assertionType = regexp.MustCompile(`(?i)assert|expect|fail`)
+)
+
+// namesCrash is for the writers, such as Gradle, that call any exception a failure and tell them apart by type.
+func (p junitProblem) namesCrash() bool {
+	return p.Type != "Error" && exceptionType.MatchString(p.Type) && !assertionType.MatchString(p.Type)
 }
 
 type junitSuite struct {
@@ -74,6 +85,10 @@ func (s junitSuite) tests(tests []Test) []Test {
 			test.Status = Skipped
 		} else if problem != nil {
 			test.Status, test.Detail = Failed, problem.Type+"\n"+problem.Message+"\n"+problem.Text
+			test.Cause = Crash
+			if c.Failure != nil && !c.Failure.namesCrash() {
+				test.Cause = Assertion
+			}
 		}
 		tests = append(tests, test)
 	}

@@ -1,6 +1,7 @@
 package testresult
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,13 +19,14 @@ func Merge(reports ...Report) Report {
 	tests, broken := map[key]int{}, map[key]bool{}
 	rank := map[Status]int{Skipped: 0, Passed: 1, Failed: 2}
 	for _, report := range reports {
+		merged.Unloaded = merged.Unloaded || report.Unloaded
 		for _, runner := range report.Runners {
 			merged.Saw(runner)
 		}
 		for _, test := range report.Tests {
 			merged.Saw(test.Runner)
 			if test.Status != Failed {
-				test.Detail = ""
+				test.Detail, test.Cause = "", ""
 			}
 			test.Detail = Tidy(test.Detail)
 			id := key{test.Runner, test.Suite, test.Name}
@@ -32,7 +34,10 @@ func Merge(reports ...Report) Report {
 				tests[id] = len(merged.Tests)
 				merged.Tests = append(merged.Tests, test)
 			} else if old := merged.Tests[at]; rank[test.Status] > rank[old.Status] || old.Detail == "" && test.Detail != "" {
+				test.Cause = cmp.Or(test.Cause, old.Cause)
 				merged.Tests[at] = test
+			} else {
+				merged.Tests[at].Cause = cmp.Or(old.Cause, test.Cause)
 			}
 		}
 		for _, suite := range report.Broken {

@@ -43,3 +43,18 @@ func Until(lines []Line, ends func(Line) bool) string {
 	}
 	return text.String()
 }
+
+// Explained fills in the causes that a runner's parser left open, from what the runner printed of each failure.
+func (r Report) Explained(causeOf func(detail string) Cause) Report {
+	for i, test := range r.Tests {
+		if test.Status == Failed && test.Cause == "" {
+			r.Tests[i].Cause = causeOf(test.Detail)
+		}
+	}
+	for i, suite := range r.Broken {
+		if suite.Cause == "" {
+			r.Broken[i].Cause = causeOf(suite.Detail)
+		}
+	}
+	return r
+}

@@ -1,6 +1,7 @@
-// Preloaded into every Node process. In a test runner it appends one JSON line for each event; elsewhere it does nothing.
+// Preloaded into every Node process. In a test runner it appends one JSON line for each event.
 'use strict';
-const { openSync, writeSync } = require('fs');
+const { closeSync, existsSync, openSync, writeSync } = require('fs');
+const causeOf = require('./cause.cjs');
 const { stringify } = JSON;
 const results = process.env.PROOFMARK_RESULTS;
 const script = process.argv[1] || '';
@@ -11,10 +12,10 @@ function claim() {
   process.env.PROOFMARK_RESULTS = '';
 }
 
-function emit(runner, event, suite, name, detail) {
+function emit(runner, event, suite, name, detail, cause) {
   try {
     log = log || openSync(`${results}/${process.pid}.events`, 'a');
-    writeSync(log, stringify({ runner, event, suite, name, detail: detail && detail.slice(0, 65536) }) + '\n');
+    writeSync(log, stringify({ runner, event, suite, name, cause, detail: detail && detail.slice(0, 65536) }) + '\n');
   } catch {
     // A process that may not write there still has to run as it would have.
   }
@@ -35,6 +36,7 @@ function watchNodeTest(isTestFile) {
   const counts = (test) => test.parent && !/^(FileTest|TestHook)$/.test(test.constructor.name);
   const started = new WeakSet();
   const ended = new WeakSet();
+  const causeBelow = new WeakMap();
   let used = false, failed = false, drained = false, uncaught;
 
   function start(test) {
@@ -52,7 +54,9 @@ function watchNodeTest(isTestFile) {
     const unreached = !started.has(test) && kind === 'cancelledByParent';
     if (plainSuite || unreached || test.filtered || test.message === 'test name does not match pattern') event = 'drop';
     failed = failed || event === 'failed';
-    say(event, fileOf(test), nameOf(test), error ? describe(error.cause || error) : '');
+    const cause = event === 'skipped' || !error ? '' : (kind === 'subtestsFailed' && causeBelow.get(test)) || causeOf(error.cause || error);
+    if (cause && !causeBelow.has(test.parent)) causeBelow.set(test.parent, cause);
+    say(event, fileOf(test), nameOf(test), error ? describe(error.cause || error) : '', cause);
   }
 
   const hook = require('async_hooks').createHook({
@@ -80,7 +84,7 @@ function watchNodeTest(isTestFile) {
   process.on('uncaughtExceptionMonitor', (error) => { uncaught = error; });
   process.once('beforeExit', () => { drained = true; });
   process.on('exit', (code) => {
-    if ((code || process.exitCode) && !failed) say('broken', script, '', uncaught ? describe(uncaught) : 'the file exited with an error');
+    if ((code || process.exitCode) && !failed) say('broken', script, '', uncaught ? describe(uncaught) : 'the file exited with an error', causeOf(uncaught));
     // To Node, a file of plain assertions is one test.
     else if (!used && drained) say('passed', script, require('path').basename(script));
   });
@@ -95,13 +99,15 @@ function watchJest() {
     'test-case-start': (path, test) => say('start', path, nameOf(test)),
     // Only the file's result is final, since a failed test may be retried.
     'test-case-result': (path, test) => say(test.status === 'passed' ? 'passed' : 'drop', path, nameOf(test)),
-    'test-file-failure': (file, error) => say('broken', file.path, '', describe(error)),
+    'test-file-failure': (file, error) => say('broken', file.path, '', describe(error), causeOf(error)),
     'test-file-success': (file, result) => {
       for (const test of result.testResults) {
         const event = test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped';
-        say(event, file.path, nameOf(test), test.failureMessages.join('\n'));
+        const [error] = test.failureDetails || [];
+        say(event, file.path, nameOf(test), test.failureMessages.join('\n'), causeOf({ ...error, stack: test.failureMessages[0] }));
       }
-      say(result.testExecError ? 'broken' : 'drop', file.path, '', result.testExecError && describe(result.testExecError));
+      const error = result.testExecError;
+      say(error ? 'broken' : 'drop', file.path, '', error && describe(error), causeOf(error));
     },
   };
   const Module = require('module');
@@ -127,17 +133,18 @@ function watchVitest() {
   const say = (...fields) => emit('vitest', ...fields);
   const { set } = Map.prototype;
   const isFile = (task) => task && typeof task.filepath === 'string' && Array.isArray(task.tasks);
-  const errorsOf = (task) => ((task.result && task.result.errors) || []).map(describe).join('\n');
 
   function report(file, task, names) {
     const state = task.result ? task.result.state : task.mode;
     const name = names.join(' > ');
+    const errors = (task.result && task.result.errors) || [];
+    const failure = [errors.map(describe).join('\n'), causeOf(errors[0])];
     if (task.tasks) {
-      if (state === 'fail' && errorsOf(task)) say(name ? 'failed' : 'broken', file, name, errorsOf(task));
+      if (state === 'fail' && errors.length) say(name ? 'failed' : 'broken', file, name, ...failure);
       for (const inner of task.tasks) report(file, inner, [...names, inner.name]);
     } else if (task.result || state !== 'run') {
       const passed = task.fails ? 'skipped' : 'passed';
-      say({ pass: passed, fail: 'failed', run: 'start' }[state] || 'skipped', file, name, errorsOf(task));
+      say({ pass: passed, fail: 'failed', run: 'start' }[state] || 'skipped', file, name, ...failure);
     }
   }
 
@@ -151,6 +158,26 @@ function watchVitest() {
   claim();
 }
 
+// Makes a file if this program ends because it, or something that it uses, is not there.
+function watchEnding(marker) {
+  const markIfFailed = () => process.once('exit', (code) => {
+    try {
+      if (code || process.exitCode) closeSync(openSync(marker, 'a'));
+    } catch {
+      // The program has to end as it would have.
+    }
+  });
+  let watching = false;
+  process.on('uncaughtExceptionMonitor', (error) => {
+    if (watching || causeOf(error) !== 'load') return;
+    watching = true;
+    markIfFailed();
+  });
+  // The test runner throws nothing for a file that it cannot find.
+  if (process.execArgv.includes('--test') && process.argv.slice(1).some((file) => /^[^*?{[]+\.[cm]?[jt]s$/.test(file) && !existsSync(file))) markIfFailed();
+}
+
+if (process.env.PROOFMARK_UNLOADED && require('worker_threads').isMainThread) watchEnding(process.env.PROOFMARK_UNLOADED);
 if (results && require('worker_threads').isMainThread) {
   if (process.env.NODE_TEST_CONTEXT) watchNodeTest(true);
   else if (process.execArgv.includes('--test')) {

@@ -1,4 +1,4 @@
-"""Appends one JSON line for each event of the outermost unittest or pytest run. RESULTS is set by sitecustomize."""
+"""Appends one JSON line for each event of the outermost unittest or pytest run. sitecustomize sets RESULTS and cause_of."""
 import atexit
 import os
 import re
@@ -12,9 +12,9 @@ log = None
 outer = None
 
 
-def emit(runner, event, suite="", name="", detail=""):
+def emit(runner, event, suite="", name="", detail="", cause=""):
     global log
-    fields = {"runner": runner, "event": event, "suite": suite, "name": name, "detail": detail[:65536]}
+    fields = {"runner": runner, "event": event, "suite": suite, "name": name, "cause": cause, "detail": detail[:65536]}
     line = ",".join('"%s":%s' % (key, quote(value)) for key, value in fields.items())
     try:
         if log is None:
@@ -43,6 +43,7 @@ class Case:
 
     def __init__(self, test):
         self.test, self.event, self.details = test, "passed", []
+        self.cause = getattr(test, "_proofmark_cause", "")
         kind, method = type(test), getattr(test, "_testMethodName", None)
         if kind.__module__ == "unittest.loader":  # A module that failed to import, or skipped itself.
             # Of a module named on the command line, the loader keeps only the last part.
@@ -55,14 +56,14 @@ class Case:
         else:
             self.suite, self.name = file_of(kind.__module__), kind.__qualname__ + "." + method
 
-    def add(self, event, detail):
+    def add(self, event, detail, cause):
         if self.event != "failed":
-            self.event = event
+            self.event, self.cause = event, self.cause or cause
         self.details.append(detail)
 
     def end(self):
         event = self.event if self.name else {"failed": "broken"}.get(self.event, "drop")
-        emit("unittest", event, self.suite, self.name, "\n".join(self.details))
+        emit("unittest", event, self.suite, self.name, "\n".join(self.details), self.cause)
 
 
 def watch_unittest(unittest):
@@ -87,32 +88,45 @@ def watch_unittest(unittest):
             outer.end()
             outer = None
 
-    def add(test, event, detail=""):
+    def add(test, event, detail="", cause=""):
         if outer is None:
             case = Case(test)
-            case.add(event, detail)
+            case.add(event, detail, cause)
             case.end()
         elif getattr(outer, "test", None) is test:
-            outer.add(event, detail)
+            outer.add(event, detail, cause)
+
+    def fail(test, error):
+        add(test, "failed", describe(error), cause_of(error[1]))
+
+    # The loader stands a test in for a module that raised, and that test raises ImportError whatever the module did.
+    stand_in = unittest.loader._FailedTest.__init__
+
+    def stand_in_with_cause(self, *args, **keywords):
+        stand_in(self, *args, **keywords)
+        if sys.exc_info()[1] is not None:
+            self._proofmark_cause = cause_of(sys.exc_info()[1])
+
+    unittest.loader._FailedTest.__init__ = stand_in_with_cause
 
     def crashed():
         error = getattr(sys, "last_value", None)
         if error is not None and log is None and os.path.basename(sys.argv[0]).endswith(" -m unittest"):
-            emit("unittest", "broken", " ".join(sys.argv[1:]), "", describe((type(error), error, error.__traceback__)))
+            emit("unittest", "broken", " ".join(sys.argv[1:]), "", describe((type(error), error, error.__traceback__)), cause_of(error))
 
     before("startTestRun", lambda: outer or emit("unittest", "runner"))
     before("startTest", start)
     before("stopTest", stop)
-    before("addError", lambda test, error: add(test, "failed", describe(error)))
-    before("addFailure", lambda test, error: add(test, "failed", describe(error)))
-    before("addSubTest", lambda test, subtest, error: error and add(test, "failed", describe(error)))
+    before("addError", fail)
+    before("addFailure", lambda test, error: add(test, "failed", describe(error), "assertion"))
+    before("addSubTest", lambda test, subtest, error: error and fail(test, error))
     before("addSkip", lambda test, reason: add(test, "skipped"))
     before("addExpectedFailure", lambda test, error: add(test, "skipped"))
-    before("addUnexpectedSuccess", lambda test: add(test, "failed", "unexpected success"))
+    before("addUnexpectedSuccess", lambda test: add(test, "failed", "unexpected success", "assertion"))
     atexit.register(crashed)
 
 
-def cause(report):
+def error_lines(report):
     """A pytest failure's error lines, without the source that it lists."""
     text = report.longreprtext
     return "\n".join(re.findall(r"(?m)^(?:E\s.*|\S+:\d+: .*)$", text)) if "\nE " in text else text
@@ -123,19 +137,36 @@ def watch_pytest(module):
 
     hook = HookimplMarker("pytest")
 
+    class Causes:
+        """Puts the cause on a report, which carries it from a worker to the main process."""
+
+        @hook(hookwrapper=True)
+        def pytest_runtest_makereport(self, call):
+            outcome = yield
+            if not outcome.excinfo and outcome.get_result().failed:
+                # A test fails without an exception if it passes against a strict xfail.
+                outcome.get_result().proofmark_cause = cause_of(call.excinfo.value) if call.excinfo else "assertion"
+
+        def pytest_exception_interact(self, call, report):
+            if call.when == "collect":
+                report.proofmark_cause = cause_of(call.excinfo.value)
+
     class Plugin:
         def __init__(self):
             self.root, self.reports = "", {}
 
-        def emit(self, event, nodeid, detail=""):
+        def emit(self, event, nodeid, detail="", cause=""):
             path, _, name = nodeid.partition("::")
-            emit("pytest", event, os.path.normpath(os.path.join(self.root, path)), name, detail)
+            emit("pytest", event, os.path.normpath(os.path.join(self.root, path)), name, detail, cause)
+
+        def fail(self, event, report):
+            self.emit(event, report.nodeid, error_lines(report), getattr(report, "proofmark_cause", "crash"))
 
         @hook(hookwrapper=True)
         def pytest_load_initial_conftests(self):
             error = (yield).excinfo
             if error and hasattr(error[1], "path"):
-                emit("pytest", "broken", str(error[1].path), "", describe(error))
+                emit("pytest", "broken", str(error[1].path), "", describe(error), cause_of(error[1]))
 
         def pytest_sessionstart(self, session):
             self.root = os.path.realpath(str(getattr(session.config, "rootpath", None) or session.config.rootdir))
@@ -143,7 +174,7 @@ def watch_pytest(module):
 
         def pytest_collectreport(self, report):
             if report.failed:
-                self.emit("broken", report.nodeid, cause(report))
+                self.fail("broken", report)
 
         def pytest_runtest_logstart(self, nodeid):
             self.emit("start", nodeid)
@@ -151,7 +182,7 @@ def watch_pytest(module):
         def pytest_runtest_logreport(self, report):
             self.reports.setdefault(report.nodeid, []).append(report)
             if report.failed:  # A worker that crashed sends no "logfinish".
-                self.emit("failed", report.nodeid, cause(report))
+                self.fail("failed", report)
 
         def pytest_runtest_logfinish(self, nodeid):
             outcomes = [report.outcome for report in self.reports.pop(nodeid, []) if report.when == "call" or not report.passed]
@@ -167,6 +198,8 @@ def watch_pytest(module):
         global outer
         config = get_config(*args, **keywords)
         if outer is None:
+            config.pluginmanager.register(Causes(), "proofmark-causes")
+        if outer is None and RESULTS:
             outer = Plugin()
             config.pluginmanager.register(outer, "proofmark")
         return config

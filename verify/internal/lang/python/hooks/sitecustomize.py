@@ -18,7 +18,9 @@ class Finder(object):
 
     def __init__(self, results):
         self.results = results
-        self.waiting = {"unittest": "watch_unittest", "_pytest.config": "watch_pytest"}
+        self.waiting = {"_pytest.config": "watch_pytest"}
+        if results:
+            self.waiting["unittest"] = "watch_unittest"
         self.recorder = None
 
     def find_spec(self, name, path=None, target=None):
@@ -45,8 +47,33 @@ class Finder(object):
 
     def load_recorder(self):
         if self.recorder is None:
-            self.recorder = load("recorder", RESULTS=self.results)
+            self.recorder = load("recorder", RESULTS=self.results, cause_of=load("cause")["cause_of"])
         return self.recorder
+
+
+def watch_ending(marker):
+    """Makes a file if this program ends because it, or something that it uses, is not there."""
+    import atexit
+
+    script = getattr(sys, "argv", [""])[0]
+    absent = script not in ("", "-", "-c", "-m") and script in getattr(sys, "orig_argv", ["", script])[1:] and not os.path.exists(script)
+
+    def unloaded():
+        error, trace = getattr(sys, "last_value", None), getattr(sys, "last_traceback", None)
+        # pytest also leaves a test's exception there, which never came up to the main module.
+        if error is not None and (trace is None or trace.tb_frame.f_globals.get("__name__") in ("__main__", "runpy")):
+            return load("cause")["cause_of"](error) == "load"
+        # Python puts the module's path in the place of "-m" once it has found it.
+        return absent or sys.argv[:1] == ["-m"]
+
+    def mark():
+        try:
+            if unloaded():
+                os.close(os.open(marker, os.O_WRONLY | os.O_CREAT, 0o644))
+        except Exception:
+            pass  # The program has to end as it would have.
+
+    atexit.register(mark)
 
 
 def installs_with_pip():
@@ -61,8 +88,11 @@ if sys.prefix == os.path.expanduser("~/.local") and installs_with_pip():
     sys.argv[:] = [word for word in sys.argv if word != "--user"]
 if os.environ.get("PROOFMARK_CHECKOUT") and sys.version_info >= (3, 5):
     load("checkout", CHECKOUT=os.environ["PROOFMARK_CHECKOUT"])
-if os.environ.get("PROOFMARK_RESULTS") and sys.version_info >= (3, 5):
-    sys.meta_path.insert(0, Finder(os.environ["PROOFMARK_RESULTS"]))
+if os.environ.get("PROOFMARK_UNLOADED") and sys.version_info >= (3, 5):
+    watch_ending(os.environ["PROOFMARK_UNLOADED"])
+    # A worker of pytest-xdist is started with -c. It reports nothing itself, but only it sees the exceptions.
+    if os.environ.get("PROOFMARK_RESULTS") or getattr(sys, "argv", None) == ["-c"]:
+        sys.meta_path.insert(0, Finder(os.environ.get("PROOFMARK_RESULTS")))
 
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
 this = sys.modules.pop("sitecustomize")

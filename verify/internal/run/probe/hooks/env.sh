@@ -2,6 +2,8 @@
 # PROOFMARK_RESULTS for its children, so that runners which a test starts report nothing.
 PROOFMARK_CHECKOUT=$(pwd -P)
 export PROOFMARK_CHECKOUT
+# Any program, however deep, makes this file if it ends because something that it needs does not load.
+export PROOFMARK_UNLOADED="$PROOFMARK_RESULTS/unloaded"
 printf '%s\n' "$PROOFMARK_CHECKOUT" >"$PROOFMARK_RESULTS/root"
 # A file that is written within the same step of the clock would not count as newer.
 sleep 0.02 2>/dev/null || :
