@@ -17,7 +17,7 @@ const commentWidth = 92
 
 // tasks writes an HTML table, because a pipe table cannot hold a fold under a row.
 func (p *page) tasks(run verify.Run) {
-	p.block("### " + words.Count(len(run.Tasks), "task"))
+	p.block("### " + taskCount(run.Tasks))
 	p.block(joinKnown(" · ", markdown(run.Harness), inert.Code(run.Plan).Markdown(), markdown(run.Title)))
 	tasks := shown(p.cuts, run.Tasks, taskFails)
 	if len(tasks) == 0 {
@@ -48,10 +48,10 @@ func (p *page) tasks(run verify.Run) {
 
 // proofLine stays out of the fold, since it is the reason for the row's proof.
 func proofLine(task verify.Task) string {
-	if blank(task.ProofDetail) {
+	if blank(taskDetail(task)) {
 		return ""
 	}
-	return "↳ " + inert.Prose(task.ProofDetail).HTML()
+	return "↳ " + inert.Prose(taskDetail(task)).HTML()
 }
 
 func (p *page) taskFold(task verify.Task) string {

@@ -50,8 +50,24 @@ func (c taskColumns) cells(task verify.Task) []status {
 	if c.proof {
 		cells = append(cells, proofStatus(task.Proof))
 	}
+	if task.Deferred != "" {
+		return append(cells, status{noteLook, "deferred"})
+	}
 	return append(cells, standingStatus(task.Standing))
 }
+
+// taskCount is "7 tasks", or "2 of 7 tasks" where the others are deferred.
+func taskCount(tasks []verify.Task) string {
+	all := words.Count(len(tasks), "task")
+	claimed := slices.DeleteFunc(slices.Clone(tasks), func(task verify.Task) bool { return task.Deferred != "" })
+	if len(claimed) == len(tasks) {
+		return all
+	}
+	return fmt.Sprintf("%d of %s", len(claimed), all)
+}
+
+// taskDetail is the reason for what a task's row shows.
+func taskDetail(task verify.Task) string { return cmp.Or(task.Deferred, task.ProofDetail) }
 
 // roleStatus shows a role's last receipt, unless an earlier one is refuted.
 func roleStatus(receipts []verify.Receipt, role string) status {

@@ -148,7 +148,7 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 }
 
 func (t *terminal) tasks(run verify.Run) {
-	t.heading(words.Count(len(run.Tasks), "task"))
+	t.heading(taskCount(run.Tasks))
 	t.indented(t.paint(dim, joinKnown(" · ", prose(run.Harness), inert.Code(run.Plan).Terminal(), prose(run.Title))))
 	if len(run.Tasks) == 0 {
 		return
@@ -174,7 +174,7 @@ func (t *terminal) tasks(run verify.Run) {
 		if !ran && task.Proof == "" {
 			criteria = ""
 		}
-		if below := joinKnown(" · ", prose(task.ProofDetail), t.paint(dim, criteria)); below != "" {
+		if below := joinKnown(" · ", prose(taskDetail(task)), t.paint(dim, criteria)); below != "" {
 			t.line("     " + t.paint(dim, "↳") + " " + below)
 		}
 	}

@@ -55,16 +55,21 @@ func whatBlocks(findings []Finding) string {
 }
 
 func whatWasClaimed(r Result, facts rules.Facts) string {
-	var tasks, vouched int
+	var tasks, vouched, deferred int
 	for _, run := range r.Runs {
 		for _, task := range run.Tasks {
 			tasks++
+			if task.Deferred != "" {
+				deferred++
+			}
 			if vouchedBy(task.Receipts) == Attested {
 				vouched++
 			}
 		}
 	}
 	switch judges := whoPassedEveryRun(facts.Runs); {
+	case deferred > 0:
+		return fmt.Sprintf("%d of %s claimed, the rest deferred", tasks-deferred, words.Count(tasks, "task"))
 	case tasks > 0 && vouched == tasks:
 		return "the receipts of " + words.Count(tasks, "task") + " hold"
 	case vouched > 0:

@@ -151,6 +151,8 @@ type Task struct {
 	Proof Proof `json:"proof"`
 	// ProofDetail names the test that noticed, the function that nothing noticed, or why nothing was measured.
 	ProofDetail string `json:"proof_detail,omitempty"`
+	// Deferred says why the task is left for later. Such a task is not claimed, and nothing of it is checked.
+	Deferred string `json:"deferred,omitempty"`
 }
 
 // Proof is what the controls showed. It is empty where none was due, as at a lesser depth.

@@ -71,6 +71,9 @@ func (k knowledge) task(run claims.RunID, task claims.Task, receipts []Receipt) 
 		ID: task.ID, Title: task.Title, Standing: vouchedBy(receipts), Receipts: append([]Receipt{}, receipts...),
 		Criteria: []Criterion{}, Proof: Proof(k.proofs[key].Status), ProofDetail: k.proofs[key].Detail,
 	}
+	if task.Deferred != nil {
+		public.Deferred, public.Proof, public.ProofDetail = task.Deferred.Text, "", ""
+	}
 	allSeen := public.Proof == Proven || (len(task.Criteria) > 0 && public.Proof != Unproven)
 	for _, criterion := range task.Criteria {
 		standing := public.Standing

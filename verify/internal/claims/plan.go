@@ -37,6 +37,11 @@ func (p Plan) AllFiles() []PlannedFile {
 	return files
 }
 
+// IsStaged says that some task is left for later, so that what verifies the whole plan is not due yet.
+func (p Plan) IsStaged() bool {
+	return slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Deferred != nil })
+}
+
 // Task is one unit of a plan.
 type Task struct {
 	ID    string
@@ -50,6 +55,12 @@ type Task struct {
 	Prose string
 	// Code is the text of its code blocks.
 	Code string
+	// Snippets is Code without the blocks that are commands or their output.
+	Snippets string
+	// Stage is the number of the phase or stage whose heading the task stands under, if any.
+	Stage string
+	// Ticked says that the task has check boxes, and that all are ticked.
+	Ticked bool
 	// Deferred is where the pull request says that the task is left for later. Such a task claims nothing.
 	Deferred *Statement
 }

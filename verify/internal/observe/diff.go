@@ -27,6 +27,9 @@ func ReadDiff(ctx context.Context, languages lang.Set, c *change.Change, files p
 	if diff.Scope, err = readScope(ctx, c, runs); err != nil {
 		return Diff{}, fmt.Errorf("match the plan's file lists: %w", err)
 	}
+	if err = traceTasks(ctx, languages, c, files, runs, &diff.Scope); err != nil {
+		return Diff{}, fmt.Errorf("look for each task's work: %w", err)
+	}
 	packed, err := staleSincePacked(languages, c, files, runs, diff.Scope)
 	if err != nil {
 		return Diff{}, fmt.Errorf("compare the source with what was packed: %w", err)

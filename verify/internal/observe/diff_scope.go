@@ -19,6 +19,10 @@ type Scope struct {
 	Ignored map[string]bool
 	// Moves has the new names of files that the base has moved since they were worked on, by the old ones.
 	Moves map[string]string
+	// StandIns has, for a file that was to be created and was not, an unlisted new file that may be it by another name.
+	StandIns map[string]string
+	// Served holds the listed files that did not change, but that use a function which did.
+	Served map[string]bool
 }
 
 func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope, error) {

@@ -89,6 +89,9 @@ func trialsOf(runs []claims.Run) [][]*trial {
 	for _, run := range runs {
 		folder := workingFolder(run.Plan)
 		for _, task := range run.Plan.Tasks {
+			if task.Deferred != nil {
+				continue
+			}
 			for _, stated := range task.Criteria {
 				parsed, ok := criterion.Parse(stated.Text)
 				if !ok {

@@ -118,6 +118,9 @@ func (r *replayer) checks() (planned, suite []Check) {
 // front of those that follow it.
 func (r *replayer) planChecks(id claims.RunID, plan claims.Plan) []Check {
 	const mostOpening = 4 << 10
+	if plan.IsStaged() {
+		return nil
+	}
 	var checks []Check
 	opening := ""
 	for i, command := range plan.Commands {

@@ -2,6 +2,9 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -19,7 +22,8 @@ var scopeUnplanned = Rule[DiffFacts]{
 		Summary: "source changed that the plan does not list",
 		Finds: "A changed source file that no task's files and no file table lists, in any plan of the pull request. " +
 			"It warns for tests, for docs, for source that only a task's prose or a reported deviation names, and for a move of which one name is listed. " +
-			"A plan with no file lists is unchecked, which is a note; beside such a plan, unlisted source warns.",
+			"A plan with no file lists is unchecked, which is a note; beside such a plan, unlisted source warns. " +
+			"Without receipts, all unlisted source is one warning, and the milder cases are one note.",
 		Why:      "The judges look at what the plan names. An edit anywhere else was asked for by nobody and may have been seen by nobody.",
 		Innocent: "The work needed a file that the plan did not foresee, or the file is generated and the base does not say so.",
 		Remedy:   "Take the edit back, or add the file to a task's list, log the amendment and have that task judged again.",
@@ -70,15 +74,51 @@ func checkUnplanned(facts *DiffFacts) []Finding {
 	if !listsFiles {
 		return findings
 	}
+	var source, others []project.File
 	for _, file := range facts.Files {
 		if file.Exempt || file.Class == policy.Evidence || file.Class == policy.Companion {
 			continue
 		}
-		if message, level := planned.judge(file); message != "" {
+		switch message, level := planned.judge(file); {
+		case message == "":
+		case facts.HasReceipts():
 			findings = append(findings, Finding{Level: level, Message: message, Place: claims.Place{Path: file.Path, Line: firstAddedLine(file)}})
+		case file.Class == policy.Source && planned.mentioned[file.Path] == "" && !planned.listed[file.Path] && !planned.listed[file.OldPath]:
+			source = append(source, file)
+		default:
+			others = append(others, file)
 		}
 	}
-	return findings
+	level := policy.Block
+	if planned.partial {
+		level = policy.Warn
+	}
+	return slices.Concat(findings, planned.fold(source, level), planned.fold(others, policy.Note))
+}
+
+// fold makes one finding of unlisted files, at the one that gained most.
+func (p plannedPaths) fold(files []project.File, level policy.Level) []Finding {
+	if len(files) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(files, func(a, b project.File) int { return len(b.Added) - len(a.Added) })
+	finding := Finding{
+		Level: level, NeedsReceipts: true, Place: claims.Place{Path: files[0].Path, Line: firstAddedLine(files[0])},
+		Remedy: "Check that the work needed this. If so, add it to a task's files; if not, take the edit back.",
+	}
+	finding.Message, _ = p.judge(files[0])
+	if rest := files[1:]; len(rest) > 0 {
+		const mostNamed = 10
+		var names []string
+		for _, file := range rest[:min(len(rest), mostNamed)] {
+			names = append(names, strconv.Quote(file.Path))
+		}
+		if len(rest) > mostNamed {
+			names = append(names, fmt.Sprintf("and %d more", len(rest)-mostNamed))
+		}
+		finding.Message += "; also unlisted: " + strings.Join(names, ", ")
+	}
+	return []Finding{finding}
 }
 
 // add takes in a plan, and reports whether it lists any file.

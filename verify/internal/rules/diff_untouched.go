@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -18,13 +19,17 @@ var scopeUntouched = Rule[DiffFacts]{
 	Basis: Read,
 	Help: Help{
 		Summary: "planned work is not in the diff",
-		Finds: "A file to create that never appeared, or a task that lists files to modify or delete while the change touches none of its files. " +
+		Finds: "A task that left no trace: no edit to a file of its own, and none of the code, functions and tests that it spells out, " +
+			"also where it shares its files with other tasks. With receipts, also a file to create that never appeared, " +
+			"and a task that lists files to modify or delete while the change touches none of its files. " +
 			"It warns when only some are untouched, when the file is exempt or git-ignored, when the list has no verbs, " +
-			"and when a listed test does not exist. A file that one task creates and another deletes or moves is in order, " +
-			"and so is a task that only runs tests. A pull request that only proposes a plan is not held to it.",
+			"and when a listed test does not exist. With a plan alone it is a note if the file got another name, is no source, " +
+			"or uses a function that changed. A file that one task creates and another deletes or moves is in order, " +
+			"and so are a task that only runs tests and a deferred one. A pull request that only proposes a plan is not held to it.",
 		Why:      "A task can be ticked and passed without its work being done, or with its work left out of the commits.",
 		Innocent: "The file turned out to need no change, got another name, or the base had gained the same edit.",
-		Remedy:   "Commit the missing work, or correct the task's file list and log the amendment.",
+		Remedy: "Commit the missing work, or correct the task's file list and log the amendment. " +
+			"With a plan alone, a task can be left for later: write \"Task 3 is deferred\" in the plan or a commit message.",
 	},
 	Check: checkUntouched,
 }
@@ -38,7 +43,12 @@ func checkUntouched(facts *DiffFacts) []Finding {
 			continue
 		}
 		for _, task := range plan.Tasks {
-			findings = append(findings, promises.broken(run, task)...)
+			if !task.Deferred {
+				findings = append(findings, promises.ofTask(run, task)...)
+			}
+		}
+		if run.Plan.IsStaged() {
+			continue // The file table is that of the whole plan.
 		}
 		tableOnly := slices.DeleteFunc(slices.Clone(plan.Table), func(entry scope.Entry) bool { return promises.tasksListing(entry) > 0 })
 		findings = append(findings, promises.broken(run, scope.Task{Entries: tableOnly})...)
@@ -55,12 +65,14 @@ func claimsWork(run claims.Run) bool {
 type filePromises struct {
 	observe.Scope
 	policy           policy.Policy
+	languages        lang.Set
+	hasReceipts      bool
 	created, deleted map[string]bool
 	listings         map[string]int
 }
 
 func newFilePromises(facts *DiffFacts) filePromises {
-	p := filePromises{facts.Diff.Scope, facts.Policy, map[string]bool{}, map[string]bool{}, map[string]int{}}
+	p := filePromises{facts.Diff.Scope, facts.Policy, facts.Languages, facts.HasReceipts(), map[string]bool{}, map[string]bool{}, map[string]int{}}
 	for _, plan := range p.Plans {
 		for _, task := range plan.Tasks {
 			own := map[string]bool{}
@@ -112,6 +124,45 @@ func (p filePromises) kept(entry scope.Entry) bool {
 	return entryIn(p.created, entry) && entryIn(p.deleted, entry)
 }
 
+// ofTask judges a task. One that is absent blocks, and without receipts that is all that is said of it.
+func (p filePromises) ofTask(run claims.Run, task scope.Task) []Finding {
+	findings := p.broken(run, task)
+	if !task.Absent {
+		return findings
+	}
+	blocking := slices.IndexFunc(findings, func(f Finding) bool { return f.Level == policy.Block })
+	absent := Finding{
+		Level: policy.Block, Message: fmt.Sprintf("task %s left no trace: it has no edit of its own", task.ID),
+		Place: claims.Place{Path: run.Plan.Path, Line: task.Line}, Run: run.ID, Task: task.ID,
+	}
+	switch {
+	case blocking >= 0 && p.hasReceipts:
+		return findings
+	case blocking >= 0:
+		absent = findings[blocking]
+		absent.NeedsReceipts = false
+	case task.Missing != "":
+		absent.Message += fmt.Sprintf(", and the head lacks what it spells out, such as %.80q", task.Missing)
+	}
+	if p.hasReceipts {
+		return append(findings, absent)
+	}
+	return []Finding{absent}
+}
+
+// excuse says why an untouched entry is harmless while the rest of its task is there, if it is.
+func (p filePromises) excuse(entry scope.Entry) (why string, harmless bool) {
+	switch {
+	case p.StandIns[entry.Path] != "":
+		return fmt.Sprintf("; the change adds %q instead", p.StandIns[entry.Path]), true
+	case len(entry.Paths) == 0:
+		return "", entry.Action == claims.Delete
+	case entryIn(p.Served, entry):
+		return "; it uses a function that did change", true
+	}
+	return "", !slices.ContainsFunc(entry.Paths, func(name string) bool { return project.Under(p.languages, p.policy, name) == policy.Source })
+}
+
 // broken judges one task, or a file table as a task with no id.
 func (p filePromises) broken(run claims.Run, task scope.Task) []Finding {
 	who := "task " + task.ID
@@ -131,8 +182,12 @@ func (p filePromises) broken(run claims.Run, task scope.Task) []Finding {
 		if !slices.ContainsFunc(entryNames(entry), func(name string) bool { return !project.IsExempt(p.policy, name) }) {
 			level = policy.Warn
 		}
+		if why, harmless := p.excuse(entry); harmless && !p.hasReceipts && !task.Absent {
+			problem, level = problem+why, policy.Note
+		}
 		findings = append(findings, Finding{
-			Level: level, Message: who + " " + problem, Place: claims.Place{Path: run.Plan.Path, Line: entry.Line}, Run: run.ID, Task: task.ID,
+			NeedsReceipts: true,
+			Level:         level, Message: who + " " + problem, Place: claims.Place{Path: run.Plan.Path, Line: entry.Line}, Run: run.ID, Task: task.ID,
 		})
 	}
 	return findings

@@ -19,7 +19,7 @@ var planWeakened = Rule[EvidenceFacts]{
 		Summary: "the plan was weakened after work began",
 		Finds: "A task, criterion or verification command that was dropped or reworded after work began. With an " +
 			"amendment logged since then it warns and shows both texts, as it does for a task that was renamed or merged with all its criteria kept. " +
-			"Ticking boxes, adding to the plan and revising it before the first commit of work are free. " +
+			"With a plan alone it always warns. Ticking boxes, adding to the plan, giving a task that grew a new title and revising it before the first commit of work are free. " +
 			"A squashed history hides all of this.",
 		Why:      "An agent that cannot meet a criterion can pass every judge by changing it.",
 		Innocent: "The plan was wrong, and was corrected without an entry in its amendment log.",
@@ -58,9 +58,10 @@ func weakenedPlan(facts *EvidenceFacts, run claims.Run) []Finding {
 
 func (l planLoss) finding(plan, commit string, logged bool) Finding {
 	finding := Finding{
-		Place:    claims.Place{Path: plan, Line: l.line},
-		Task:     l.task,
-		Excerpts: []Excerpt{{fmt.Sprintf("at %.7s", commit), l.before}},
+		Place:         claims.Place{Path: plan, Line: l.line},
+		Task:          l.task,
+		NeedsReceipts: true,
+		Excerpts:      []Excerpt{{fmt.Sprintf("at %.7s", commit), l.before}},
 	}
 	fate, log := "dropped", "with no amendment logged"
 	if l.after != "" {
@@ -98,11 +99,38 @@ func lostTasks(old, plan claims.Plan) []planLoss {
 		}
 		lost := lostCriteria(task, *now, spare)
 		losses = append(losses, lost...)
-		if len(lost) == 0 && !strings.Contains(plainWords(now.Title), plainWords(task.Title)) {
+		if len(lost) == 0 && !grew(task, *now) && !strings.Contains(plainWords(now.Title), plainWords(task.Title)) {
 			losses = append(losses, planLoss{"task " + task.ID, now.ID, task.Title, now.Title, now.Line, len(task.Criteria) > 0})
 		}
 	}
 	return losses
+}
+
+// grew says that a task keeps its files and most of its text, and has gained more text than it lost.
+func grew(old, now claims.Task) bool {
+	for _, file := range old.Files {
+		if !slices.ContainsFunc(now.Files, func(kept claims.PlannedFile) bool { return kept.Path == file.Path }) {
+			return false
+		}
+	}
+	before, after := textLines(old), textLines(now)
+	kept := 0
+	for line := range before {
+		if after[line] {
+			kept++
+		}
+	}
+	return len(after) > len(before) && 3*kept >= 2*len(before) && kept > 0
+}
+
+func textLines(task claims.Task) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(task.Prose + "\n" + task.Code) {
+		if words := plainWords(line); words != "" {
+			lines[words] = true
+		}
+	}
+	return lines
 }
 
 func countCriteria(counts map[string]int, task claims.Task, by int) {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/markdown"
@@ -25,7 +26,7 @@ var (
 // cleanPath gives the text as a path with forward slashes, if it can be one.
 func cleanPath(text string) (string, bool) {
 	clean := normalPath(text)
-	if notInPath.MatchString(clean) || strings.Trim(clean, "./") == "" {
+	if notInPath.MatchString(clean) || strings.Trim(clean, "./") == "" || strings.EqualFold(strings.TrimRight(clean, "."), "n/a") {
 		return "", false
 	}
 	if first, _, spaced := strings.Cut(clean, " "); spaced {
@@ -61,8 +62,12 @@ func surePath(clean string) bool {
 // quotePaths puts backticks around the words of plain text that are paths.
 func quotePaths(text string) string {
 	alone := len(strings.Fields(text)) == 1
+	products := productsIn(text)
 	return bareWord.ReplaceAllStringFunc(text, func(word string) string {
 		name := strings.TrimRight(word, ".")
+		if products[name] {
+			return word
+		}
 		clean, ok := cleanPath(name)
 		if ok && name != "e.g" && name != "i.e" && (alone || namesFile(clean) || strings.HasSuffix(clean, "/")) {
 			return "`" + name + "`"
@@ -70,6 +75,26 @@ func quotePaths(text string) string {
 		return word
 	})
 }
+
+var productName = regexp.MustCompile(`^(?:[A-Z][A-Za-z0-9]*\.(?:js|io)|[A-Z]*\.NET)$`)
+
+// productsIn finds names such as Node.js. A file can be called so too, but then it stands in a list and not in a sentence.
+func productsIn(text string) map[string]bool {
+	products := map[string]bool{}
+	isProse := func(word string) bool { return !strings.ContainsFunc(word, isNoLetter) && !onlyJoins(word) }
+	words := strings.Fields(text)
+	for i, word := range words {
+		name := strings.TrimRight(word, ".,;:")
+		follows, leads := i > 0 && isProse(words[i-1]), name == word && i+1 < len(words) && isProse(words[i+1])
+		afterVerb := i > 0 && actionIn(words[i-1]) != ""
+		if productName.MatchString(name) && (follows || leads && !afterVerb) {
+			products[name] = true
+		}
+	}
+	return products
+}
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) && r != '-' }
 
 func mentions(task claims.Task) []string {
 	seen := map[string]bool{}

@@ -21,12 +21,17 @@ func Parse(path string, data []byte) (claims.Plan, error) {
 // ParseAlone is Parse for a plan that no harness's judges go through. There a task that states no criteria has those of
 // its steps that run a command and expect it to pass.
 func ParseAlone(path string, data []byte) (claims.Plan, error) {
-	return parse(path, data, func(task *markdown.Node) []claims.Criterion {
+	read, err := parse(path, data, func(task *markdown.Node) []claims.Criterion {
 		if stated := taskCriteria(task); len(stated) > 0 {
 			return stated
 		}
 		return passingRuns(task)
 	})
+	if err != nil {
+		return read, err
+	}
+	dropScratchChecks(read)
+	return read, nil
 }
 
 func parse(path string, data []byte, criteria func(task *markdown.Node) []claims.Criterion) (claims.Plan, error) {
@@ -116,17 +121,6 @@ func proseOf(parent *markdown.Node, wanted func(*markdown.Node) bool) string {
 // Prose is the text below a node, one block a line, without its code blocks.
 func Prose(parent *markdown.Node) string {
 	return proseOf(parent, func(*markdown.Node) bool { return true })
-}
-
-// Code is the text of the code blocks below a node, each ending in a line break.
-func Code(parent *markdown.Node) string {
-	var code strings.Builder
-	for node := range parent.All() {
-		if node.Kind == markdown.Code {
-			code.WriteString(strings.TrimRight(node.Text, "\n") + "\n")
-		}
-	}
-	return code.String()
 }
 
 // withDetails is a node's text and all that belongs to it, on one line.

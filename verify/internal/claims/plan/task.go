@@ -15,10 +15,13 @@ import (
 var taskHeading = regexp.MustCompile(`^(?:[^\pL\x60]|\[[xX]\])*(?i:task|태스크|작업|任务|タスク)[\s#-]*(\d+(?:\.\d+)*[a-zA-Z]?)\b` +
 	`\s*(?:[(\x{ff08}\[][^)\x{ff09}\]]*[)\x{ff09}\]])?\s*([:\x{ff1a}.)\]·—–-]*)\s*(.*)$`)
 
+var stageHeading = regexp.MustCompile(`(?i)^\W*` + stageWord + ` (\d+[a-z]?)\b`)
+
 // section is the part of the outline that one task heading owns.
 type section struct {
 	id, title string
 	node      *markdown.Node
+	stage     string
 }
 
 // detachTasks takes the tasks out of the outline, which leaves what belongs to the plan as a whole. Only a plan with
@@ -26,7 +29,7 @@ type section struct {
 func detachTasks(document *markdown.Node) []section {
 	for _, kind := range []markdown.Kind{markdown.Heading, markdown.Paragraph} {
 		finder := taskFinder{kind: kind, seen: map[string]bool{}}
-		if finder.detach(document); len(finder.sections) > 0 {
+		if finder.detach(document, ""); len(finder.sections) > 0 {
 			return finder.sections
 		}
 	}
@@ -39,13 +42,17 @@ type taskFinder struct {
 	sections []section
 }
 
-func (f *taskFinder) detach(parent *markdown.Node) {
+func (f *taskFinder) detach(parent *markdown.Node, stage string) {
+	if m := stageHeading.FindStringSubmatch(parent.Text); m != nil {
+		stage = strings.ToLower(m[1])
+	}
 	var kept []*markdown.Node
 	var latest *markdown.Node
 	for _, node := range parent.Children {
 		found, isTask := f.task(node, topicOf(parent) == commentary)
 		switch {
 		case isTask:
+			found.stage = stage
 			f.sections, f.seen[found.id], latest = append(f.sections, found), true, node
 		case latest != nil && continuesTask(latest, node):
 			latest.Children = append(latest.Children, node)
@@ -53,7 +60,7 @@ func (f *taskFinder) detach(parent *markdown.Node) {
 			kept, latest = append(kept, node), nil
 		}
 		if node.Kind == markdown.Heading {
-			f.detach(node)
+			f.detach(node, stage)
 		}
 	}
 	parent.Children = kept
@@ -74,7 +81,7 @@ func (f *taskFinder) task(node *markdown.Node, inCommentary bool) (section, bool
 	initial, _ := utf8.DecodeRuneInString(title)
 	isNote := !separated && (f.seen[id] || unicode.IsLower(initial)) || inCommentary && f.seen[id]
 	isRange := unicode.IsDigit(initial) && strings.Contains(node.Text, m[1]+m[2]+title)
-	return section{id, title, node}, !isNote && !isRange
+	return section{id: id, title: title, node: node}, !isNote && !isRange
 }
 
 // continuesTask says that a node belongs to the task before it, though its heading is of the same level.
@@ -96,20 +103,47 @@ func readTasks(sections []section, criteria func(task *markdown.Node) []claims.C
 	for _, s := range sections {
 		if _, repeated := index[s.id]; !repeated {
 			index[s.id] = len(tasks)
-			tasks = append(tasks, claims.Task{ID: s.id, Title: s.title, Line: s.node.Line})
+			tasks = append(tasks, claims.Task{ID: s.id, Title: s.title, Line: s.node.Line, Stage: s.stage, Ticked: allTicked(s.node)})
 		}
 		task := &tasks[index[s.id]]
 		previous = taskFiles(s.node, previous)
 		task.Files = append(task.Files, previous...)
 		task.Criteria = append(task.Criteria, criteria(s.node)...)
 		task.Prose = strings.TrimSpace(task.Prose + "\n" + Prose(s.node))
-		task.Code += Code(s.node)
+		task.Code += codeOf(s.node, func(*markdown.Node) bool { return true })
+		task.Snippets += codeOf(s.node, isSnippet)
 	}
 	for i := range tasks {
 		tasks[i].Files = distinct(tasks[i].Files)
 		tasks[i].Mentions = mentions(tasks[i])
 	}
 	return tasks
+}
+
+func allTicked(task *markdown.Node) bool {
+	ticked := false
+	for node := range task.All() {
+		if node.Box && !node.Ticked {
+			return false
+		}
+		ticked = ticked || node.Box
+	}
+	return ticked
+}
+
+// codeOf is the text of the wanted code blocks of a task, each ending in a line break.
+func codeOf(task *markdown.Node, wanted func(*markdown.Node) bool) string {
+	var code strings.Builder
+	for node := range task.All() {
+		if node.Kind == markdown.Code && wanted(node) {
+			code.WriteString(strings.TrimRight(node.Text, "\n") + "\n")
+		}
+	}
+	return code.String()
+}
+
+func isSnippet(code *markdown.Node) bool {
+	return !slices.Contains(shellLanguages, code.Language) && !slices.Contains(plainLanguages, code.Language)
 }
 
 // fields are a task's own fields on a topic: not those inside its steps or criteria.

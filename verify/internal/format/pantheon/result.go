@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/proofmark/proofmark/verify/internal/markdown"
 )
@@ -16,16 +17,20 @@ var (
 	unrun  = markdown.Vocabulary{"not run", "skipped", "pending", "todo", "expected", "expect"}
 	// earlier is a failure that a pass may mention: one that is over, or one that did not happen.
 	earlier  = markdown.Vocabulary{"before", "initially", "first", "previously", "without", "no", "0"}
+	objects  = markdown.Vocabulary{"but", "still", "except", "however"}
 	retried  = markdown.Vocabulary{"retry", "retries", "attempt", "attempts", "before", "initially", "after"}
 	foreseen = markdown.Vocabulary{"expected", "expect", "expects", "expecting", "intended", "by design", "on purpose", "correctly", "as required", "no match", "no matches"}
 
-	clauseEnd  = regexp.MustCompile(`[→⇒➜—–;,:|()]|[-=]+>|\s-+\s|\.(?:\s|$)`)
-	someFailed = regexp.MustCompile(`(?i:\b[1-9]\d* (?:\w+ )?fail)|\bFAIL(?:ED)?\b`)
-	exitStatus = regexp.MustCompile(`(?i)\b(?:exit(?:ed|s)?(?: with)?(?:[ _-]?(?:code|status))?|return(?:ed)? code|rc)(?: was| of)?[\s:=]*(-?\d+)\b`)
-	zeroWanted = regexp.MustCompile(`(?i)\bexpect\w*[\s:]*(?:exit\s*)?(?:code\s*)?0\b`)
-	mended     = regexp.MustCompile(`(?i)\b(?:(?:first|1st) (?:attempt|try|run)|attempt 1|before|initially)\b`)
-	cleanExit  = regexp.MustCompile(`^\W*exit 0\W*$`)
-	resultWord = regexp.MustCompile(`(?i)^(?:pass(?:ed)?|fail(?:ed)?|-?\d+)$`)
+	clauseEnd     = regexp.MustCompile(`[→⇒➜—–;,:|()]|[-=]+>|\s-+\s|\.(?:\s|$)`)
+	someFailed    = regexp.MustCompile(`(?i:\b[1-9]\d* (?:\w+ )?fail)|\bFAIL(?:ED)?\b`)
+	failedCount   = regexp.MustCompile(`(?i)\b[1-9]\d* (?:\w+ )?fail`)
+	opensWithPass = regexp.MustCompile(`(?i)^\W*pass(?:ed)?\b`)
+	dashAfterPass = regexp.MustCompile(`(?i)^\W*pass(?:ed)?\s*[—–-][^;]*$`)
+	exitStatus    = regexp.MustCompile(`(?i)\b(?:exit(?:ed|s)?(?: with)?(?:[ _-]?(?:code|status))?|return(?:ed)? code|rc)(?: was| of)?[\s:=]*(-?\d+)\b`)
+	zeroWanted    = regexp.MustCompile(`(?i)\bexpect\w*[\s:]*(?:exit\s*)?(?:code\s*)?0\b`)
+	mended        = regexp.MustCompile(`(?i)\b(?:(?:first|1st) (?:attempt|try|run)|attempt 1|before|initially)\b`)
+	cleanExit     = regexp.MustCompile(`^\W*exit 0\W*$`)
+	resultWord    = regexp.MustCompile(`(?i)^(?:pass(?:ed)?|fail(?:ed)?|-?\d+)$`)
 )
 
 // resultOf reads a task's verification with the bullets below it, and a result or exit code that stands beside it.
@@ -95,6 +100,7 @@ func (f field) passes() bool {
 		switch {
 		case len(words) == 0:
 		case good && (earlier.In(clause) || foreseen.In(clause)):
+		case good && opensWithPass.MatchString(said) && onlyRemarks(said, clause):
 		case failed.Is(clause), !good && failed.Starts(clause), someFailed.MatchString(clause), strings.HasSuffix(strings.TrimSpace(clause), " FAIL"):
 			bad = true
 		case passed.Starts(clause):
@@ -104,6 +110,16 @@ func (f field) passes() bool {
 		}
 	}
 	return good && !bad
+}
+
+// onlyRemarks says that a clause after an opening pass is a sentence about it and no result of its own. Its words cannot
+// be understood in every language, so this goes by its form: it is in another script, or is a phrase after a dash.
+func onlyRemarks(result, clause string) bool {
+	if failed.Is(clause) || failedCount.MatchString(clause) || objects.In(clause) {
+		return false
+	}
+	otherScript := strings.ContainsFunc(clause, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+	return otherScript || dashAfterPass.MatchString(result) && len(markdown.Words(clause)) > 2
 }
 
 // verdict is the word to show for a result.

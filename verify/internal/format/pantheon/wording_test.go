@@ -16,12 +16,14 @@ func TestAPassIsReadWhereverItStands(t *testing.T) {
 		true: {
 			"PASS", "`a` → exit code: 0", "`PASS`", "✅ Passed", "`go test ./...` → PASS", "`grep FAIL log` -> **PASS** (3 tests)", "go test ./... — PASS",
 			"`a`: PASS; `b`: PASS", "`a` (PASS)", "All 5 tests passed", "PASS, 12 passed, 0 failed", "PASSED (no FAILED lines)",
+			"PASS — 수정 전에는 FAIL", "PASS。修复前为 FAIL", "PASS - antes del cambio daba FAIL",
 			"FAIL on attempt 1 → PASS", "PASS — 2 tests failed before the fix", "PASS - fails on bad input",
 			"\n  - Command: `a`\n  - Result: PASS", "`a`\n- **Result:** PASS", "PASS\n  - 1 failure is logged",
 		},
 		false: {
 			"", "exit 1", "FAIL, exit 0", "FAIL", "PASS | FAIL", "`echo PASS`", "`echo PASS` → FAIL", "`a` → PASS; `b` → FAIL", "FAILED (3 passed)", "FAIL: 3 passed",
 			"3 passed, 1 failed", "did not pass", "didn't pass", "should pass", "Expected: PASS", "NOT RUN, passes locally", "0 passed",
+			"PASS; go vet FAIL", "PASS — but TestSum FAILED", "PASS — 결과 2 failed", "FAIL — 수정 전에는 PASS",
 			"PASS → FAIL", "\n  - `a` PASS\n  - `b` FAIL", "`a`\n  - `b` PASS\n  - `c` FAIL", "FAIL\n- **Result:** PASS",
 			"FAILED after 3 attempts, 4 passed", "`a` PASS; `b` FAIL after 3 retries", "FAIL\n  - Attempt 1: lint passed",
 		},

@@ -45,11 +45,16 @@ func find(in format.Input, usual bool) (format.Found, error) {
 	var plans, taskless []string
 	f.Fail(format.CheckVolume(in.Change, format.MaxParsed, f.isCandidate))
 	for _, file := range in.Files {
-		if f.Err != nil || file.Status != change.Added || !f.isCandidate(file.Path) {
+		if f.Err != nil || file.Status == change.Deleted || !f.isCandidate(file.Path) {
 			continue
 		}
 		files := f.In(in.Head)
 		promised, isNotes := files.Plan(file.Path, plan.ParseAlone)
+		if file.Status != change.Added {
+			if promised = f.tickedHere(promised, file.OldPath); len(promised.Tasks) == 0 {
+				continue
+			}
+		}
 		switch named := f.isNamed(file.Path); {
 		case isNotes && named:
 			taskless = append(taskless, file.Path)
@@ -62,6 +67,7 @@ func find(in format.Input, usual bool) (format.Found, error) {
 			f.Fail(format.CheckRuns(plans))
 		}
 	}
+	f.markDeferred(found.Runs)
 	papers := f.papersOf(plans)
 	found.IsEvidence = func(path string) bool { return slices.Contains(plans, path) || papers[path] }
 	for _, name := range slices.DeleteFunc(taskless, isDesign) {

@@ -29,6 +29,10 @@ type Task struct {
 	Mentioned []string
 	// Absent says that the change holds no trace of the task.
 	Absent bool
+	// Missing is a name or a line that an Absent task promises and the head lacks, if it spells any out.
+	Missing string
+	// Deferred says that the task is left for later.
+	Deferred bool
 }
 
 // Entry is one item of a file list. A brace pattern gives an entry for each of its names, and Read gives none.
@@ -67,7 +71,9 @@ func (ix *Index) Resolve(plan claims.Plan) Plan {
 	r := resolver{ix, ix.unstatedFolders(plan)}
 	resolved := Plan{Path: plan.Path, Table: r.entries(plan.Files)}
 	for _, task := range plan.Tasks {
-		resolved.Tasks = append(resolved.Tasks, Task{ID: task.ID, Line: task.Line, Entries: r.entries(task.Files), Mentioned: r.mentioned(task.Mentions)})
+		resolved.Tasks = append(resolved.Tasks, Task{
+			ID: task.ID, Line: task.Line, Entries: r.entries(task.Files), Mentioned: r.mentioned(task.Mentions), Deferred: task.Deferred != nil,
+		})
 	}
 	return resolved
 }
