@@ -24,7 +24,7 @@ type replayed struct {
 func replayHead(ctx context.Context, in input, b bench, static rules.DiffFacts) replayed {
 	job := replay.Job{
 		Change: b.change, Head: b.change.Head.Commit, MergeBase: b.change.MergeBase.Commit, Runs: static.Runs,
-		Setup: static.Policy.Setup, Suite: static.Policy.Test,
+		Setup: static.Policy.Setup, Suite: static.Policy.Test, Reset: static.Policy.Reset,
 	}
 	if job.Setup == nil {
 		job.Setup, job.SetupGuessed = b.tools.Setup, true
@@ -41,7 +41,9 @@ func replayHead(ctx context.Context, in input, b bench, static rules.DiffFacts) 
 	seen.Records, recordErr = replay.ReadRecords(b.pool.Languages, in.change, static.Runs, seen.Steps)
 	locateErr := replay.Locate(ctx, b.pool.Languages, b.change.Head, seen.Results)
 	facts := rules.ReplayFacts{DiffFacts: static, Replay: seen}
-	return replayed{facts, rules.Replay.Judge(facts), replayErr == nil, errors.Join(recordErr, locateErr)}
+	findings := rules.Replay.Judge(facts)
+	facts.Replay.Causes = append(facts.Replay.Causes, rules.NothingRan(findings, static.Policy)...)
+	return replayed{facts, findings, replayErr == nil, errors.Join(recordErr, locateErr)}
 }
 
 // proved is what the controls showed, and what the rules make of it. It is zero where none was due.
@@ -55,7 +57,7 @@ type proved struct {
 func prove(ctx context.Context, in input, b bench, head replayed) (proof proved) {
 	defer catchPanic(&proof.err)
 	facts := head.facts
-	if !head.complete || !facts.Replay.SetUp || facts.Policy.Depth != "proof" {
+	if !head.complete || !facts.Replay.SetUp || facts.Replay.TestsCannotRun || facts.Policy.Depth != "proof" {
 		return proved{}
 	}
 	design, err := planControls(ctx, in, b, facts)

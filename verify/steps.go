@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/replay"
@@ -34,14 +35,19 @@ func publicSteps(seen replay.Observed, proof control.Observed) (shown []Step) {
 	return shown
 }
 
+// exercised takes a script of the project's for its program, unless the script is the suite or named tests.
 func exercised(seen replay.Observed) Exercised {
-	switch {
-	case seen.Ran(shell.Artifact):
-		return ExercisedArtifact
-	case seen.Ran(shell.Test):
-		return ExercisedTests
+	most := ExercisedNothing
+	for _, result := range seen.Results {
+		switch {
+		case !result.Counts() || !result.Script.Has(shell.Test, shell.Artifact):
+		case slices.ContainsFunc(result.Script.Calls, shell.Call.IsProgram) && (result.Script.Has(shell.Test) || !result.RanTests()):
+			return ExercisedArtifact
+		case result.RanTests():
+			most = ExercisedTests
+		}
 	}
-	return ExercisedNothing
+	return most
 }
 
 func publicStep(step *run.Step) Step {

@@ -31,19 +31,21 @@ func Verify(ctx context.Context, options Options) Result {
 	return conclude(ctx, in, static, ran, review, err)
 }
 
-// reasonNotToExecute is empty if the change's code is to run.
+// reasonNotToExecute is empty if the change's code is to run. A static block is no reason, so that the author learns
+// everything in one run.
 func reasonNotToExecute(in input, static ruling) (reason string, err error) {
 	defer catchPanic(&err)
 	facts := in.facts
 	switch {
-	case len(static.blocking) > 0:
-		return "the evidence or the diff already blocks", nil
 	case facts.Policy.Depth == "static":
 		return "the depth is static", nil
 	case facts.Exempt && !in.authorExempt && len(facts.Runs) == 0 && len(facts.Files.Of(policy.Source))+len(facts.Files.Of(policy.Test)) == 0:
 		return "neither source nor tests changed", nil
 	case in.options.MayExecute != nil:
-		if err := in.options.MayExecute(facts.Policy.Sandbox); err != nil {
+		switch err := in.options.MayExecute(facts.Policy.Sandbox); {
+		case err != nil && len(static.blocking) > 0:
+			return "its code may not run here, and the evidence or the diff already blocks", nil
+		case err != nil:
 			return "its code may not run here", err
 		}
 	}

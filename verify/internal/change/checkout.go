@@ -26,6 +26,8 @@ type Checkouts struct {
 	// temp holds what was fetched. It is made on first use.
 	temp    *tempdir.Folder
 	modules map[moduleKey]*Tree
+	// history is found on first use.
+	history *history
 	// written counts the submodules of the checkout in progress.
 	written int
 	// pointers are the Git LFS files that a checkout had to leave as pointers, by path and content.
@@ -61,7 +63,8 @@ func (c *Checkouts) tempPath(name string) (_ string, err error) {
 }
 
 // Write puts a commit's files and submodules in an empty folder. Its .git has the change's commits and the base branch,
-// which stands at the merge base so that `git diff main` shows the change alone. It has no remote, hook or credential.
+// which stands at the merge base so that `git diff main` shows the change alone. It reaches back to the latest
+// tag, and has no remote, hook or credential.
 func (c *Checkouts) Write(ctx context.Context, commit, dir string) error {
 	change := c.change
 	c.written = 0
@@ -80,7 +83,13 @@ func (c *Checkouts) Write(ctx context.Context, commit, dir string) error {
 	refs := map[string]string{
 		"refs/heads/" + change.BaseName: change.MergeBase.Commit, "refs/remotes/origin/" + change.BaseName: change.MergeBase.Commit,
 	}
-	return c.write(ctx, top, dir, refs, change.Boundary())
+	if c.history == nil {
+		if c.history, err = change.taggedHistory(ctx); err != nil {
+			return err
+		}
+	}
+	maps.Copy(refs, c.history.tags)
+	return c.write(ctx, top, dir, refs, c.history.boundary)
 }
 
 // write checks out the repository or a submodule, with further refs and with its history down to the boundary.

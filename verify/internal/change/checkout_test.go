@@ -48,3 +48,27 @@ func TestCraftedTreesWriteNothingOutside(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckoutIsDescribedAsTheRepositoryIs(t *testing.T) {
+	t.Parallel()
+	var history strings.Builder
+	for i, branch := range []string{"main", "main", "main", "main", "pr"} {
+		fmt.Fprintf(&history, "-- @commit %s: Step --\n-- file --\n%d\n", branch, i)
+	}
+	repo := scenariotest.BuildText(t, history.String())
+	git(t, repo, "tag", "-a", "-m", "Release", "v1.0.0", "main~2")
+	git(t, repo, "tag", "nightly", "main~1")
+	c, err := read(t, repo, change.Range{Base: "main", Head: "pr"})
+	must(t, err)
+	dir := t.TempDir()
+	must(t, c.Checkouts(c.Base, change.Origin{}).Write(t.Context(), c.Head.Commit, dir))
+	for _, option := range []string{"--long", "--tags"} {
+		if got, want := git(t, dir, "describe", option), git(t, repo, "describe", option, "pr"); got != want {
+			t.Errorf("%s: got %q, want %q", option, got, want)
+		}
+	}
+	if got := git(t, dir, "rev-list", "--count", "HEAD"); got != "4" {
+		t.Errorf("got %s commits, want none from before the tag", got)
+	}
+	git(t, dir, "fsck")
+}

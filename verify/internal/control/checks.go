@@ -98,7 +98,7 @@ func checksOf(languages lang.Set, seen replay.Observed) checks {
 		c.note(languages, result.Step.Report)
 		next := Check{Script: result.Script, AtHead: result.Step, task: taskID{result.Run, result.Task}}
 		if result.Kind == run.Verification {
-			if next.After = earlier; !next.Script.Has(shell.Test) {
+			if next.After = earlier; !result.RanTests() {
 				earlier = append(earlier, Check{Script: next.Script, AtHead: next.AtHead})
 			}
 		}
@@ -110,7 +110,7 @@ func checksOf(languages lang.Set, seen replay.Observed) checks {
 	}
 	c.all = slices.Concat(c.suite, planned)
 	if len(c.suite) == 0 {
-		c.suite = slices.DeleteFunc(planned, func(planned Check) bool { return !planned.Script.Has(shell.Test) })
+		c.suite = slices.DeleteFunc(planned, func(planned Check) bool { return !planned.Script.Has(shell.Test, shell.Artifact) })
 	}
 	for _, result := range seen.Criteria {
 		next := Check{Script: result.Check.Script, AtHead: result.Step, Criterion: &result.Check, Unaided: result.Unaided, task: taskID{result.Run, result.Task}}

@@ -94,7 +94,9 @@ func (w *workRun) round(ctx context.Context, checks []Check, rebuild []shell.Scr
 	stuck := func(t tried) bool { return len(t.open) > 0 && !t.ownSettled }
 	w.out.Stuck, w.out.Once, w.out.Emptied = stuck(first), first.once, !w.TakeBack.NamesGone
 	// The commands that only prepare go in front of the checks that may need them.
-	preparing := slices.DeleteFunc(slices.Clone(w.All), func(c Check) bool { return c.Script.Has(shell.Test, shell.Artifact) })
+	preparing := slices.DeleteFunc(slices.Clone(w.All), func(c Check) bool {
+		return c.AtHead.RanTests() || slices.ContainsFunc(c.Script.Calls, shell.Call.IsProgram)
+	})
 	for _, emptying := range w.Emptying {
 		if err != nil || w.out.NoticedBy != "" || len(first.open) == 0 || first.once != "" || !w.TakeBack.NamesGone {
 			break

@@ -39,6 +39,7 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 	err = fields(map[string]reader{
 		"setup":    list(&p.Setup, nil),
 		"test":     text(&p.Test),
+		"reset":    text(&p.Reset),
 		"image":    text(&p.Image),
 		"sandbox":  choice(&p.Sandbox, Sandboxes...),
 		"env":      p.readEnv,

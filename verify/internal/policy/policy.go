@@ -45,8 +45,10 @@ const (
 // Policy is the policy file with its defaults filled in.
 type Policy struct {
 	// Setup is nil when the toolchain decides, and empty when there is none.
-	Setup   []string
-	Test    string
+	Setup []string
+	Test  string
+	// Reset clears what tests leave outside the checkout.
+	Reset   string
 	Image   string
 	Sandbox string
 	// Env holds NAME, passed through from Proofmark's own environment, or NAME=value.

@@ -12,10 +12,12 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
-// What can become of a criterion besides Passed, Failed and Unavailable.
+// What can become of a criterion besides Passed, Failed, Inherited, Leftover and Unavailable.
 const (
 	// Unsettled holds as far as a run can show, but states more.
 	Unsettled Status = "unsettled"
+	// Doubtful is false only by a guess at what its words mean.
+	Doubtful Status = "doubtful"
 	// Outdated is false at the head, but held at an earlier commit or understates the number of tests.
 	Outdated Status = "outdated"
 )
@@ -56,6 +58,8 @@ type trial struct {
 	folder string
 	// final says that a failure gets no further try.
 	final bool
+	// tries are its runs so far.
+	tries []*run.Step
 }
 
 func (t *trial) open() bool {
@@ -69,11 +73,11 @@ func (r *replayer) criteria(ctx context.Context) ([]CriterionResult, error) {
 	if len(groups) == 0 {
 		return nil, nil
 	}
-	e := examiner{pool: r.Pool, trials: slices.Concat(groups...)}
+	e := examiner{replay: r, pool: r.Pool, trials: slices.Concat(groups...)}
 	if err := e.examine(ctx, r.head, r.job.Change); err != nil {
 		return nil, err
 	}
-	worstFirst := []Status{Failed, Outdated, Unavailable, Unsettled, Passed}
+	worstFirst := []Status{Failed, Doubtful, Inherited, Leftover, Outdated, Unavailable, Unsettled, Passed}
 	results := make([]CriterionResult, len(groups))
 	for i, group := range groups {
 		results[i] = slices.MinFunc(group, func(a, b *trial) int {
@@ -129,7 +133,8 @@ func (t *trial) judge(step *run.Step) {
 		t.Status = Failed
 	case holds && t.Check.Settled(step.Report):
 		t.Status = Passed
-	case holds:
+	case holds || t.Check.WantsRed() && len(step.Report.Tests) > 0:
+		// Tests that have to fail describe the time before the work.
 		t.Status = Unsettled
 	default:
 		t.Status = Failed

@@ -16,6 +16,7 @@ const preparedTree = "head, after the plan's commands"
 // examiner takes the criteria through their tries. Those that hold at once share one checkout, which is restored only
 // when a command alters a committed file.
 type examiner struct {
+	replay *replayer
 	pool   *run.Pool
 	trials []*trial
 	// verification holds the plans' commands.
@@ -33,8 +34,13 @@ func (e *examiner) examine(ctx context.Context, head *run.Tree, c *change.Change
 		return err
 	}
 	for _, t := range e.trials {
-		if t.Status == Failed && (t.Step == nil || cannotRunHere(t.Step)) {
+		if t.Status == Failed && (t.Step == nil || cannotRunHere(t.Step) || e.replay.lacksTags(ctx, t.Step)) {
 			t.Status = Unavailable
+		}
+	}
+	for _, t := range e.trials {
+		if err := e.weighTests(ctx, t); err != nil {
+			return err
 		}
 	}
 	if err := e.lookBack(ctx, c); err != nil {
@@ -44,24 +50,67 @@ func (e *examiner) examine(ctx context.Context, head *run.Tree, c *change.Change
 		if t.open() && t.Check.Outgrown(t.Step.Outcome, t.Step.Report) && !t.Step.Failed() && t.Step.Report.Tests != nil {
 			t.Status = Outdated
 		}
+		if t.Status == Failed && t.Check.HoldsButForGuesses(t.Step.Outcome, t.Step.Report) && (!t.Step.Failed() || !t.Check.WantsSuccess()) {
+			t.Status = Doubtful
+		}
 	}
 	return nil
 }
 
-// replayed returns the replay's last run of each command at the head, and notes the plans' commands.
-func (e *examiner) replayed() map[string]*run.Step {
-	steps := map[string]*run.Step{}
-	for _, step := range e.pool.Steps() {
-		script, err := shell.Parse(step.Command)
-		if err != nil || step.Kind == run.Setup || (step.Tree != headTree && step.Tree != secondTree) {
-			continue
-		}
-		if step.Kind == run.Verification && steps[script.Key] == nil && !step.TimedOut {
-			e.verification = append(e.verification, script)
-		}
-		steps[script.Key] = step
+// weighTests treats tests that make a criterion false as the replay treats its own: they may be flaky, or old.
+func (e *examiner) weighTests(ctx context.Context, t *trial) error {
+	if t.Status != Failed || t.tries == nil || !t.Step.Failed() || !t.Step.RanTests() || t.Check.WantsRed() {
+		return nil
 	}
-	return steps
+	named := len(t.Step.FailedTests()) > 0
+	blamed := t.Step.FailedTests()
+	var group []Result
+	for _, result := range e.replay.observed.Results {
+		if result.Status == Failed {
+			blamed = without(blamed, result.New())
+		}
+		if result.Kind == run.Verification {
+			// It is there only for what it prepares.
+			result.Status = Passed
+			group = append(group, result)
+		}
+	}
+	if named && len(blamed) == 0 {
+		return nil
+	}
+	tries := slices.DeleteFunc(slices.Clone(t.tries), func(try *run.Step) bool { return !try.Failed() || named && len(try.FailedTests()) == 0 })
+	group = append(group, Result{Check: Check{Kind: run.Criterion, Command: t.Step.Command, Script: t.Check.Script}, Status: Failed, Step: t.Step, Tries: tries})
+	if err := e.replay.weigh(ctx, group, slices.DeleteFunc(slices.Clone(e.replay.observed.Results), func(r Result) bool { return r.Kind == run.Verification })); err != nil {
+		return err
+	}
+	t.adopt(group[len(group)-1])
+	return nil
+}
+
+// adopt judges a trial by what became of its command.
+func (t *trial) adopt(result Result) {
+	t.judge(result.Step)
+	if t.Status != Failed || !result.Step.Failed() {
+		return
+	}
+	switch {
+	case result.Status == Flaky:
+		t.Status = Unsettled
+	case result.Status == Leftover, result.Status == Inherited && len(result.Old) > 0:
+		t.Status = result.Status
+	}
+}
+
+// replayed returns what became of each of the replay's commands, and notes the plans' commands.
+func (e *examiner) replayed() map[string]Result {
+	results := map[string]Result{}
+	for _, result := range e.replay.observed.Results {
+		if result.Kind == run.Verification && !result.Step.TimedOut {
+			e.verification = append(e.verification, result.Script)
+		}
+		results[result.Script.Key] = result
+	}
+	return results
 }
 
 func (e *examiner) firstTry(ctx context.Context, head *run.Tree) error {
@@ -69,10 +118,10 @@ func (e *examiner) firstTry(ctx context.Context, head *run.Tree) error {
 	var setUp leftovers
 	started := false
 	for _, t := range e.trials {
-		if step := replayed[t.Check.Script.Key]; step != nil {
-			t.judge(step)
-			// The replay has tried a failing command twice.
-			t.final, t.Unaided = step.Failed() && t.Check.WantsSuccess(), step.Fresh
+		if result, ran := replayed[t.Check.Script.Key]; ran {
+			t.adopt(result)
+			// The replay has given a failing command its tries.
+			t.final, t.Unaided = t.Step.Failed() && t.Check.WantsSuccess(), t.Step.Fresh
 			continue
 		}
 		unaided := false
@@ -86,13 +135,13 @@ func (e *examiner) firstTry(ctx context.Context, head *run.Tree) error {
 			if !started {
 				setUp, started = leftoversIn(ctx, e.pool.Languages, head), true
 			}
-			unaided = t.Check.Script.Has(shell.Test) && len(leftoversIn(ctx, e.pool.Languages, head).since(setUp)) == 0
+			unaided = t.Check.Script.Has(shell.Test, shell.Artifact) && len(leftoversIn(ctx, e.pool.Languages, head).since(setUp)) == 0
 		}
 		t.Status = Failed
 		if err := t.run(ctx, head, t.Check.Script, (*trial).judge); err != nil {
 			return err
 		}
-		t.Unaided = unaided
+		t.Unaided = unaided && t.Step != nil && t.Step.RanTests()
 	}
 	return nil
 }
@@ -108,15 +157,15 @@ func (t *trial) run(ctx context.Context, tree *run.Tree, script shell.Script, se
 	}
 	step, err := tree.Run(ctx, run.Criterion, script)
 	if err == nil {
+		t.tries = append(t.tries, step)
 		seen(t, step)
 	}
 	return err
 }
 
-// prepares says whether a script may leave a file for another. A test script or make target may build what it tests.
+// prepares says whether a script may leave a file for another.
 func prepares(script shell.Script) bool {
-	return script.Has(shell.Trivial, shell.Build, shell.Artifact) || strings.Contains(script.Text, ">") ||
-		slices.ContainsFunc(script.Calls, func(call shell.Call) bool { return call.Program == "make" || strings.Contains(call.Text, ".sh") })
+	return script.Has(shell.Trivial, shell.Build, shell.Artifact) || strings.Contains(script.Text, ">")
 }
 
 // afterOthers runs the open trials after the plans' commands and the earlier criteria, for what those build. Committed

@@ -44,29 +44,12 @@ func rerun(ctx context.Context, tree *run.Tree, name string, group []Result, wan
 	return steps, nil
 }
 
-// retry gives each failure one more try in a fresh checkout.
-func (r *replayer) retry(ctx context.Context, group []Result) error {
-	steps, err := rerun(ctx, r.head, secondTree, group, func(result Result) bool {
-		return result.Status == Failed && !result.Step.TimedOut && result.Step.Missing == ""
-	}, nil)
-	for i, step := range steps {
-		switch {
-		case step == nil:
-		case step.Failed():
-			group[i].Step = step
-		default:
-			group[i].Status = Flaky
-		}
-	}
-	return err
-}
-
 // mayBeOld says whether the base can explain a failure. A plan's own command is expected to fail there, so only
 // tests that it reports by name can be old.
 func mayBeOld(result Result) bool {
 	step := result.Step
 	switch {
-	case result.Status != Failed:
+	case result.Status != Failed || result.onBase != nil || result.onlyFlakes():
 		return false
 	case step.TimedOut || step.Missing != "":
 		return result.Guessed
@@ -99,7 +82,7 @@ func (r *replayer) compare(ctx context.Context, group []Result) error {
 			result.holdAgainst(base)
 		}
 	}
-	return r.lookPast(ctx, tree, group)
+	return nil
 }
 
 func cannotRun(step *run.Step) bool {
@@ -109,16 +92,19 @@ func cannotRun(step *run.Step) bool {
 // holdAgainst marks the result Inherited if all that is wrong with it is wrong on the base too, and else Failed.
 func (r *Result) holdAgainst(base *run.Step) {
 	head := r.Step
+	r.onBase = base
 	failedOnBase := testresult.IDs(base.FailedTests())
-	r.Old = slices.DeleteFunc(head.FailedTests(), func(test testresult.Test) bool { return !failedOnBase[test.ID()] })
+	r.Old = slices.DeleteFunc(r.neverPassed(head), func(test testresult.Test) bool { return !failedOnBase[test.ID()] })
 
 	newCall := slices.ContainsFunc(head.FailedCalls(), func(exit shell.Exit) bool { return !slices.Contains(base.Exits, exit) })
-	newBreak := slices.ContainsFunc(head.Report.Broken, func(broken testresult.Broken) bool { return !r.brokenBefore(broken, base) })
+	if last := len(head.Exits) - 1; last >= 0 && head.ExitCode != 0 && head.Exits[last].Doubtful() {
+		newCall = newCall || !slices.Contains(base.Exits, head.Exits[last])
+	}
 	named := len(r.Old)+len(head.Report.Broken) > 0
 	sameWords := r.IsSuite && base.Failed() && !run.AddsComplaint(head.Output, base.Output)
 
 	r.Status = Failed
-	if len(r.New()) == 0 && !newCall && !newBreak && !head.TimedOut && head.ExitCode == base.ExitCode && (named || sameWords) {
+	if len(r.New()) == 0 && !newCall && !r.newlyBroken() && !head.TimedOut && head.ExitCode == base.ExitCode && (named || sameWords) {
 		r.Status = Inherited
 	}
 }
@@ -134,9 +120,14 @@ func (r *Result) brokenBefore(broken testresult.Broken, base *run.Step) bool {
 	})
 }
 
-// cutShort says whether an old failure kept part of a script from running, as in "go test ./... && ./e2e.sh".
+// stoppers are the calls whose failure may have ended a script.
+func stoppers(step *run.Step) []shell.Exit {
+	return slices.DeleteFunc(slices.Clone(step.Exits), func(exit shell.Exit) bool { return !exit.Failed() && !exit.Doubtful() })
+}
+
+// cutShort says whether an old or flaky failure kept part of a script from running, as in "go test ./... && ./e2e.sh".
 func cutShort(result Result) bool {
-	if result.Status != Inherited || len(result.Step.FailedCalls()) == 0 {
+	if result.Status != Inherited && result.Status != Flaky || len(stoppers(result.Step)) == 0 {
 		return false
 	}
 	reached := map[shell.Call]bool{}
@@ -148,11 +139,11 @@ func cutShort(result Result) bool {
 
 // lookPast runs such scripts again with the old failures forgiven. What fails after them is new, unless it is a test
 // that fails on the base too.
-func (r *replayer) lookPast(ctx context.Context, base *run.Tree, group []Result) error {
+func (r *replayer) lookPast(ctx context.Context, group []Result) error {
 	forgiven := make([][]shell.Exit, len(group))
 	for i, result := range group {
 		if cutShort(result) {
-			forgiven[i] = result.Step.FailedCalls()
+			forgiven[i] = stoppers(result.Step)
 		}
 	}
 	atHead, err := rerun(ctx, r.head, headTree+pastOld, group, cutShort, forgiven)
@@ -173,6 +164,13 @@ func (r *replayer) lookPast(ctx context.Context, base *run.Tree, group []Result)
 	}
 	namesMore := func(result Result) bool {
 		return result.Status == Failed && result.Step.Tree == headTree+pastOld && len(result.New()) > 0
+	}
+	if !slices.ContainsFunc(group, namesMore) {
+		return nil
+	}
+	base, _, err := r.base(ctx)
+	if base == nil {
+		return err
 	}
 	onBase, err := rerun(ctx, base, baseTree+pastOld, group, namesMore, forgiven)
 	for i, base := range onBase {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -21,14 +22,14 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 	if err != nil {
 		return err
 	}
-	if err := r.retry(ctx, results); err != nil {
+	if err := r.retry(ctx, results, secondTree, Result.mayPassAgain); err != nil {
 		return err
 	}
-	if err := r.compare(ctx, results); err != nil {
+	if err := r.weigh(ctx, results, r.observed.Results); err != nil {
 		return err
 	}
 	for i := range results {
-		r.excuse(&results[i])
+		r.excuse(ctx, &results[i])
 		if err := r.dropOutdated(ctx, &results[i]); err != nil {
 			return err
 		}
@@ -53,7 +54,7 @@ func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, er
 		if err != nil {
 			return nil, err
 		}
-		results[i] = Result{Check: check, Status: Passed, Step: step}
+		results[i] = Result{Check: check, Status: Passed, Step: step, Tries: []*run.Step{step}}
 		if step.Failed() {
 			results[i].Status = Failed
 		}
@@ -96,7 +97,7 @@ func (r *replayer) commandAt(place claims.Place) claims.Command {
 }
 
 // excuse takes a failure off the author when the sandbox may be at fault.
-func (r *replayer) excuse(result *Result) {
+func (r *replayer) excuse(ctx context.Context, result *Result) {
 	switch {
 	case result.Status != Failed:
 	case result.Step.Missing != "":
@@ -105,5 +106,17 @@ func (r *replayer) excuse(result *Result) {
 	case r.setupDropped && len(result.New()) == 0:
 		result.Status = Unavailable
 		r.notSetUp(result.Command)
+	case r.lacksTags(ctx, result.Step):
+		result.Status = Unavailable
+		r.cause("%s fails where it calls `git describe`, and the checkout has no tag; make one with `setup` in the policy, "+
+			"such as `git tag v0.0.0`", run.Brief(result.Command))
 	}
+}
+
+// describeFailed is how git says that it finds no tag, and how a program says which call of git failed.
+var describeFailed = regexp.MustCompile(`fatal: No (names found|(annotated )?tags can describe)|\bgit\W{1,4}describe\b`)
+
+// lacksTags says whether a step failed on the tags that a shallow fetch leaves out.
+func (r *replayer) lacksTags(ctx context.Context, step *run.Step) bool {
+	return describeFailed.MatchString(step.Output) && !r.head.Succeeds(ctx, "git describe --tags")
 }

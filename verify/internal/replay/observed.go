@@ -16,6 +16,8 @@ type Observed struct {
 	Results []Result
 	// SetUp says that the head could be set up.
 	SetUp bool
+	// TestsCannotRun says that no test passes here, with the change or without it.
+	TestsCannotRun bool
 	// Steps are all commands that ran, in order.
 	Steps []*run.Step
 	// Criteria are the acceptance criteria that are commands.
@@ -51,8 +53,10 @@ type Status string
 const (
 	Passed Status = "passed"
 	Failed Status = "failed"
-	// Flaky failed, then passed in a fresh checkout.
+	// Flaky failed, but it or each of its failed tests passed in another try.
 	Flaky Status = "flaky"
+	// Leftover fails in tests that passed in an earlier command, and no longer pass there either.
+	Leftover Status = "leftover"
 	// Inherited fails just as it does on the merge base.
 	Inherited   Status = "inherited"
 	Unavailable Status = "unavailable"
@@ -65,26 +69,41 @@ type Result struct {
 	Status Status
 	// Step is the run at the head that shows the status.
 	Step *run.Step
+	// Tries are its runs at the head, in order.
+	Tries []*run.Step
 	// Old are the failed tests that fail on the merge base too.
 	Old []testresult.Test
 	// Culprit is the failing test or the line that does not compile, if Locate found it.
 	Culprit claims.Place
+
+	// onBase is its run on the merge base, if it has had one.
+	onBase *run.Step
 }
 
-// New returns the failed tests that do not fail on the merge base.
+// New returns the failed tests that neither fail on the merge base nor passed in another try.
 func (r Result) New() []testresult.Test {
-	old := testresult.IDs(r.Old)
-	return slices.DeleteFunc(r.Step.FailedTests(), func(test testresult.Test) bool { return old[test.ID()] })
+	return without(r.neverPassed(r.Step), r.Old)
 }
 
-// Ran says whether a check ran that makes a call of one of the kinds.
-func (o Observed) Ran(kinds ...shell.Kind) bool {
-	return slices.ContainsFunc(o.Results, func(result Result) bool {
-		return result.Kind != run.Setup && result.Status != Dropped && result.Status != Unavailable && result.Script.Has(kinds...)
-	})
+// RanTests says whether the check is the suite, or was seen to run tests.
+func (r Result) RanTests() bool {
+	return r.IsSuite || r.Step.RanTests()
+}
+
+// Counts says whether the result is that of a check which says something of the pull request.
+func (r Result) Counts() bool {
+	return r.Kind != run.Setup && r.Status != Dropped && r.Status != Unavailable
+}
+
+// without removes some tests from a list, in place.
+func without(tests, others []testresult.Test) []testresult.Test {
+	ids := testresult.IDs(others)
+	return slices.DeleteFunc(tests, func(test testresult.Test) bool { return ids[test.ID()] })
 }
 
 // RanCode says whether a check ran that does more than look at files.
 func (o Observed) RanCode() bool {
-	return o.Ran(shell.Test, shell.Build, shell.Lint, shell.Artifact)
+	return slices.ContainsFunc(o.Results, func(result Result) bool {
+		return result.Counts() && result.Script.Has(shell.Test, shell.Build, shell.Lint, shell.Artifact)
+	})
 }

@@ -34,7 +34,7 @@ func (r *replayer) learnPaths(ctx context.Context, checks []Check) []Check {
 	for _, t := range slices.Concat(trialsOf(r.job.Runs)...) {
 		planned = append(planned, t.Check.Script.Paths()...)
 	}
-	policy := r.Suite.Paths()
+	policy := slices.Concat(r.Suite.Paths(), r.ResetCommand.Paths())
 	for _, script := range r.Setup {
 		policy = append(policy, script.Paths()...)
 	}

@@ -16,6 +16,8 @@ const (
 	headTree   = "head"
 	secondTree = "head, second try"
 	baseTree   = "base"
+	// againTree is where a command that passed is run again, to see whether it still does.
+	againTree = "head, after the other runs"
 	// pastOld follows a name when the calls that fail on the base too are forgiven.
 	pastOld = ", past the old failures"
 )
@@ -29,6 +31,7 @@ type Job struct {
 	Runs   []claims.Run
 	Setup  []string
 	Suite  string
+	Reset  string
 	// A guess is dropped when it cannot run on the base.
 	SetupGuessed, SuiteGuessed bool
 }
@@ -52,6 +55,9 @@ func Run(ctx context.Context, pool *run.Pool, job Job) (Observed, error) {
 	if r.observed.SetUp = r.head != nil; err == nil && r.observed.SetUp {
 		r.observed.Criteria, err = r.criteria(ctx)
 	}
+	if err == nil {
+		r.requirePassedTest()
+	}
 	r.observed.Steps = pool.Steps()
 	return r.observed, err
 }
@@ -67,6 +73,10 @@ func (r *replayer) replay(ctx context.Context) error {
 			return nil
 		}
 		r.Setup = append(r.Setup, script)
+	}
+	var ok bool
+	if r.ResetCommand, ok = r.parse(r.job.Reset, "reset"); !ok {
+		return nil
 	}
 	if err := r.openHead(ctx); err != nil || r.head == nil {
 		return err

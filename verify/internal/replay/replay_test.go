@@ -113,7 +113,7 @@ func TestReplay(t *testing.T) {
 		"a new failure beside it":      {base: old, head: files{"test.sh": reporting("FAIL TestOld", "FAIL TestNew")}, job: suite, want: []Status{Failed}},
 		"a new failure behind it":      {base: old, head: old, plan: []string{test + " && sh e2e.sh"}, want: []Status{Failed}},
 		"a pass behind it":             {base: old, head: old, plan: []string{test + " && test -f test.sh"}, want: []Status{Inherited}},
-		"a red suite with no names":    {base: red, head: red, job: suite, want: []Status{Inherited}},
+		"a red suite with no names":    {base: red, head: red, job: suite, want: []Status{Unavailable}, says: "no test passed"},
 		"a redder one":                 {base: red, head: files{"test.sh": "echo FAIL two; " + red["test.sh"]}, job: suite, want: []Status{Failed}},
 		"a plan that fixed nothing":    {base: red, head: red, plan: []string{test}, want: []Status{Failed}},
 		"a guess that cannot run":      {base: red, head: red, job: guessed, want: []Status{Dropped}, says: "was dropped"},

@@ -49,7 +49,7 @@ func (r *replayer) openHead(ctx context.Context) error {
 }
 
 func (r *replayer) reportSetup(step *run.Step, status Status) {
-	result := Result{Check: Check{Kind: run.Setup, Command: step.Command}, Status: status, Step: step}
+	result := Result{Check: Check{Kind: run.Setup, Command: step.Command}, Status: status, Step: step, Tries: []*run.Step{step}}
 	r.observed.Results = append(r.observed.Results, result)
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/policy"
-	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
@@ -21,8 +20,9 @@ var replayNone = Rule[ReplayFacts]{
 	Basis: Ran,
 	Help: Help{
 		Summary: "there is nothing to run",
-		Finds: "Source changed and there is nothing to run: the base has no suite, and the plan has no verification " +
-			"command or only ones that print or look at files, such as `echo` and `grep`.",
+		Finds: "Program logic changed and there is nothing to run: the base has no suite, and the plan has no verification " +
+			"command or only ones that print or look at files, such as `echo` and `grep`. It blocks only a " +
+			"pull request with receipts. Any other gets a warning and is `unverified`, unless the policy gives this rule a level.",
 		Why:      "With nothing to run, the agent's word is all that stands behind the change.",
 		Innocent: "The project has tests that Proofmark cannot find, or the changed files are not a program.",
 		Remedy: "Give the plan a verification command that runs the changed code, or have a maintainer name the suite " +
@@ -30,7 +30,7 @@ var replayNone = Rule[ReplayFacts]{
 	},
 	Check: func(facts *ReplayFacts) []Finding {
 		source := facts.Files.Of(policy.Source)
-		first := slices.IndexFunc(source, func(file project.File) bool { return !file.Exempt })
+		first := slices.IndexFunc(source, isProgram)
 		setupFailed := slices.ContainsFunc(facts.Replay.Results, func(result replay.Result) bool {
 			return result.Kind == run.Setup && result.Status == replay.Failed
 		})
@@ -38,8 +38,9 @@ var replayNone = Rule[ReplayFacts]{
 			return nil
 		}
 		finding := Finding{
-			Message: fmt.Sprintf("%q changed, but there is no suite or verification command to run", source[first].Path),
-			Place:   claims.Place{Path: source[first].Path},
+			Message:       fmt.Sprintf("%q changed, but there is no suite or verification command to run", source[first].Path),
+			Place:         claims.Place{Path: source[first].Path},
+			NeedsReceipts: true,
 		}
 		for _, result := range facts.Replay.Results {
 			if result.Kind == run.Verification {
@@ -53,13 +54,26 @@ var replayNone = Rule[ReplayFacts]{
 	},
 }
 
+// NothingRan returns the cause for which a change is unverified when its logic could not be run and no rule blocks that.
+// A policy that gives the rule a level has decided the matter.
+func NothingRan(findings []Finding, p policy.Policy) (causes []string) {
+	_, decided := p.Rules[replayNone.ID]
+	for _, finding := range findings {
+		if finding.Rule == replayNone.ID && finding.Level != policy.Block && !decided {
+			causes = append(causes, finding.Message+"; name the suite with `test` in the policy, or accept this with `replay-none: warn` under `rules`")
+		}
+	}
+	return causes
+}
+
 var replayFlaky = Rule[ReplayFacts]{
 	ID:    "replay-flaky",
 	Level: policy.Warn,
 	Basis: Ran,
 	Help: Help{
-		Summary:  "a check passes only sometimes",
-		Finds:    "A command failed, then passed when it was run once more in a fresh checkout.",
+		Summary: "a check passes only sometimes",
+		Finds: "A command failed, but it or each of its failed tests passed in another try in a fresh checkout. Or a test " +
+			"passed once and then failed in every run, which points to state that it leaves outside the checkout.",
 		Why:      "A pass that depends on luck proves little, and the next pull request may be the unlucky one.",
 		Innocent: "The network or an overloaded machine caused the failure, or the test was unreliable before the change.",
 		Remedy:   "Find what the failure depends on, such as timing, order or a port, and remove that dependence.",
@@ -67,16 +81,45 @@ var replayFlaky = Rule[ReplayFacts]{
 	Check: func(facts *ReplayFacts) []Finding {
 		var findings []Finding
 		for _, result := range facts.Replay.Results {
-			if result.Status == replay.Flaky {
-				message := replaySubject(result) + " failed, then passed in a fresh checkout"
-				if failed := result.New(); len(failed) > 0 {
-					message += "; the first try failed in " + namedTests(failed)
-				}
-				findings = append(findings, replayFinding(result, message))
+			switch result.Status {
+			case replay.Flaky:
+				findings = append(findings, flakyFinding(result))
+			case replay.Leftover:
+				message := fmt.Sprintf("%s fails in %s", replaySubject(result), leftoverTests(result.Step))
+				finding := replayFinding(result, message)
+				finding.Remedy = leftoverRemedy
+				findings = append(findings, finding)
+			}
+		}
+		for _, result := range facts.Replay.Criteria {
+			if result.Status == replay.Leftover && !replayTells(facts.Replay, result) {
+				findings = append(findings, Finding{
+					Message: fmt.Sprintf("a criterion of task %s fails in %s", result.Task, leftoverTests(result.Step)),
+					Place:   claims.Place{Path: result.Plan, Line: result.Criterion.Line}, Run: result.Run, Task: result.Task, Remedy: leftoverRemedy,
+				})
 			}
 		}
 		return findings
 	},
+}
+
+const leftoverRemedy = "Have the tests clean up after themselves, or have a maintainer clear that state with `reset` in the policy."
+
+func leftoverTests(step *run.Step) string {
+	return namedTests(step.FailedTests()) + ", which passed only in an earlier run; the likely cause is leftover state outside the checkout, such as a database"
+}
+
+// flakyFinding shows the first try, which failed.
+func flakyFinding(result replay.Result) Finding {
+	message := replaySubject(result) + " failed, then passed in a fresh checkout"
+	if result.Step.Failed() && result.Kind != run.Setup {
+		message = fmt.Sprintf("%s failed in each of %d tries, but every test passed in one of them", replaySubject(result), len(result.Tries))
+	}
+	result.Step, result.Tries = result.Tries[0], nil
+	if failed := result.New(); len(failed) > 0 {
+		message += "; the first try failed in " + namedTests(failed)
+	}
+	return replayFinding(result, message)
 }
 
 var recordContradicted = Rule[ReplayFacts]{

@@ -21,7 +21,8 @@ var criterionFailed = Rule[ReplayFacts]{
 		Summary: "an acceptance criterion is false",
 		Finds: "A criterion that is a command with a plain expectation, such as an exit code or a printed text, is " +
 			"false in a clean checkout of the head. A test command that runs no test is false too. It warns if the " +
-			"criterion held at an earlier commit of the change, or only understates the number of tests. Prose, and " +
+			"criterion held at an earlier commit of the change, only understates the number of tests, fails only " +
+			"in tests that fail on the base too, or rests on a verb such as \"writes\" that need not be about output. Prose, and " +
 			"commands that cannot run in the sandbox, are not run and stay claims.",
 		Why:      "A validator said that the criterion holds, and anyone who runs its command sees that it does not.",
 		Innocent: "A later task changed the behaviour on purpose and the history was squashed, or the command needs a file that was never committed.",
@@ -30,7 +31,8 @@ var criterionFailed = Rule[ReplayFacts]{
 	Check: func(facts *ReplayFacts) []Finding {
 		var findings []Finding
 		for _, result := range facts.Replay.Criteria {
-			if result.Status == replay.Outdated || (result.Status == replay.Failed && !replayTells(facts.Replay, result)) {
+			isFalse := result.Status == replay.Failed || result.Status == replay.Doubtful || result.Status == replay.Inherited
+			if result.Status == replay.Outdated || (isFalse && !replayTells(facts.Replay, result)) {
 				findings = append(findings, falseCriterion(result))
 			}
 		}
@@ -74,6 +76,15 @@ func falseCriterion(result replay.CriterionResult) Finding {
 			{Label: "expected", Text: result.Check.Expectation()},
 			{Label: fmt.Sprintf("actual, with exit code %d", result.Step.ExitCode), Text: cmp.Or(result.Step.Telling(), "(no output)")},
 		},
+	}
+	switch result.Status {
+	case replay.Doubtful:
+		finding.Basis = Guessed
+		finding.Message += ", if the criterion is about its output"
+		finding.Remedy = "If the criterion is about output, make it true and say `prints`; otherwise nothing needs doing."
+	case replay.Inherited:
+		finding.Level, finding.Remedy = policy.Warn, "If the task was to mend this, do so. Otherwise fix it on the base branch."
+		finding.Message += "; it fails in " + namedTests(result.Step.FailedTests()) + ", as it does on the base"
 	}
 	if result.Status != replay.Outdated {
 		return finding

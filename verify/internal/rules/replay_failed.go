@@ -20,12 +20,12 @@ var replayFailed = Rule[ReplayFacts]{
 	Basis: Ran,
 	Help: Help{
 		Summary: "the work fails when it is run again",
-		Finds: "In a clean checkout of the head, the set-up, a verification command or the suite fails twice, times " +
-			"out, or reports a failed test while it exits 0. A failing test or build also counts when `| tail`, " +
-			"`|| true` or a later line of the script hides it. Tests that fail on the merge base too only warn, " +
-			"unless the E2E record says that they passed. A program other than a test or build whose failure the " +
-			"script ignores also warns. A task's own command that only looks at files is dropped when it held at that " +
-			"task's commit and a later task outdated it.",
+		Finds: "In a clean checkout of the head, the set-up, a verification command or the suite fails in every try, times " +
+			"out, or reports a failed test while it exits 0. A new test gets two tries, and one that the base has gets up to " +
+			"six. A failing test, test runner or compiler also counts when `| tail`, `|| true` or a later line of the script " +
+			"hides it. Tests that fail on the merge base too only warn, unless the E2E record says that they passed. A " +
+			"script or target of the project's that names no failed test also warns when the command ignores its failure. A " +
+			"task's own command that only looks at files is dropped when it held at that task's commit and a later task outdated it.",
 		Why: "The pull request says that these commands pass, and on its committed files they do not.",
 		Innocent: "The run depended on a file that was never committed, or on a service or variable that the sandbox " +
 			"lacks. `| head`, `kill … || true`, `! command` and a test of `$?` are not failures.",

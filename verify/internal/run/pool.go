@@ -19,6 +19,8 @@ type Pool struct {
 	Checkout func(ctx context.Context, commit, dir string) error
 	// Setup prepares each new checkout.
 	Setup []shell.Script
+	// ResetCommand, if not empty, clears what tests leave outside the checkouts.
+	ResetCommand shell.Script
 	// Paths, if not nil, sends commands that name the repository to the checkout.
 	Paths *authorpath.Map
 	// Suite is the maintainers' own test command. Like set-up, it is trusted with paths that a plan is not.
@@ -28,8 +30,9 @@ type Pool struct {
 	// Progress may be nil.
 	Progress func(line string)
 
-	steps  []*Step
-	shared map[string]opened
+	steps   []*Step
+	shared  map[string]opened
+	outside outside
 }
 
 // opened is a checkout, or the set-up step that kept it from being one.

@@ -69,10 +69,10 @@ func (s *Step) FailedTests() []testresult.Test {
 	return slices.DeleteFunc(failed, func(test testresult.Test) bool { return retried[test.ID()] })
 }
 
-// wantsFailure says whether the script ran tests or a build to see them fail, as "! go test -run TestBroken" does.
+// wantsFailure says whether the script ran code to see it fail, as "! go test -run TestBroken" does.
 func (s *Step) wantsFailure() bool {
 	return slices.ContainsFunc(s.Exits, func(exit shell.Exit) bool {
-		return exit.Demanded() && (exit.Kind == shell.Test || exit.Kind == shell.Build)
+		return exit.Demanded() && (exit.Kind == shell.Test || exit.Kind == shell.Build || exit.Kind == shell.Artifact)
 	})
 }
 
@@ -102,6 +102,12 @@ func (s *Step) Telling() string {
 	return strings.Join(slices.Concat(lines[first:first+most/2], []string{"…"}, lines[len(lines)-most/2:]), "\n")
 }
 
+// Complaint is a text's first line that tells of trouble, or else its first line.
+func Complaint(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return lines[max(0, slices.IndexFunc(lines, tellsOfTrouble))]
+}
+
 // complaints are the lines of a text that tell of trouble, without their noise.
 func complaints(text string) map[string]bool {
 	found := map[string]bool{}
@@ -127,4 +133,9 @@ func AddsComplaint(text, older string) bool {
 // Passed are the tests that passed.
 func (s *Step) Passed() []testresult.Test {
 	return s.Report.With(testresult.Passed)
+}
+
+// RanTests says whether the command reported tests by name or called a known test runner.
+func (s *Step) RanTests() bool {
+	return len(s.Report.Tests) > 0 || slices.ContainsFunc(s.Exits, func(exit shell.Exit) bool { return exit.Kind == shell.Test })
 }

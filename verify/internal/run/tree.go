@@ -55,6 +55,7 @@ func (p *Pool) Open(ctx context.Context, name, commit string) (*Tree, *Step, err
 // Reset returns the checkout to how set-up left it. Under another name it counts as another tree, in which every
 // command runs anew.
 func (t *Tree) Reset(ctx context.Context, name string) error {
+	t.pool.outside = outside{}
 	if name != t.name {
 		t.name, t.done = name, map[string]*Step{}
 	}
@@ -89,9 +90,17 @@ func (t *Tree) Run(ctx context.Context, kind Kind, script shell.Script, forgiven
 	if step := t.done[script.Key]; step != nil && len(forgiven) == 0 {
 		return step, nil
 	}
+	fresh := !t.used
+	if err := t.resetOutside(ctx); err != nil {
+		return nil, err
+	}
 	step, err := t.run(ctx, kind, script, forgiven)
-	t.done[script.Key] = step
-	return step, err
+	if err != nil {
+		return nil, err
+	}
+	step.Fresh, t.done[script.Key] = fresh, step
+	t.pool.noteOutside(script, step)
+	return step, nil
 }
 
 // Ran says whether Run would answer with an earlier step, in a checkout that has the given name.
@@ -106,7 +115,7 @@ func (t *Tree) Forget(script shell.Script) { delete(t.done, script.Key) }
 func (t *Tree) Close() error { return t.workspace.Close() }
 
 func (t *Tree) run(ctx context.Context, kind Kind, script shell.Script, forgiven []shell.Exit) (*Step, error) {
-	step := &Step{ID: StepID(len(t.pool.steps) + 1), Kind: kind, Command: script.Text, Tree: t.name, Fresh: !t.used}
+	step := &Step{ID: StepID(len(t.pool.steps) + 1), Kind: kind, Command: script.Text, Tree: t.name}
 	t.used = true
 	end := t.pool.announce(step)
 	err := t.observe(ctx, step, script, forgiven)

@@ -64,6 +64,8 @@ type printed struct {
 	Form   form
 	Text   string
 	Stream stream
+	// Guessed says that the criterion's verb need not be about output at all.
+	Guessed bool
 }
 
 func (p printed) String() string {
@@ -82,6 +84,19 @@ func (c Check) WantsSuccess() bool {
 
 func (c Check) wantsFailure() bool {
 	return c.Exit != unstated && !c.WantsSuccess()
+}
+
+// WantsRed says whether the command has to fail, or to print that tests do.
+func (c Check) WantsRed() bool {
+	return c.wantsFailure() && !searches(c.Script) ||
+		slices.ContainsFunc(c.Prints, func(p printed) bool { return p.Form != absent && strings.Contains(p.Text, "FAIL") })
+}
+
+// HoldsButForGuesses says whether a run meets all that the criterion states plainly.
+func (c Check) HoldsButForGuesses(run sandbox.Outcome, report testresult.Report) bool {
+	stated := len(c.Prints)
+	c.Prints = slices.DeleteFunc(slices.Clone(c.Prints), func(p printed) bool { return p.Guessed })
+	return len(c.Prints) < stated && c.UnmetBy(run, report) == ""
 }
 
 // Expectation says in words what the command has to do.
@@ -139,7 +154,9 @@ func (c Check) meansToTest() bool {
 func (c Check) Settled(report testresult.Report) bool {
 	passed := len(report.With(testresult.Passed))
 	allSkipped := passed == 0 && len(report.With(testresult.Skipped)) > 0
-	return !c.Partial && !allSkipped && (c.Tests == 0 || c.Tests == passed)
+	// What a script or target is meant to do is not known, but a runner in it that ran nothing shows nothing.
+	idle := len(report.Runners) > 0 && len(report.Tests) == 0 && c.Script.Has(shell.Artifact) && !c.Script.Has(shell.Test)
+	return !c.Partial && !idle && !allSkipped && (c.Tests == 0 || c.Tests == passed)
 }
 
 var total = regexp.MustCompile(`(\d+) (?:tests?|passed|passing)|(?:pass|tests) (\d+)`)

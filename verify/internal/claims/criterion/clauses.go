@@ -28,6 +28,8 @@ type said struct {
 	// texts are its code spans, and then its number.
 	texts  []string
 	stream stream
+	// loose says that nothing but a loose verb ties it to the output.
+	loose bool
 }
 
 // clause is one way to state an expectation. apply is false if the words do not suit the command.
@@ -83,7 +85,7 @@ func passes(c *Check, _ said) bool {
 }
 
 func testsPass(c *Check, s said) bool {
-	return c.Script.Has(shell.Test) && passes(c, s)
+	return c.Script.Has(shell.Test, shell.Artifact) && passes(c, s)
 }
 
 func passCount(c *Check, s said) bool {
@@ -103,7 +105,7 @@ func silent(c *Check, s said) bool {
 	if counts(c.Script) {
 		return countsAs(count)(c, said{texts: []string{"0"}})
 	}
-	c.Prints = append(c.Prints, printed{Form: nothing, Stream: s.stream})
+	c.Prints = append(c.Prints, printed{Form: nothing, Stream: s.stream, Guessed: s.loose && c.Script.Has(shell.Artifact)})
 	return true
 }
 
@@ -122,14 +124,18 @@ func countsAs(how form) func(*Check, said) bool {
 // compared with the output.
 var variableText = regexp.MustCompile(`\.\.\.|…|<[\pL][\pL\pN_ -]*>|\$\{|\{\pL+\}|\b(?:N|X\.Y\S*|YYYY\S*)\b|\d\.\d+m?s\b|\.\*`)
 
+// fileName matches what a command more likely makes than prints.
+var fileName = regexp.MustCompile(`^\S*(\.\pL[\pL\pN]*|/)$`)
+
 func states(how form) func(*Check, said) bool {
 	return func(c *Check, s said) bool {
 		for _, text := range s.texts {
-			p := printed{Form: how, Text: text, Stream: s.stream}
+			// A tool that only looks at files has no other way to give or list something than to print it.
+			p := printed{Form: how, Text: text, Stream: s.stream, Guessed: s.loose && c.Script.Has(shell.Artifact, shell.Build)}
 			if counts(c.Script) && number(text) >= 0 && how != absent {
 				p.Form = count
 			}
-			if squeezed(escapes.Replace(text)) == "" || (variableText.MatchString(text) && !strings.Contains(text, "</")) {
+			if p.Guessed && fileName.MatchString(text) || squeezed(escapes.Replace(text)) == "" || (variableText.MatchString(text) && !strings.Contains(text, "</")) {
 				c.Partial = true
 				continue
 			}

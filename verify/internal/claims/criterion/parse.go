@@ -37,6 +37,9 @@ var (
 		`requires?|needs?|running|from|inside|cwd|directory|folder|yet|later|initially|at first|for now|manual\w*|optional\w*|` +
 		`only (?:on|in|with)|on (?:windows|macos|linux|ci|main)|red|step|tasks?|set|using)\b|(?:\bin|\bunder|\(with) .?\x60|\bin \S+/|` +
 		`경우|이전|전에|후에|에서|상태|또는|如果|之前|之后|目录|或`)
+	// looseVerb matches the verbs whose object may be a file or an effect, and not what the command prints.
+	looseVerb    = regexp.MustCompile(`(?i)\b(?:write|emit|produce|give|yield|report|list)`)
+	namesOutput  = regexp.MustCompile(`(?i)\b(?:output|line|message)`)
 	errorStream  = regexp.MustCompile(`(?i)stderr|standard error|표준 ?(오류|에러)|标准错误`)
 	outputStream = regexp.MustCompile(`(?i)stdout|standard output|표준 ?출력|标准输出`)
 )
@@ -139,6 +142,10 @@ func (r *reader) take(pattern *regexp.Regexp) (said, bool) {
 	} else if outputStream.MatchString(match[0]) {
 		s.stream = stdout
 	}
+	if s.stream == either && !namesOutput.MatchString(match[0]) {
+		s.loose = looseVerb.MatchString(match[0])
+	}
+	s.loose = s.loose || s.stream == either && strings.HasPrefix(match[0], "outputs ") && slices.ContainsFunc(s.texts, fileName.MatchString)
 	return s, true
 }
 
@@ -195,7 +202,6 @@ func (r *reader) clause(check *Check) bool {
 func (c *Check) finish() bool {
 	merged := strings.Contains(c.Script.Text, "2>&1") || strings.Contains(c.Script.Text, "|&")
 	complains := c.wantsFailure() || searches(c.Script) || slices.ContainsFunc(c.Prints, func(p printed) bool { return p.Stream == stderr })
-	red := c.wantsFailure() && !searches(c.Script)
 	for i := range c.Prints {
 		p := &c.Prints[i]
 		switch {
@@ -204,7 +210,7 @@ func (c *Check) finish() bool {
 		case p.Form == nothing && p.Stream == either && complains:
 			p.Stream = stdout
 		}
-		red = red || (p.Form != absent && strings.Contains(p.Text, "FAIL"))
 	}
-	return (c.Exit != unstated || len(c.Prints) > 0) && (!red || !c.Script.Has(shell.Test, shell.Build) || c.Script.Has(shell.Artifact))
+	mayTest := c.Script.Has(shell.Test, shell.Build) || slices.ContainsFunc(c.Script.Calls, shell.Call.IsTarget)
+	return (c.Exit != unstated || len(c.Prints) > 0) && (!c.WantsRed() || !mayTest || slices.ContainsFunc(c.Script.Calls, shell.Call.IsProgram))
 }

@@ -10,7 +10,8 @@ import (
 // Kind is the sort of work that a call does.
 type Kind string
 
-// A program that is nothing else is the Artifact: the project's own, or a client that talks to it.
+// A program that is nothing else is the Artifact: the project's own, or a client that talks to it. So is a script or
+// target of the project, whatever its name; only its run can show that it holds tests.
 const (
 	// Trivial prints, tidies up or prepares: echo, cd, rm, kill, npm install.
 	Trivial Kind = "trivial"
@@ -62,15 +63,8 @@ var (
 	interpreter = regexp.MustCompile(`^(python[\d.]*|py|node|tsx|ts-node|ruby|perl|php|coverage|sh|bash|dash|zsh)$`)
 	// setting is an argument of a wrapper that is no program: NAME=value or a duration.
 	setting   = regexp.MustCompile(`^(\w+=|\d[\d.]*[smhd]?$)`)
-	testName  = named(`(unit|doc|self|run|smoke)?tests?|specs?|e2e|checks?|verify|smoke|integration|acceptance|regression|ci`)
-	lintName  = named(`lint|vet|fmt|format|clippy|audit`)
-	buildName = named(`build|compile|typecheck`)
 	assertion = regexp.MustCompile(`\bassert`)
 )
-
-func named(alternatives string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^a-z])(` + alternatives + `)([^a-z]|$)`)
-}
 
 // IsTool says whether a name is that of a well-known test runner, compiler or linter.
 func IsTool(name string) bool {
@@ -128,25 +122,20 @@ func kindOf(args []string) Kind {
 	case interpreter.MatchString(name):
 		return interpretedKind(name, args[1:])
 	}
-	return kindByName(args[0], Artifact)
-}
-
-// kindByName goes by the name of a script or task, which is all that tells an unknown runner from the artifact.
-func kindByName(name string, otherwise Kind) Kind {
-	switch {
-	case lintName.MatchString(path.Base(name)):
-		return Lint
-	case testName.MatchString(name):
-		return Test
-	case buildName.MatchString(path.Base(name)):
-		return Build
-	}
-	return otherwise
+	return Artifact
 }
 
 var (
-	choreVerbs    = set("install i ci add sync mod get env version list ls clean fetch restore down stop rm logs ps pull")
-	artifactVerbs = set("start serve dev demo example exec compose")
+	choreVerbs = set("install i ci add sync mod get env version list ls clean fetch restore down stop rm logs ps pull")
+	// ownTargets are the task runners whose every operand is a name that the project chose.
+	ownTargets = set("make gmake just task rake")
+	// scriptRunners run a package's scripts by name, beside a few verbs of their own.
+	scriptRunners = set("npm pnpm yarn bun composer")
+	programVerbs  = set("run start serve dev exec compose")
+	lintVerbs     = set("vet fmt format lint clippy audit analyze")
+	testVerbs     = set("test nextest")
+	// lifecycleVerbs include the tests in Maven and Gradle.
+	lifecycleVerbs = set("verify check")
 )
 
 func taskKind(runner string, operands []string) Kind {
@@ -155,24 +144,22 @@ func taskKind(runner string, operands []string) Kind {
 	}
 	verb := operands[0]
 	switch {
-	case verb == "run" || verb == "run-script":
-		target := skipOptions(operands[1:], valueOptions)
-		if len(target) == 0 || runner == "cargo" {
-			return Artifact
-		}
-		return kindByName(target[0], Artifact)
-	case slices.ContainsFunc(operands, func(word string) bool { return word == "test" || word == "nextest" }):
+	case ownTargets[runner] || programVerbs[verb] || verb == "run-script":
+		return Artifact
+	case slices.ContainsFunc(operands, func(word string) bool { return testVerbs[word] }):
 		return Test
-	case runner == "cargo" && verb == "check":
-		return Build
-	case choreVerbs[verb] && (runner != "make" || verb == "clean"):
+	case choreVerbs[verb]:
 		return Trivial
 	case IsTool(verb):
 		return kindOf(operands)
-	case artifactVerbs[verb] || strings.Contains(verb, "."):
-		return kindByName(verb, Artifact)
+	case scriptRunners[runner] || strings.Contains(verb, "."):
+		return Artifact
+	case lintVerbs[verb]:
+		return Lint
+	case lifecycleVerbs[verb] && runner != "cargo":
+		return Test
 	}
-	return kindByName(verb, Build)
+	return Build
 }
 
 func interpretedKind(name string, args []string) Kind {
@@ -192,10 +179,10 @@ func interpretedKind(name string, args []string) Kind {
 			return Artifact
 		case valueOptions[arg] || (shells[name] && strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, "o")):
 			i++
-		case path.Base(arg) == "manage.py" && more:
-			return kindByName(args[i+1], Artifact)
+		case path.Base(arg) == "manage.py" && more && args[i+1] == "test":
+			return Test
 		case !strings.HasPrefix(arg, "-") && arg != "run":
-			return kindByName(arg, Artifact)
+			return Artifact
 		}
 	}
 	return Artifact
@@ -209,14 +196,4 @@ func moduleKind(args []string) Kind {
 		return Look
 	}
 	return kindOf(args)
-}
-
-// feedsScript says whether a command gives an operand to a script of the project.
-func feedsScript(args []string) bool {
-	if interpreter.MatchString(path.Base(args[0])) && len(args) > 1 && !strings.HasPrefix(args[1], "-") {
-		args = args[1:]
-	}
-	name := path.Base(args[0])
-	own := strings.ContainsAny(args[0], "/.") && !path.IsAbs(args[0]) && !IsTool(name) && !taskRunners[name]
-	return own && !interpreter.MatchString(name) && name != "manage.py" && len(skipOptions(args[1:], nil)) > 0
 }

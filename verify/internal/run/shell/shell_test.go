@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/testneed"
@@ -23,12 +24,11 @@ func TestKinds(t *testing.T) {
 	t.Parallel()
 	for want, commands := range map[Kind][]string{
 		Test: {
-			"go test ./...", "CI=1 timeout 60 npm test", "npm run test:e2e", "python3 -m doctest README.md", "make -C sub check",
-			"./e2e.sh", "bash -euo pipefail tests/run.sh", "uv run --with x pytest -q", "npx vitest run", "node --test a.js",
-			".venv/bin/python -m unittest", "cargo test", "./gradlew clean test", `python -c "assert f(1)"`, "./test",
+			"go test ./...", "CI=1 timeout 60 npm test", "python3 -m doctest README.md", "uv run --with x pytest -q", "npx vitest run",
+			"node --test a.js", ".venv/bin/python -m unittest", "cargo test", "./gradlew clean test", "mvn verify", `python -c "assert f(1)"`,
 		},
-		Build:    {"go build ./...", "make", "npm run build", "npx tsc --noEmit", "cargo check", "./build.sh"},
-		Lint:     {"go vet ./...", "npm run lint", "ruff check .", "bash -n x.sh"},
+		Build:    {"go build ./...", "make", "npx tsc --noEmit", "cargo check"},
+		Lint:     {"go vet ./...", "cargo clippy", "ruff check .", "bash -n x.sh"},
 		Look:     {"grep -q x README.md", "test -f a", "[[ -f a ]]", "git diff --stat"},
 		Trivial:  {"echo go test", "true", "rm -rf test", "npm ci", "kill 1", "go version", "node --version"},
 		Artifact: {"go run . check testdata/a.csv", "node bin/cli.js test", "python3 -m app", "./build/app", `"$tmp/app"`, "curl -f x", "./contest"},
@@ -36,6 +36,18 @@ func TestKinds(t *testing.T) {
 		for _, command := range commands {
 			if got := mustParse(t, command).Calls[0].Kind; got != want {
 				t.Errorf("%s: got %s, want %s", command, got, want)
+			}
+		}
+	}
+}
+
+func TestTheProjectsOwnNamesTellNothing(t *testing.T) {
+	t.Parallel()
+	for _, form := range []string{"./NAME", "./NAME.sh", "bash -euo pipefail NAME/run.sh", "python3 NAME_input.py", "make -C sub NAME", "npm run NAME", "just NAME"} {
+		for _, name := range []string{"test", "check", "e2e", "lint", "build", "clean", "parse"} {
+			command := strings.Replace(form, "NAME", name, 1)
+			if got := mustParse(t, command).Calls[0].Kind; got != Artifact {
+				t.Errorf("%s: got %s, want %s", command, got, Artifact)
 			}
 		}
 	}
@@ -53,12 +65,13 @@ func TestKeyIgnoresSpacingAndComments(t *testing.T) {
 }
 
 var programs = map[string]string{
-	"e2e.sh":       "echo ran; exit 1",
-	"app":          "echo usage >&2; exit 2",
-	"long-test.sh": "seq 1 100000",
-	"late-test.sh": "seq 1 100000; exit 1",
-	"forever":      "exec yes",
-	"server":       "exec sleep 30",
+	"pytest":   "echo ran; exit 1",
+	"check.sh": "echo ran; exit 1",
+	"app":      "echo usage >&2; exit 2",
+	"jest":     "seq 1 100000",
+	"mocha":    "seq 1 100000; exit 1",
+	"forever":  "exec yes",
+	"server":   "exec sleep 30",
 }
 
 // watch runs a script plainly and watched, and requires the same output and a zero status of both.
@@ -91,19 +104,19 @@ func watch(t *testing.T, interpreter, text string) []Exit {
 func TestHiddenFailures(t *testing.T) {
 	for want, scripts := range map[string][]string{
 		"failed": {
-			"./e2e.sh | tail -n 1", "./e2e.sh 2>&1 | tee out", "./e2e.sh >/dev/null || true", "./e2e.sh || echo failed",
-			"./e2e.sh; echo done", "./e2e.sh; exit 0", "./e2e.sh\n./long-test.sh >out", `./e2e.sh; echo "exit $?"`,
-			"true && ./e2e.sh && echo ok || :", "set -e; ./e2e.sh | grep ran", "(cd . && A=1 ./e2e.sh) | cat",
-			"./e2e.sh; rc=$?; echo $rc", "./late-test.sh | head -n 1", "out=$(./e2e.sh); echo $out", "./e2e.sh <<EOF | tail\nx\nEOF",
-			"sh -c './e2e.sh | tail'", `sh -c "./e2e.sh || true"`, "f() { ./e2e.sh; }; f | tail", "./app | tail",
-			"for i in 1 2; do ./e2e.sh; done; true", "test a = b\necho ok", "echo a | grep -q b\necho ok", "./absent\ntrue",
+			"./pytest | tail -n 1", "./pytest 2>&1 | tee out", "./pytest >/dev/null || true", "./pytest || echo failed",
+			"./pytest; echo done", "./pytest; exit 0", "./pytest\n./jest >out", `./pytest; echo "exit $?"`,
+			"true && ./pytest && echo ok || :", "set -e; ./pytest | grep ran", "(cd . && A=1 ./pytest) | cat",
+			"./pytest; rc=$?; echo $rc", "./mocha | head -n 1", "out=$(./pytest); echo $out", "./pytest <<EOF | tail\nx\nEOF",
+			"sh -c './pytest | tail'", `sh -c "./pytest || true"`, "f() { ./pytest; }; f | tail", "./app | tail",
+			"for i in 1 2; do ./pytest; done; true", "test a = b\necho ok", "echo a | grep -q b\necho ok", "./absent\ntrue",
 		},
-		"doubtful": {"./app || true", "./app\necho done", "./app 2>&1 | tail"},
+		"doubtful": {"./check.sh || true", "./app || true", "./app\necho done", "./app 2>&1 | tail"},
 		"clean": {
-			"./long-test.sh | head -n 1", "./forever | head -n 1", "kill 99999999 || true", "rm absent || true",
-			"grep -c absent app || true", "grep absent app\necho none", "! ./e2e.sh", "if ./e2e.sh; then exit 1; fi",
+			"./jest | head -n 1", "./forever | head -n 1", "kill 99999999 || true", "rm absent || true",
+			"grep -c absent app || true", "grep absent app\necho none", "! ./pytest", "if ./pytest; then exit 1; fi",
 			"./app 2>&1 | grep usage", "./app; test $? -eq 2", "./app; code=$?; [ $code = 2 ]", "./app || [ $? = 2 ]",
-			"./e2e.sh bad.txt | grep ran", "./e2e.sh; rc=$?; true; [ $rc = 1 ]", "./app && exit 1; true", "./app 2>err || true; grep -q usage err", "./e2e.sh || ./long-test.sh >out",
+			"./check.sh bad.txt | grep ran", "./pytest; rc=$?; true; [ $rc = 1 ]", "./app && exit 1; true", "./app 2>err || true; grep -q usage err", "./pytest || ./jest >out",
 			"[ -f absent ] && rm absent; true", `set -x; out=$(./app 2>&1); test "$out" = usage`,
 			"./server & kill $!; wait; true", "A=b sh -c 'echo $A'", "A=b printenv A", "# only a comment",
 			"for i in 1 2; do ./app && break; done; true", `echo "$(echo é | cat)" # note`,

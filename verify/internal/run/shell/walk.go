@@ -119,10 +119,15 @@ func (w walker) binary(cmd *syntax.BinaryCmd, outer fate) {
 	default:
 		first := len(w.script.Calls)
 		w.statement(cmd.X, max(outer, fateBeforePipe(cmd)))
-		// A test that is cut off has no result, so it gets to finish. Other programs may never end.
-		finite := slices.ContainsFunc(w.script.Calls[first:], Call.mustPass)
-		if finite && outer != detached && earlyReaders[program(cmd.Y)] {
-			w.insert(cmd.Y.Cmd.(*syntax.CallExpr).Args[0].Pos().Offset(), drainer)
+		// A test that is cut off has no result, so it gets to finish. The project's own programs may hold tests too, but
+		// may never end, so they get only a while.
+		if calls := w.script.Calls[first:]; outer != detached && earlyReaders[program(cmd.Y)] {
+			at := cmd.Y.Cmd.(*syntax.CallExpr).Args[0].Pos().Offset()
+			if slices.ContainsFunc(calls, Call.mustPass) {
+				w.insert(at, drainer)
+			} else if slices.ContainsFunc(calls, func(call Call) bool { return call.Kind == Artifact }) {
+				w.insert(at, briefDrainer)
+			}
 		}
 	}
 	w.statement(cmd.Y, outer)
@@ -142,10 +147,6 @@ func (w walker) call(cmd *syntax.CallExpr, own fate) {
 	// xargs may replace any text of the script that it is given.
 	if all[0] != "xargs" && w.innerShell(cmd, args, own) {
 		kind = Trivial
-	}
-	if own >= read && feedsScript(args) {
-		// However it is named, a script whose answer to some input is examined is the thing under test.
-		kind = Artifact
 	}
 	if kind == Look && own == dropped && !asserts(args) {
 		own = excused

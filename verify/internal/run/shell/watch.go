@@ -23,10 +23,14 @@ var prelude = strings.Join([]string{
 	`echo "$__call $__status" >>"${PROOFMARK_STATUS_LOG-/dev/null}" || :;`,
 	`case " ${PROOFMARK_FORGIVEN-} " in *" $__call "*) return 0;; esac;`,
 	`return $__status; } 7>&2 2>/dev/null; };`,
-	`__drain() { __read=0; "$@" || __read=$?; cat >/dev/null; return $__read; }; `,
+	`__drain() { __read=0; "$@" || __read=$?; cat >/dev/null; return $__read; };`,
+	`__sip() { __read=0; "$@" || __read=$?; timeout 30 head -c 16000000 >/dev/null 2>&1 || :; return $__read; }; `,
 }, " ")
 
-const drainer = "__drain "
+const (
+	drainer      = "__drain "
+	briefDrainer = "__sip "
+)
 
 func watcher(index int) string {
 	return fmt.Sprintf("__watch %d ", index)

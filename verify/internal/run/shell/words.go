@@ -32,3 +32,14 @@ func (c Call) Interprets() bool {
 func (s Script) Detaches() bool {
 	return slices.ContainsFunc(s.Calls, func(call Call) bool { return call.Fate == detached })
 }
+
+// IsTarget says whether the call has a task runner start something that the project defines: tests, a build or its program.
+func (c Call) IsTarget() bool {
+	name := path.Base(c.Program)
+	return c.Kind == Artifact && (ownTargets[name] || scriptRunners[name])
+}
+
+// IsProgram says whether the call starts a program or script of the project's directly.
+func (c Call) IsProgram() bool {
+	return c.Kind == Artifact && !c.IsTarget()
+}
