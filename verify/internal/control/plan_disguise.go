@@ -27,9 +27,9 @@ func (w work) trial(name string, namesGone bool, edits []sandbox.File) Trial {
 			// An empty file in place of a removed one would not compile.
 			if language := s.languages.For(s.Path); language != nil && language.Parse != nil && (!edit.Remove || language.Build == "") {
 				// After the code, a comment moves no line. Before it, a comment is what a search finds first.
-				t.Disguise.With = append(t.Disguise.With, written(s.New, slices.Concat(s.new, []byte("\n"), comment(language, edit.Data))))
+				t.Disguise.With = append(t.Disguise.With, written(s.New, slices.Concat(s.new, []byte("\n"), comment(language, edit.Data, nil))))
 				start, rest := splitFirstLine(edit.Data)
-				edit = written(s.New, slices.Concat(start, comment(language, s.new), rest))
+				edit = written(s.New, slices.Concat(start, comment(language, s.new, rest), rest))
 			}
 		}
 		t.Disguise.Without = append(t.Disguise.Without, edit)
@@ -50,10 +50,10 @@ func splitFirstLine(src []byte) (start, rest []byte) {
 }
 
 // comment ends in a space, which a formatter refuses just as it refuses an emptied function.
-func comment(language *lang.Language, src []byte) []byte {
+func comment(language *lang.Language, src, before []byte) []byte {
 	text := strings.ReplaceAll(strings.ToValidUTF8(string(src), "?"), byteOrderMark, "")
-	if language.HashComments {
-		return []byte("# " + strings.NewReplacer("\r\n", "\n# ", "\n", "\n# ", "\r", "\n# ").Replace(text) + " \n")
+	if language.Quote != nil {
+		return []byte(language.Quote(text, string(before)) + " \n")
 	}
 	return []byte("/* " + strings.ReplaceAll(strings.ReplaceAll(text, "*/", "* /"), "/*", "/ *") + " */ \n\n")
 }

@@ -35,7 +35,9 @@ type Source struct {
 	ExportList *regexp.Regexp
 	// HashComments says that a comment begins with "#" and not with "//".
 	HashComments bool
-	Signs        []Sign
+	// Quote wraps a text so that it does nothing at either end of a host file. It is nil where "/*" and "*/" do that.
+	Quote func(text, host string) string
+	Signs []Sign
 }
 
 // For returns the language of a file by its extension, or nil.

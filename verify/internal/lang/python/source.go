@@ -27,6 +27,7 @@ var source = lang.Source{
 	Parse:         parse,
 	Exposed:       exposed,
 	HashComments:  true,
+	Quote:         quote,
 	Signs: []lang.Sign{
 		{Means: lang.Mock, Code: regexp.MustCompile(`^\s*(from (unittest\.mock|mock|pytest_mock|requests_mock|moto|responses) import|` +
 			`from unittest import .*\bmock\b|import (unittest\.mock|mock|requests_mock)\b)`)},
@@ -50,4 +51,13 @@ func exposed(root lang.Folder, file, text string) func(string, bool) bool {
 	return func(name string, isMethod bool) bool {
 		return (open || isMethod) && !strings.HasPrefix(name, "_") || strings.HasPrefix(name, "__")
 	}
+}
+
+// quote makes a string of the text, which keeps its lines as they are. No string may come before an import from
+// __future__ but the docstring, so there it makes comments.
+func quote(text, host string) string {
+	if strings.Contains(host, "__future__") {
+		return "# " + strings.NewReplacer("\r\n", "\n# ", "\n", "\n# ", "\r", "\n# ").Replace(text)
+	}
+	return "r'''" + strings.ReplaceAll(text, "'''", `"""`) + " '''"
 }
