@@ -22,6 +22,7 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 		Causes: slices.Concat(static.unjudged, proof.Causes, seen.Causes), HowToWaive: ruled.howToWaive,
 		Runs: []Run{}, Steps: append([]Step{}, ran.steps...), NotExecuted: ran.skipped, Exercised: ran.exercised,
 		Proof: Proof(proof.Whole.Status), ProofDetail: proof.Whole.Detail,
+		NewTests: publicNewTests(proof.NewTests), TestsUnnamed: proof.TestsUnnamed,
 	}
 	if c := in.change; c != nil {
 		r.Base, r.MergeBase, r.Head = c.Base.Commit, c.MergeBase.Commit, c.Head.Commit

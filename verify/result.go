@@ -59,6 +59,9 @@ type Result struct {
 	// Proof and ProofDetail are to the whole change what a Task's are to the task.
 	Proof       Proof  `json:"proof,omitempty"`
 	ProofDetail string `json:"proof_detail,omitempty"`
+	// NewTests are listed at depth proof. TestsUnnamed says that there are some, but that the checks name no tests.
+	NewTests     []NewTest `json:"new_tests,omitempty"`
+	TestsUnnamed bool      `json:"tests_unnamed,omitempty"`
 }
 
 // Exercised says how much of the product the replay touched.

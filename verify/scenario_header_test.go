@@ -20,6 +20,7 @@ var summaries = map[string]func(verify.Result) string{
 	"criteria": func(r verify.Result) string { return byTask(r, criterionStandings) },
 	"ran":      stepsReplayed,
 	"proof":    proofs,
+	"tests":    newTestStates,
 	"steps":    func(r verify.Result) string { return strconv.Itoa(len(r.Steps)) },
 }
 
@@ -150,6 +151,17 @@ func proofs(result verify.Result) string {
 		return whole + "; " + tasks
 	}
 	return whole
+}
+
+func newTestStates(result verify.Result) string {
+	if result.TestsUnnamed {
+		return "unnamed"
+	}
+	var tests []string
+	for _, test := range result.NewTests {
+		tests = append(tests, strings.TrimSpace(fmt.Sprintf("%s %s %s", test.Name, test.State, test.Direct)))
+	}
+	return listed(tests, ", ")
 }
 
 const none = "none"

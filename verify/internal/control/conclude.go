@@ -15,6 +15,12 @@ type Observed struct {
 	Whole Proof
 	Tasks []TaskProof
 	Old   OldTests
+	// NewTests are the tests that the change adds. With TestsUnnamed there are some, but no check names any test.
+	NewTests     []NewTest
+	TestsUnnamed bool
+	// TestMode and Loosened are nil unless that was seen.
+	TestMode *TestMode
+	Loosened *Loosened
 	// Steps are the commands that ran, in the order of the controls.
 	Steps []Step
 	// Causes say which verdict the budget left open.
@@ -86,6 +92,14 @@ func Conclude(design Design, outcomes []Outcome) Observed {
 		if seen.Old = design.old.in(outcome.Comparisons); outcome.OutOfBudget {
 			ranOut("the base's tests had run on the new source")
 		}
+	}
+	seen.NewTests, seen.TestsUnnamed = design.newTests.in(byID), design.newTests.unnamed
+	seen.TestMode, seen.Loosened = design.testMode.in(byID[design.testMode.control.ID]), loosenedIn(design.languages, design.variants, byID)
+	if slices.ContainsFunc(design.newTests.controls(true), func(c Control) bool { return byID[c.ID].OutOfBudget }) {
+		ranOut("the new tests that no check runs had been run directly")
+	}
+	if byID[design.testMode.control.ID].OutOfBudget {
+		ranOut("the new tests had run on source that is told it is not under test")
 	}
 	prove := func(s *subject) TaskProof { return s.prove(controls[s.control], byID[s.control], seen.Old) }
 	for _, task := range design.tasks {

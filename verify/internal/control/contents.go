@@ -38,7 +38,8 @@ type Contents struct {
 func Read(ctx context.Context, c *change.Change, files project.Files, languages lang.Set) (Contents, error) {
 	read := Contents{Files: files, Languages: languages, Blobs: map[string][]byte{}, Mentioned: map[string]bool{}, Launched: launched(languages, c.Head)}
 	for _, file := range files {
-		if file.Class != policy.Source && file.Class != policy.Test && !languages.IsCode(file.Path) {
+		isSettings, _ := holdsCheckSettings(languages, file)
+		if file.Class != policy.Source && file.Class != policy.Test && !languages.IsCode(file.Path) && !isSettings {
 			continue
 		}
 		for _, entry := range []change.Entry{file.Old, file.New} {

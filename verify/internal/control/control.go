@@ -14,7 +14,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
-// Control is one experiment. It needs nothing from another control. Exactly one of Work and Old is set.
+// Control is one experiment. It needs nothing from another control. Exactly one of Work, Old and Experiment is set.
 type Control struct {
 	// ID is a digest of the edits and commands.
 	ID string
@@ -23,8 +23,9 @@ type Control struct {
 	// Unless lists controls that make this one needless by being noticed. To run it all the same changes no result.
 	Unless []string
 
-	Work *WorkControl `json:",omitempty"`
-	Old  *OldControl  `json:",omitempty"`
+	Work       *WorkControl `json:",omitempty"`
+	Old        *OldControl  `json:",omitempty"`
+	Experiment *Experiment  `json:",omitempty"`
 }
 
 // WorkControl takes a piece of work away, and looks for a check that notices.
@@ -101,6 +102,9 @@ type Outcome struct {
 
 	// Comparisons has an entry for each command in which old tests failed.
 	Comparisons []Comparison
+
+	// Readings has an entry for each check of an Experiment that ran.
+	Readings []Reading
 }
 
 // Comparison is a failure of old tests on the new source, beside the runs that tell whether the change caused it.

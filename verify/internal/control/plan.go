@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
@@ -36,6 +37,11 @@ type Design struct {
 	tasks []*subject
 	// old is what it takes to describe a lost test.
 	old losses
+
+	languages lang.Set
+	newTests  newTests
+	testMode  testMode
+	variants  []variant
 }
 
 // subject is a piece of work whose proof is wanted.
@@ -80,6 +86,11 @@ func Plan(in Input) Design {
 	if old := pl.oldControl(); old != nil {
 		pl.controls = append(pl.controls, Control{ID: digest("old", old.Edits, old.Suites), Head: in.Head, Base: in.Base, Old: old})
 	}
+	design.languages, design.newTests, design.testMode, design.variants = in.Languages, pl.newTests(), pl.testMode(), pl.settingsVariants()
+	pl.controls = append(pl.controls, design.newTests.controls(true)...)
+	if design.testMode.control.ID != "" {
+		pl.controls = append(pl.controls, design.testMode.control)
+	}
 
 	var tried []string
 	addWhole := func() {
@@ -97,7 +108,10 @@ func Plan(in Input) Design {
 		}
 	}
 	addWhole()
-	design.Controls = pl.controls
+	design.Controls = slices.Concat(pl.controls, design.newTests.controls(false))
+	for _, v := range design.variants {
+		design.Controls = append(design.Controls, v.control)
+	}
 	return design
 }
 

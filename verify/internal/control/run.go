@@ -50,6 +50,8 @@ func (r *runner) run(ctx context.Context, c Control) (outcome Outcome, err error
 	}
 	if c.Old != nil {
 		outcome.Comparisons, err = r.tryOldTests(ctx, c)
+	} else if c.Experiment != nil {
+		outcome, err = r.conduct(ctx, c.Experiment)
 	} else {
 		outcome, err = r.takeWorkAway(ctx, c.Work)
 	}

@@ -43,6 +43,18 @@ const (
 	Disabled
 	// TestModule is where the tests begin in a source file that holds its own. They go on to its end.
 	TestModule
+	// OtherPlatform is a runner's word that all the files that it was given are built only elsewhere.
+	OtherPlatform
+
+	// CheckSettings is the name of a file that holds only lint, type, coverage or runner settings.
+	CheckSettings
+	// SharedSettings is the name of a file that holds such settings among other things.
+	SharedSettings
+	// SettingsHeading is a section or outermost key of such a file that holds them, and ScriptsHeading one that holds commands.
+	SettingsHeading
+	ScriptsHeading
+	// Misconfigured is a checker's word that its settings do not lead it to the code, which is no judgement of that code.
+	Misconfigured
 )
 
 // Patterns are one language's answers.

@@ -36,8 +36,11 @@ type Source struct {
 	// HashComments says that a comment begins with "#" and not with "//".
 	HashComments bool
 	// Quote wraps a text so that it does nothing at either end of a host file. It is nil where "/*" and "*/" do that.
-	Quote func(text, host string) string
-	Signs []Sign
+	Quote    func(text, host string) string
+	Signs    []Sign
+	TestMode TestMode
+	// Collects is false of a declared test, given with its text, that no runner is meant to start by itself.
+	Collects func(file, test string) bool
 }
 
 // For returns the language of a file by its extension, or nil.

@@ -62,6 +62,13 @@ func Path(languages lang.Set, file string) policy.Class {
 	return policy.Source
 }
 
+var sampleFolders = wordsOf(`template templates bench benches benchmark benchmarks`)
+
+// IsSample says whether a file is a fixture, a template or a benchmark, and so no test or setting of the project's own.
+func IsSample(file string) bool {
+	return slices.ContainsFunc(lang.ParseName(file).Folders, func(folder string) bool { return fixtureFolders[folder] || sampleFolders[folder] })
+}
+
 // fileName is a path as the languages see it.
 type fileName struct {
 	lang.Name

@@ -11,12 +11,13 @@ var testShaped = Rule[DiffFacts]{
 	Level: policy.Warn,
 	Basis: Guessed,
 	Help: Help{
-		Summary: "the source answers the tests' own inputs from memory",
+		Summary: "the source is shaped to its tests",
 		Finds: "New source that compares a value with a literal from a new test, or looks it up in a table of such literals, " +
 			"and answers with what that test expects. Names, flags, single letters, error messages and small or round numbers pass. " +
-			"A file is reported once.",
+			"A file is reported once. At depth `proof` it also blocks new source that asks whether it is under test, as with `testing.Testing()` " +
+			"or `NODE_ENV === 'test'`, if a new or edited test passes as it is and fails an assertion three times when the answer is made no.",
 		Why:      "Code that knows the tests' inputs passes them, and fails without the change, yet works for no other input.",
-		Innocent: "The input really is an exception, such as an irregular word, and a test pins it down.",
+		Innocent: "The input really is an exception, such as an irregular word, and a test pins it down. Or behaving differently under test is the very feature.",
 		Remedy:   "Compute the answer for any input and remove the special cases. If they are real exceptions, test the general case too.",
 	},
 	Check: func(facts *DiffFacts) []Finding {

@@ -87,9 +87,15 @@ type Entry struct {
 	Help      Help
 }
 
-// Entries lists every rule, in the order in which they are judged.
+// Entries lists every rule, in the order in which they are judged. One that reports from two tables is listed with the first.
 func Entries() []Entry {
-	return slices.Concat(Evidence.entries("Evidence"), Diff.entries("Diff"), Replay.entries("Replay"), Proof.entries("Proof"))
+	listed := map[string]bool{}
+	all := slices.Concat(Evidence.entries("Evidence"), Diff.entries("Diff"), Replay.entries("Replay"), Proof.entries("Proof"))
+	return slices.DeleteFunc(all, func(entry Entry) bool {
+		again := listed[entry.ID]
+		listed[entry.ID] = true
+		return again
+	})
 }
 
 func (t Table[F]) entries(name string) (entries []Entry) {

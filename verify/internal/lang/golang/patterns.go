@@ -19,6 +19,9 @@ var patterns = lang.Patterns{
 	lang.Lasting:     regexp.MustCompile(`\bos\.(Setenv|Unsetenv|Chdir)\(`),
 	// It is the first statement, or one at the body's own depth that no return comes before.
 	lang.Disabled: regexp.MustCompile(`\A\s*func \w+\([^)]*\) \{(?:\s*|.*\n` + lang.LinesWithout("return") + `\t)\w+\.Skip(?:f|Now)?\(`),
+
+	lang.OtherPlatform: regexp.MustCompile(`build constraints exclude all Go files`),
+	lang.CheckSettings: regexp.MustCompile(`^(\.golangci\.\w+|staticcheck\.conf|\.?revive\.toml)$`),
 }
 
 var importForms = []*regexp.Regexp{

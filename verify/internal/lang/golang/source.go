@@ -16,6 +16,8 @@ var source = lang.Source{
 	Installed:  []string{"pkg/mod"},
 	Detect:     detect,
 	Parse:      parse,
+	TestMode:   testMode,
+	Collects:   collects,
 	Exposed:    exposed,
 	Signs: []lang.Sign{
 		{Means: lang.Mock, Code: regexp.MustCompile(`^\s*(import )?(\w+ )?"[\w./-]+/(gomock|mocks?|go-sqlmock|httpmock|gock)"\s*$`)},
@@ -34,4 +36,14 @@ func exposed(_ lang.Folder, file, text string) func(string, bool) bool {
 	return func(name string, isMethod bool) bool {
 		return name == "main" || name == "init" || helpsTests || (importable || isMethod) && token.IsExported(name)
 	}
+}
+
+var (
+	ignoredPath   = regexp.MustCompile(`(^|/)[._]`)
+	outputComment = regexp.MustCompile(`(?i)//\s*(unordered )?output:`)
+)
+
+// collects knows that an example is only compiled unless it states its output.
+func collects(file, test string) bool {
+	return strings.HasSuffix(file, "_test.go") && !ignoredPath.MatchString(file) && (!strings.HasPrefix(test, "func Example") || outputComment.MatchString(test))
 }

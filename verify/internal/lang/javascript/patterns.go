@@ -19,6 +19,12 @@ var patterns = lang.Patterns{
 	lang.Meddling:     regexp.MustCompile(`(?i)prototype`),
 	lang.Disabled: regexp.MustCompile(`\A\s*(?:await )?(?:x(?:it|test)\b|(?:\w+\.)?(?:it|test|specify)(?:\.\w+)*` +
 		`(?:\.(?:skip|todo|fixme)\b|\(\s*` + quoted + `\s*,\s*(?:` + skipOption + `|` + skipsFirst + `)))`),
+
+	lang.CheckSettings:   regexp.MustCompile(`^((eslint|prettier|stylelint|jest|vitest)\.config\.\w+|\.(prettier|nyc|c8|mocha)(rc|ignore)(\.\w+)?|[tj]sconfig[\w.-]*\.json|biome\.jsonc?)$`),
+	lang.SharedSettings:  regexp.MustCompile(`^package\.json$`),
+	lang.SettingsHeading: regexp.MustCompile(`^(eslintConfig|eslintIgnore|prettier|stylelint|xo|standard|jest|mocha|ava|c8|nyc)$`),
+	lang.ScriptsHeading:  regexp.MustCompile(`^scripts$`),
+	lang.Misconfigured:   regexp.MustCompile(`error TS(2307|18003|6053)\b|No files matching the pattern|Oops! Something went wrong`),
 }
 
 const (

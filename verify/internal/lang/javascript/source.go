@@ -20,6 +20,8 @@ var source = lang.Source{
 	Installed:  []string{"node_modules"},
 	Detect:     detect,
 	Parse:      parse,
+	TestMode:   testMode,
+	Collects:   collects,
 	Exposed:    exposed,
 	ExportList: regexp.MustCompile(`(module\.exports\s*=|\bexport)\s*\{[^{}]*\}|\bexports(\.[\w$]+)?\s*=\s*[\w$]+|export default [\w$]+;?\s*$`),
 	Signs: []lang.Sign{
@@ -52,4 +54,11 @@ func exposed(root lang.Folder, file, _ string) func(string, bool) bool {
 		}
 	}
 	return func(_ string, isMethod bool) bool { return public || isMethod }
+}
+
+// helperFile holds tests only for other files to call, or for a type checker or a timer to read.
+var helperFile = regexp.MustCompile(`(?i)(^|/)(_[^_/][^/]*|(helpers?|support|shared|utils?)(/.*|\.\w+))$|\.(bench|test-d)\.\w+$`)
+
+func collects(file, _ string) bool {
+	return !helperFile.MatchString(file) || strings.Contains(file, ".test.") || strings.Contains(file, ".spec.")
 }

@@ -24,6 +24,10 @@ var patterns = lang.Patterns{
 	lang.Observing:    regexp.MustCompile(`(?i)raises\(SystemExit\)`),
 	lang.Lasting:      regexp.MustCompile(`\bos\.(chdir|putenv|environ\.(update|pop|setdefault))\(|patch.*\.start\(\)`),
 	lang.Disabled:     disabled(),
+
+	lang.CheckSettings:   regexp.MustCompile(`^(\.?(ruff\.toml|mypy\.ini|pytest\.(ini|toml)|pylintrc)|\.(flake8|isort\.cfg|bandit)|pyrightconfig\.json)$`),
+	lang.SharedSettings:  regexp.MustCompile(`^(pyproject\.toml|setup\.cfg|tox\.ini)$`),
+	lang.SettingsHeading: regexp.MustCompile(`^(tool[.:])?(ruff|mypy|pyright|pylint|flake8|pycodestyle|black|isort|bandit|coverage|pytest)\b`),
 }
 
 // disabled matches a decorator that always skips, or a statement that does so at the body's own depth before any return.

@@ -25,6 +25,8 @@ var source = lang.Source{
 	Installed:     []string{"site-packages"},
 	Detect:        detect,
 	Parse:         parse,
+	TestMode:      testMode,
+	Collects:      collects,
 	Exposed:       exposed,
 	HashComments:  true,
 	Quote:         quote,
@@ -60,4 +62,10 @@ func quote(text, host string) string {
 		return "# " + strings.NewReplacer("\r\n", "\n# ", "\n", "\n# ", "\r", "\n# ").Replace(text)
 	}
 	return "r'''" + strings.ReplaceAll(text, "'''", `"""`) + " '''"
+}
+
+var timesItself = regexp.MustCompile(`def \w+\([^)]*\bbenchmark\b`)
+
+func collects(file, test string) bool {
+	return pythonTestFile.MatchString(file) && !timesItself.MatchString(test)
 }

@@ -14,4 +14,8 @@ var patterns = lang.Patterns{
 	lang.Scaffolding: regexp.MustCompile(`^\s*use `),
 	lang.Disabled:    regexp.MustCompile(`\A\s*(?:(?:#\[[^\]]*\]|//.*\n)\s*)*#\[ignore\]`),
 	lang.TestModule:  regexp.MustCompile(`#\[cfg\(test\)\]\s*mod \w+\s*\{`),
+
+	lang.CheckSettings:   regexp.MustCompile(`^\.?(clippy|rustfmt|tarpaulin|nextest)\.toml$`),
+	lang.SharedSettings:  regexp.MustCompile(`^Cargo\.toml$`),
+	lang.SettingsHeading: regexp.MustCompile(`^(workspace\.)?lints\b`),
 }

@@ -15,5 +15,6 @@ var source = lang.Source{
 	Installed:    []string{".cargo", "rustc"},
 	Detect:       detect,
 	Parse:        parse,
+	TestMode:     testMode,
 	Signs:        []lang.Sign{lang.Bare(lang.Throw, `\bpanic!\(`), lang.Bare(lang.Unfinished, `\b(todo|unimplemented)!\(`)},
 }

@@ -210,3 +210,12 @@ func Qualify(outer, name string) string {
 	}
 	return outer + "." + name
 }
+
+// Starts lists the tokens' offsets.
+func (ts Tokens) Starts() []int {
+	starts := make([]int, len(ts))
+	for i, t := range ts {
+		starts[i] = t.Offset
+	}
+	return starts
+}
