@@ -55,15 +55,13 @@ func (n newTests) in(outcomes map[string]Outcome) (tests []NewTest) {
 			if test.State == "" {
 				test = f.afterDirectRun(test, outcomes[f.control.ID].Readings)
 			}
-			if test.State != "" {
-				tests = append(tests, test)
-			}
+			tests = append(tests, test)
 		}
 	}
 	return tests
 }
 
-// afterDirectRun gives a test its State, or leaves it none if it proves to be a helper.
+// afterDirectRun gives a State to a test that no check reported.
 func (f *newInFile) afterDirectRun(test NewTest, readings []Reading) NewTest {
 	for _, reading := range readings {
 		results := f.resultsOf(test.Name, f.among(reading.First.Report.Tests))
@@ -86,7 +84,6 @@ func (f *newInFile) afterDirectRun(test NewTest, readings []Reading) NewTest {
 	switch {
 	case f.namesakes[test.Name] != "" && leftOut && !f.hasBuildStep():
 		test.State = f.namesakes[test.Name]
-	case byFunction && f.isCalled(test.Name):
 	case f.mayRunUnseen || len(readings) == 0:
 		test.State = Unreported
 	case leftOut:
@@ -110,23 +107,6 @@ func (f *newInFile) leavesOut(step *run.Step, byFunction bool) bool {
 
 // hasBuildStep is true where a test that is left out is not compiled, and so cannot be another's by inheritance.
 func (f *newInFile) hasBuildStep() bool { return f.languages.For(f.Path).Build != "" }
-
-// isCalled says whether the file's code uses a function's name besides declaring it.
-func (f *newInFile) isCalled(name string) bool {
-	parsed, _ := f.languages.Parse(f.Path, f.new)
-	uses := 0
-	for _, word := range parsed.Words {
-		if word == name {
-			uses++
-		}
-	}
-	for _, span := range f.after {
-		if span.Name == name {
-			uses--
-		}
-	}
-	return uses > 0
-}
 
 func brokenDetail(step *run.Step) string {
 	var details []string

@@ -50,12 +50,12 @@ func (pl *planner) newTests() (found newTests) {
 	moved, runs := pl.tests.gone(), 0
 	for _, f := range pl.tests {
 		file := &newInFile{testFile: f, namesakes: map[string]TestState{}}
-		own := f.among(results)
+		own, helpers := f.among(results), f.helpers()
 		var unreported []string
 		for _, span := range f.newSpans(moved) {
 			test := NewTest{Name: span.Name, Path: f.Path, Line: span.Start, Disabled: f.disables(span.Name)}
 			test.State = stateOf(f.resultsOf(span.Name, own))
-			if namesake := stateOf(byName[span.Name]); test.State == "" && f.standsAlone(span) {
+			if namesake := stateOf(byName[span.Name]); test.State == "" && !helpers[span.Name] && f.standsAlone(span) {
 				file.namesakes[span.Name], unreported = namesake, append(unreported, span.Name)
 			} else if test.State == "" {
 				if test.State = namesake; namesake == "" || project.IsSample(f.Path) {
@@ -119,6 +119,23 @@ func (f *testFile) standsAlone(test lang.Span) bool {
 	language := f.languages.For(f.Path)
 	nested := slices.ContainsFunc(f.after, func(outer lang.Span) bool { return outer.Start < test.Start && test.End <= outer.End })
 	return language != nil && !nested && !project.IsSample(f.Path) && (language.Collects == nil || language.Collects(f.Path, f.is[test.Name].text))
+}
+
+// helpers names the functions that look like tests, but which the file's own code uses.
+func (f *testFile) helpers() map[string]bool {
+	helpers, uses := map[string]bool{}, map[string]int{}
+	if _, byFunction := f.languages.RunnersFor(f.Path); !byFunction {
+		return nil
+	}
+	parsed, _ := f.languages.Parse(f.Path, f.new)
+	for _, word := range parsed.Words {
+		uses[word]++
+	}
+	for _, span := range f.after {
+		uses[span.Name]--
+		helpers[span.Name] = uses[span.Name] > 0
+	}
+	return helpers
 }
 
 // among keeps the results that can be of the file's tests.
