@@ -9,9 +9,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // Control is one experiment. It needs nothing from another control. Exactly one of Work, Old and Experiment is set.
@@ -70,6 +72,29 @@ type OldControl struct {
 	// Concerned, if set, runs only the old tests that the change can bear on, and may spare the Suites.
 	Concerned *Concerned
 	AtHead    Results
+	// Renames are in the Edits already, and are undone in NewTests and Rewrites.
+	Renames Renames
+
+	// The rest are edits of the base, which tell what became of a test that fails. NewTests writes the head's test
+	// files, and Rewrites hold the same edits test by test.
+	NewTests []sandbox.File
+	Rewrites []Rewrite
+	// Removed empties the functions that the change removes, and Edited those that it edits.
+	Removed, Edited []sandbox.File
+	// Rebuild are the set-up commands that may have built or installed a copy of the base's code.
+	Rebuild []shell.Script
+}
+
+// Rewrite is a test file as it was, with the tests in it that were edited or may have been renamed.
+type Rewrite struct {
+	File  sandbox.File
+	Tests []NewVersion
+}
+
+// NewVersion is what stands in an old test's place.
+type NewVersion struct {
+	Old        lang.Span
+	Name, Text string
 }
 
 // Concerned is a command that runs some old tests, which are given by their declared names.
@@ -112,6 +137,20 @@ type Comparison struct {
 	Check Check
 	// Second and OnBase are nil if the runs before them left nothing to ask.
 	First, Second, OnBase *run.Step
+	// Failures are those that came every time.
+	Failures []OldFailure
+}
+
+// OldFailure is an old test that passes on the base and fails on the new source. A command that names no tests counts
+// as one test, which has no Runner.
+type OldFailure struct {
+	Test testresult.Test
+	// Gone says that it needs code that the change removes.
+	Gone bool
+	// NewOnOld is how its new version ends on the old source. It is empty if there is none, or if that does not load.
+	NewOnOld testresult.Status
+	// Blunted says that it noticed the edited functions being emptied, and its new version does not.
+	Blunted bool
 }
 
 // Step is a command that a control ran. Its Effect is empty if it ran with the work in place.

@@ -82,8 +82,9 @@ func Plan(in Input) Design {
 	pl.sources = withoutCheckScripts(pl.sources, pl.checks.all)
 	pl.sourceNames = namesOf(pl.sources)
 	pl.changed = pl.witnesses(pl.tests)
-	design := Design{kind: pl.kind(), budget: in.Budget, old: losses{languages: in.Languages, files: slices.Concat(pl.tests, pl.configs), atHead: pl.checks.Results}}
+	design := Design{kind: pl.kind(), budget: in.Budget, old: losses{languages: in.Languages, sources: pl.sources, files: slices.Concat(pl.tests, pl.configs), atHead: pl.checks.Results}}
 	if old := pl.oldControl(); old != nil {
+		design.old.renames = old.Renames
 		pl.controls = append(pl.controls, Control{ID: digest("old", old.Edits, old.Suites), Head: in.Head, Base: in.Base, Old: old})
 	}
 	design.languages, design.newTests, design.testMode, design.variants = in.Languages, pl.newTests(), pl.testMode(), pl.settingsVariants()

@@ -8,6 +8,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -17,7 +18,13 @@ func (pl *planner) oldControl() *OldControl {
 	if len(pl.checks.suite) == 0 || len(pl.Files.Of(policy.Source)) == 0 || !anywhere && !slices.ContainsFunc(pl.tests, pl.checks.mayHideFailure) {
 		return nil
 	}
-	old := &OldControl{Edits: pl.oldTestEdits(), Suites: pl.checks.suite, AtHead: pl.checks.Results}
+	renames := renamesOf(pl.sources, pl.tests)
+	old := &OldControl{
+		Edits: inCode(pl.Languages, pl.oldTestEdits(), renames.forward), Suites: pl.checks.suite, AtHead: pl.checks.Results,
+		NewTests: inCode(pl.Languages, pl.newTestEdits(), renames.back), Rewrites: pl.rewrites(renames), Renames: renames,
+	}
+	old.Removed, old.Edited = pl.emptiedOnBase()
+	old.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return pl.Languages.Matches(lang.OnlyFetches, setup.Key) })
 	if !anywhere && pl.suiteIsPlain() {
 		old.Concerned = pl.concerned()
 	}
@@ -37,6 +44,81 @@ func (pl *planner) oldTestEdits() []sandbox.File {
 		}
 	}
 	return removalsFirst(edits)
+}
+
+// newTestEdits put the head's tests on the base. Tests inside a source file can go there only one by one.
+func (pl *planner) newTestEdits() []sandbox.File {
+	var edits []sandbox.File
+	for _, f := range pl.tests {
+		if f.inline {
+			continue
+		}
+		if f.Status == change.Deleted || f.Status == change.Renamed {
+			edits = append(edits, sandbox.File{Path: f.Old.Path, Remove: true})
+		}
+		if f.Status != change.Deleted {
+			edits = append(edits, written(f.New, f.new))
+		}
+	}
+	return removalsFirst(edits)
+}
+
+func (pl *planner) rewrites(renames Renames) []Rewrite {
+	var rewrites []Rewrite
+	for _, f := range pl.tests {
+		rewrite, successors := Rewrite{File: written(f.Old, f.old)}, f.successors(pl.sources, renames)
+		for _, span := range f.before {
+			now, stays := f.is[span.Name]
+			if !stays {
+				now, stays = successors[span.Name]
+			}
+			if old := f.was[span.Name]; stays && old.Span == span && old.text != now.text {
+				rewrite.Tests = append(rewrite.Tests, NewVersion{span, now.Name, string(renames.back([]byte(now.text)))})
+			}
+		}
+		if len(rewrite.Tests) > 0 {
+			rewrites = append(rewrites, rewrite)
+		}
+	}
+	return rewrites
+}
+
+// emptiedOnBase empties the base's functions that the change removes, and apart from them those that it edits. A
+// function that only has another name or file now is not removed.
+func (pl *planner) emptiedOnBase() (removed, edited []sandbox.File) {
+	arrived := map[string]bool{}
+	for _, s := range pl.sources {
+		is := declarations(s.new, s.after)
+		for _, f := range s.changed {
+			if f.isNew {
+				arrived[f.BareName()], arrived[is[f.Name].nameless()] = true, true
+			}
+		}
+	}
+	for _, s := range pl.sources {
+		changed, stays := namesIn(spansIn(s.changed)), namesIn(s.after)
+		was, renamed := declarations(s.old, s.before), s.renamed()
+		isRemoved := func(span lang.Span) bool {
+			_, hasSuccessor := renamed[span.Name]
+			return !stays[span.Name] && !hasSuccessor && !arrived[span.BareName()] && !arrived[was[span.Name].nameless()]
+		}
+		isEdited := func(span lang.Span) bool { return changed[span.Name] || !stays[span.Name] && !isRemoved(span) }
+		if slices.ContainsFunc(s.before, isRemoved) {
+			removed = append(removed, written(s.Old, s.languages.Empty(s.OldPath, s.old, isRemoved)))
+		}
+		if slices.ContainsFunc(s.before, isEdited) {
+			edited = append(edited, written(s.Old, s.languages.Empty(s.OldPath, s.old, isEdited)))
+		}
+	}
+	return removed, edited
+}
+
+func spansIn(functions []function) []lang.Span {
+	var spans []lang.Span
+	for _, f := range functions {
+		spans = append(spans, f.Span)
+	}
+	return spans
 }
 
 // mayHideFailure is false of a file that only gained whole tests, which leaves the old ones as they were.

@@ -37,6 +37,9 @@ func (r *runner) tryOldTests(ctx context.Context, c Control) ([]Comparison, erro
 		if len(compared.failures()) > 0 || compared.unnamed(r.pool.Languages) {
 			err = r.tryAgain(ctx, oldTestsTree, c, &compared)
 		}
+		if err == nil {
+			compared.Failures, err = r.examine(ctx, c, compared)
+		}
 		if found = append(found, compared); err != nil {
 			return found, err
 		}
@@ -68,7 +71,11 @@ func (r *runner) tryConcerned(ctx context.Context, c Control) (found []Compariso
 	if err := r.tryAgain(ctx, concernedTree, c, &compared); compared.OnBase == nil || compared.OnBase.Failed() {
 		return nil, false, err
 	}
-	return []Comparison{compared}, len(compared.confirmed()) == len(failures), nil
+	if len(compared.twice()) != len(failures) {
+		return nil, false, nil
+	}
+	compared.Failures, err = r.examine(ctx, c, compared)
+	return []Comparison{compared}, true, err
 }
 
 func (r *runner) runEdited(ctx context.Context, name string, c Control, check Check) (*run.Step, error) {
@@ -112,8 +119,8 @@ func (c Comparison) unnamed(languages lang.Set) bool {
 		!c.First.Report.Unloaded && !unloadable(languages, c.First.Output)
 }
 
-// confirmed are the failures that came again in the second try, of tests that pass on the base.
-func (c Comparison) confirmed() []testresult.Test {
+// twice are the failures that came again in the second try, of tests that pass on the base.
+func (c Comparison) twice() []testresult.Test {
 	failedAgain, passedOnBase := testresult.IDs(c.Second.FailedTests()), testresult.IDs(c.OnBase.Passed())
 	return slices.DeleteFunc(c.failures(), func(test testresult.Test) bool { return !failedAgain[test.ID()] || !passedOnBase[test.ID()] })
 }
