@@ -52,7 +52,8 @@ func (v versions) lineEdits() (edits []lineEdit) {
 		for _, line := range after {
 			edit := lineEdit{new: line, at: line.Number}
 			if i := slices.IndexFunc(before, func(old change.Line) bool { return alone || keyOf(old) == keyOf(line) }); i >= 0 {
-				edit.old, before = before[i], slices.Delete(before, i, i+1)
+				edit.old = before[i]
+				before = slices.Delete(before, i, i+1)
 			}
 			edits = append(edits, edit)
 		}
