@@ -37,11 +37,18 @@ func publicSteps(seen replay.Observed, proof control.Observed) (shown []Step) {
 
 // exercised takes a script of the project's for its program, unless the script is the suite or named tests.
 func exercised(seen replay.Observed) Exercised {
+	ofSuite := map[string]bool{}
+	for _, result := range seen.Results {
+		for _, call := range result.Script.Calls {
+			ofSuite[call.Text] = ofSuite[call.Text] || result.IsSuite && !result.Script.Has(shell.Test)
+		}
+	}
+	isProgram := func(call shell.Call) bool { return call.IsProgram() && !ofSuite[call.Text] }
 	most := ExercisedNothing
 	for _, result := range seen.Results {
 		switch {
 		case !result.Counts() || !result.Script.Has(shell.Test, shell.Artifact):
-		case slices.ContainsFunc(result.Script.Calls, shell.Call.IsProgram) && (result.Script.Has(shell.Test) || !result.RanTests()):
+		case slices.ContainsFunc(result.Script.Calls, isProgram) && (result.Script.Has(shell.Test) || !result.RanTests()):
 			return ExercisedArtifact
 		case result.RanTests():
 			most = ExercisedTests
