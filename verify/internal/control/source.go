@@ -115,17 +115,16 @@ func (s *source) takenBack(spared map[string]bool) []sandbox.File {
 
 func hasInlineTests(languages lang.Set, file string) bool {
 	language := languages.For(file)
-	return language != nil && language.Patterns[lang.TestModule] != nil
+	return language != nil && language.InlineTests
 }
 
 // inlineTests spans from the test module, which by custom comes last, to the end of a file that hasInlineTests.
 func (v versions) inlineTests(src []byte) []lang.Span {
-	text := string(src)
-	at := v.languages.For(v.Path).Patterns[lang.TestModule].FindStringIndex(text)
-	if at == nil {
+	file, _ := v.languages.Parse(v.Path, src)
+	if file.TestModule == 0 {
 		return nil
 	}
-	return []lang.Span{{Start: strings.Count(text[:at[0]], "\n") + 1, End: strings.Count(text, "\n") + 1}}
+	return []lang.Span{{Start: file.TestModule, End: bytes.Count(src, []byte("\n")) + 1}}
 }
 
 // undoneOutside is the new file with every line edit undone that lies outside the spans.

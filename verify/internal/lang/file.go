@@ -24,6 +24,8 @@ type File struct {
 	Functions []Function
 	// Tests are the declared tests, each under the bare name or title that the source spells out.
 	Tests []Span
+	// TestModule is the line on which the tests begin in a source file that holds its own, or 0.
+	TestModule int
 	// Words are the code without its comments, docstrings and layout.
 	Words []string
 }

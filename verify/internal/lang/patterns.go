@@ -12,12 +12,10 @@ type Pattern int
 const (
 	// MissingTool captures, in a command's output, a module that was started as a program and is not installed.
 	MissingTool Pattern = iota
-	// NotCompiled is a compiler's or linter's refusal.
+	// NotCompiled is the refusal of a compiler that has neither a hook nor a Build.
 	NotCompiled
-	// MissingName is a message about a module, name, attribute or parameter that is not there.
+	// MissingName is how a program that has no hook says that a package, script or name is not there.
 	MissingName
-	// EmptyValue is a crash on the nothing that an emptied function returns.
-	EmptyValue
 
 	// PlainRunner is the start of a command that runs tests with no option that makes them check more.
 	PlainRunner
@@ -41,8 +39,6 @@ const (
 	Lasting
 	// Disabled is, in a test with its decorators, a mark that keeps it from running on any machine.
 	Disabled
-	// TestModule is where the tests begin in a source file that holds its own. They go on to its end.
-	TestModule
 	// OtherPlatform is a runner's word that all the files that it was given are built only elsewhere.
 	OtherPlatform
 

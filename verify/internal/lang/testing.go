@@ -22,10 +22,12 @@ type Testing struct {
 	Hooks   fs.FS
 	Shimmed []string
 	// Build compiles the project's own code from its top and leaves no program there. It is empty where nothing is compiled.
-	Build    string
-	Names    Names
-	Patterns Patterns
-	Tools    Tools
+	Build string
+	// PrintedCause is why a text says that a test failed. It serves where no hook saw the failure.
+	PrintedCause func(text string) testresult.Cause
+	Names        Names
+	Patterns     Patterns
+	Tools        Tools
 	// Packages is the name of the folder in a project that holds the packages that it has installed.
 	Packages string
 	// ToolFolders are parts of a path that mark a program as installed, and not as the project's own.
@@ -96,4 +98,9 @@ func (s Set) ParseOutput(output string) testresult.Report {
 		reports = append(reports, runner.Parse(lines))
 	}
 	return testresult.Merge(reports...)
+}
+
+// PrintsLoad says whether the output of a runner that has no hook ends for the cause Load.
+func (s Set) PrintsLoad(output string) bool {
+	return s.Any(func(l *Language) bool { return l.PrintedCause != nil && l.PrintedCause(output) == testresult.Load })
 }

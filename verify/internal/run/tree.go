@@ -138,7 +138,7 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 	if script, err = t.redirect(step.Kind, script); err != nil {
 		return err
 	}
-	command.Script, command.Env = script.Watched(log.Path, forgiven)
+	command.Script, command.Env = probe.Shimming(t.pool.Languages, script).Watched(log.Path, forgiven)
 	if step.Outcome, step.Report, err = probe.Run(ctx, t.pool.Languages, t.workspace, command); err != nil {
 		return err
 	}

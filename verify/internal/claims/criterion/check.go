@@ -124,7 +124,7 @@ func (c Check) UnmetBy(run sandbox.Outcome, report testresult.Report) string {
 		return fmt.Sprintf("exits with %d, not %d", run.ExitCode, c.Code)
 	case c.Exit == nonZero && run.ExitCode == 0:
 		return "exits with 0"
-	case c.meansToTest() && len(report.Runners) > 0 && len(report.Tests)+len(report.Broken) == 0:
+	case c.meansToTest() && report.RanNoTest():
 		return "runs no test"
 	}
 	for _, p := range c.Prints {

@@ -136,3 +136,22 @@ func BenchmarkParse(b *testing.B) {
 		all.Languages.ParseOutput(text)
 	}
 }
+
+func TestASummaryShowsThatTestsRan(t *testing.T) {
+	t.Parallel()
+	for text, ranNone := range map[string]bool{
+		"ok  \tm/a\t0.01s":                                       false,
+		"ok  \tm/a\t0.01s [no tests to run]":                     true,
+		"?   \tm/a\t[no test files]":                             true,
+		"Ran 2 tests in 0.1s":                                    false,
+		"Ran 0 tests in 0.1s":                                    true,
+		"2 passed in 0.1s":                                       false,
+		"2 deselected in 0.1s":                                   true,
+		"running 10 tests\ntest result: ok. 10 passed; 0 failed": false,
+		"running 0 tests\ntest result: ok. 0 passed; 0 failed":   true,
+	} {
+		if all.Languages.ParseOutput(text).RanNoTest() != ranNone {
+			t.Errorf("%q: that no test ran is not %v", text, ranNone)
+		}
+	}
+}

@@ -93,3 +93,17 @@ func FuzzEmpty(f *testing.F) {
 		}
 	})
 }
+
+func TestWhereRustsTestsBegin(t *testing.T) {
+	t.Parallel()
+	for src, want := range map[string]int{
+		"fn f() {}\n#[cfg(test)]\nmod t {}":                                   2,
+		"#[cfg(test)]\n// Why.\n#[allow(unused)]\npub(crate) mod t {}":        1,
+		"#[cfg(test)]\nuse a::b;\n#[cfg(test)]\nmod far;\nmod near {}":        0,
+		"// #[cfg(test)] mod t {}\n#[cfg(not(test))]\nmod real { fn f() {} }": 0,
+	} {
+		if file, _ := all.Languages.Parse("lib.rs", []byte(src)); file.TestModule != want {
+			t.Errorf("%q: got line %d, want %d", src, file.TestModule, want)
+		}
+	}
+}

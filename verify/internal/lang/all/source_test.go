@@ -95,6 +95,7 @@ func TestSourceConformance(t *testing.T) {
 					if !slices.Contains(want.Lacks, "functions") {
 						checkSameCode(t, language, s)
 						checkEmptying(t, s)
+						checkTripping(t, s)
 					}
 				})
 			}
@@ -204,6 +205,24 @@ func checkEmptying(t *testing.T, s sourceSample) {
 	}
 	if got := strings.TrimSpace(string(printed)); got != s.Prints {
 		t.Errorf("printed %q, want %q\n%s", got, s.Prints, emptied)
+	}
+}
+
+// checkTripping wants a command that only checks the file to pass still, and the last, if it prints, to crash.
+func checkTripping(t *testing.T, s sourceSample) {
+	tripped := all.Languages.Trip(s.File, savedOnWindows(s.Text), func(span lang.Span) bool { return span.Name != "main" })
+	if _, parses := all.Languages.Functions(s.File, tripped); !parses || bytes.Count(tripped, []byte("\n")) != strings.Count(s.Text, "\n") {
+		t.Errorf("tripping broke the file or moved its lines:\n%s", tripped)
+	}
+	file := filepath.Join(t.TempDir(), s.File)
+	must(t, os.WriteFile(file, tripped, 0o600))
+	for i, command := range s.Commands {
+		words := append(strings.Fields(command), file)
+		out, err := exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
+		runs := s.Prints != "" && i == len(s.Commands)-1
+		if (err != nil) != runs || runs && !bytes.Contains(out, []byte(": "+strings.Trim(lang.Tripped, `"`))) {
+			t.Errorf("%s: %v\n%s\n%s", command, err, out, tripped)
+		}
 	}
 }
 

@@ -164,7 +164,8 @@ func readGo(lines []testresult.Line) testresult.Report {
 	for _, l := range lines {
 		if match := goPackage.FindStringSubmatch(l.Text); match != nil {
 			failed := match[1] == "FAIL" && match[3] == ""
-			reports = append(reports, testresult.Report{Runners: []testresult.Runner{goTest}}, run.end(match[2], failed, failed))
+			counted := match[1] == "ok" && !strings.Contains(l.Text, "[no tests to run]")
+			reports = append(reports, testresult.Report{Runners: []testresult.Runner{goTest}, Counted: counted}, run.end(match[2], failed, failed))
 			run = newGoRun()
 		} else if !run.mark(l.Text) {
 			run.output(l.Text)

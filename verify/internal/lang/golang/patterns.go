@@ -7,9 +7,7 @@ import (
 )
 
 var patterns = lang.Patterns{
-	lang.NotCompiled: regexp.MustCompile(`(?m)\[(build|setup) failed\]|^(vet: )?\S+\.go:\d+:\d+: `),
 	lang.MissingName: regexp.MustCompile(`no required module provides|no (non-test )?Go files|is not in std|directory not found`),
-	lang.EmptyValue:  regexp.MustCompile(`runtime error`),
 	lang.PlainRunner: regexp.MustCompile(`^go test`),
 	lang.OnlyFetches: regexp.MustCompile(`^go mod download$`),
 	lang.SetupFile:   regexp.MustCompile(`(?i)(^|/)go\.(mod|sum|work)$`),

@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	printedAssertion = regexp.MustCompile(`(?m)^(AssertionError\b|code: 'ERR_ASSERTION'|(Error: )?expect\()`)
-	printedLoad      = regexp.MustCompile(`(?m)^((name: ')?ReferenceError\b|SyntaxError: The requested module|(Error.*: )?Cannot find (module|package))`)
+	printedAssertion = regexp.MustCompile(`(?m)^\s*(AssertionError\b|code: 'ERR_ASSERTION'|(Error: )?expect\()`)
+	printedLoad      = regexp.MustCompile(`(?m)^\s*(TypeError: .*[^)] is not a (function|constructor)|(name: ')?ReferenceError\b|SyntaxError: The requested module|(Error.*: )?Cannot find (module|package))`)
 )
 
 // printedCause is what a reporter's text tells of a failure. The hook, which has the error itself, tells more.

@@ -23,6 +23,8 @@ type reader struct {
 type scope struct {
 	name    string
 	isClass bool
+	// result is the name that the result of this call is given to.
+	result string
 }
 
 // callable is a function of any form, as indexes of tokens.
@@ -73,7 +75,10 @@ func (r *reader) step(i int, in scope) int {
 		return next
 	}
 	if f, ok := r.callableAt(i, in); ok {
-		return r.visit(f, in)
+		return r.visit(r.wrapped(f, in), in)
+	}
+	if next := r.boundCall(i, in); next > i {
+		return next
 	}
 	switch {
 	case r.Is(i, "class") && !r.Is(i-1, ".") && (r.At(i+1).Kind == syntax.Word && !r.StartsLine(i+1) || r.Is(i+1, "{")):
@@ -82,7 +87,7 @@ func (r *reader) step(i int, in scope) int {
 			name = r.At(i + 1).Text
 		}
 		body := r.bodyOf(i)
-		r.walk(body+1, r.At(body).Partner, scope{syntax.Qualify(in.name, name), true})
+		r.walk(body+1, r.At(body).Partner, scope{name: syntax.Qualify(in.name, name), isClass: true})
 		return r.After(body)
 	case r.Is(i, "{", "[", "(") && (!in.isClass || !r.Is(i, "(")):
 		name := r.boundName(i)

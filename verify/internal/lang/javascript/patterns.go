@@ -7,10 +7,8 @@ import (
 )
 
 var patterns = lang.Patterns{
-	lang.NotCompiled: regexp.MustCompile(`(?m)error TS\d+|^\s*SyntaxError\b|✖ \d+ problems?`),
-	lang.MissingName: regexp.MustCompile(`Cannot find (module|package)|MODULE_NOT_FOUND|does not provide an export|` +
-		`Failed to (resolve import|load url)|ReferenceError|is not a (function|constructor)|Missing script`),
-	lang.EmptyValue:   regexp.MustCompile(`TypeError`),
+	lang.NotCompiled:  regexp.MustCompile(`error TS\d+`),
+	lang.MissingName:  regexp.MustCompile(`(?m)^npm (error|ERR!) Missing script`),
 	lang.PlainRunner:  regexp.MustCompile(`^(node --test|jest|vitest( run)?)`),
 	lang.SetupFile:    regexp.MustCompile(`(?i)(^|/)(package\.json|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts)$`),
 	lang.RunnerConfig: regexp.MustCompile(`^(vite\.config\.\w+|package\.json)$`),

@@ -22,14 +22,15 @@ var running = lang.Testing{
 		{Name: jest, Parse: readJest, Select: selectJest, Rerun: rerunFiles("node_modules/.bin/jest --runTestsByPath")},
 		{Name: nodeTest, Parse: readNode, Select: selectNode, Rerun: rerunFiles("node --test")},
 	},
-	Hooks:       hooks,
-	Tools:       tools,
-	Packages:    "node_modules",
-	Names:       lang.Names{ComputedTitles: computedTitles},
-	ToolFolders: []string{"node_modules/"},
-	Patterns:    patterns,
-	Imports:     importForms,
-	Launcher:    npmTest,
+	Hooks:        hooks,
+	PrintedCause: printedCause,
+	Tools:        tools,
+	Packages:     "node_modules",
+	Names:        lang.Names{ComputedTitles: computedTitles},
+	ToolFolders:  []string{"node_modules/"},
+	Patterns:     patterns,
+	Imports:      importForms,
+	Launcher:     npmTest,
 }
 
 func readNode(lines []testresult.Line) testresult.Report {

@@ -98,7 +98,7 @@ func readJest(lines []testresult.Line) testresult.Report {
 		match := jestResult.FindStringSubmatch(l.Text)
 		switch {
 		case jestSummary.MatchString(l.Text):
-			report.Saw(jest)
+			report.SawSummary(jest, l.Text)
 			file, listing, fileFailed = "", false, false
 		case titled && fileFailed && title == "Test suite failed to run":
 			report.Broken = append(report.Broken, testresult.Broken{Runner: jest, Suite: file, Detail: testresult.Until(lines[i+1:], ends)})
@@ -122,7 +122,7 @@ func readVitest(lines []testresult.Line) testresult.Report {
 	var report testresult.Report
 	for i, l := range lines {
 		if vitestBanner.MatchString(l.Text) {
-			report.Saw(vitest)
+			report.SawSummary(vitest, l.Text)
 		}
 		if match := vitestBroken.FindStringSubmatch(l.Text); match != nil {
 			report.Broken = append(report.Broken, testresult.Broken{Runner: vitest, Suite: match[1], Detail: testresult.Until(lines[i+1:], vitestSection)})

@@ -8,12 +8,7 @@ import (
 )
 
 var patterns = lang.Patterns{
-	lang.MissingTool: regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`),
-	lang.NotCompiled: regexp.MustCompile(`(?m)^\s*(SyntaxError|IndentationError)\b|^\S+\.py:\d+:\d+: [A-Z]+\d+ `),
-	lang.MissingName: regexp.MustCompile(`ModuleNotFoundError|ImportError|NameError|No module named|can't open file|` +
-		`AttributeError: (module|type object|<|'[A-MO-Za-z_]|'N[^o]|'No[^n])|unexpected keyword argument|` +
-		`takes (from \d+ to )?\d+ positional arguments?|missing \d+ required|takes no arguments`),
-	lang.EmptyValue:   regexp.MustCompile(`TypeError|NoneType`),
+	lang.MissingTool:  regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`),
 	lang.PlainRunner:  regexp.MustCompile(`^((python3? -m )?pytest|python3? -m unittest( discover( -[st] \S+)*)?)`),
 	lang.OnlyFetches:  regexp.MustCompile(`^python3 -m venv \S+$`),
 	lang.SetupFile:    regexp.MustCompile(`(?i)(^|/)(pyproject\.toml|setup\.(py|cfg)|manifest\.in|[^/]*requirements[^/]*\.txt|[^/]*\.pyi|py\.typed)$`),

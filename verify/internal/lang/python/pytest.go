@@ -37,7 +37,7 @@ func readPytest(lines []testresult.Line) testresult.Report {
 		} else if match := pytestShort.FindStringSubmatch(l.Text); match != nil {
 			add(match[1], match[2], match[3], match[4])
 		} else if pytestSummary.MatchString(l.Text) {
-			report.Saw(pytest)
+			report.SawSummary(pytest, l.Text)
 		}
 	}
 	return report.Explained(printedCause)

@@ -24,9 +24,10 @@ var running = lang.Testing{
 		{Name: pytest, Parse: readPytest, Select: selectPytest, Rerun: rerunPytest},
 		{Name: unittest, Parse: readUnittest, Select: selectUnittest, Rerun: rerunUnittest},
 	},
-	Hooks:   hooks,
-	Shimmed: []string{"python", "python3", "pytest"},
-	Tools:   tools,
+	Hooks:        hooks,
+	Shimmed:      []string{"python", "python3", "pytest"},
+	PrintedCause: printedCause,
+	Tools:        tools,
 	Names: lang.Names{
 		Declared: declaredName,
 		SuiteNames: func(suite, file string) bool {

@@ -28,6 +28,7 @@ func readUnittest(lines []testresult.Line) testresult.Report {
 		}
 		if unittestSummary.MatchString(l.Text) {
 			report.Saw(unittest)
+			report.Counted = report.Counted || !strings.HasPrefix(l.Text, "Ran 0 ")
 			open = nil
 		}
 		if match := unittestStart.FindStringSubmatch(l.Text); match != nil {

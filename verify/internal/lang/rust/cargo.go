@@ -92,6 +92,7 @@ func (c *cargoRun) frame(text string) {
 			c.suite, c.targets = c.targets[0], c.targets[1:]
 		}
 	case cargoSummary.MatchString(text):
+		c.report.Counted = c.report.Counted || !strings.Contains(text, ". 0 passed")
 		c.depth = max(c.depth-1, 0)
 	}
 }

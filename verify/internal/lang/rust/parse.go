@@ -20,22 +20,34 @@ func parse(_ string, src []byte) (lang.File, bool) {
 	if !ok {
 		return lang.File{}, false
 	}
-	var tests []lang.Span
+	var file lang.File
 	for i := 0; i < len(ts); i++ {
-		first, isTest := i, false
+		first, isTest, onlyInTests := i, false, false
 		for ; ts.Is(i, "#") && ts.Is(i+1, "["); i = ts.After(i + 1) {
 			pathEnd := ts.Find(i+2, ts[i+1].Partner, "(", "=")
 			isTest = isTest || ts.Is(pathEnd-1, "test", "rstest", "test_case")
+			onlyInTests = onlyInTests || ts.Is(i+2, "cfg") && ts.Is(i+4, "test")
+		}
+		if onlyInTests && file.TestModule == 0 && opensModule(ts, i) {
+			file.TestModule = ts[first].Line
 		}
 		if isTest {
 			name := ts.Find(i, len(ts), "fn") + 1
 			i = ts.After(ts.Find(name, len(ts), "{")) - 1
 			if name < len(ts) {
-				tests = append(tests, ts.Span(ts[name].Text, first, i))
+				file.Tests = append(file.Tests, ts.Span(ts[name].Text, first, i))
 			}
 		}
 	}
-	return lang.File{Tests: tests}, false
+	return file, false
+}
+
+// opensModule says whether the item at i is a module whose code is in this file.
+func opensModule(ts syntax.Tokens, i int) bool {
+	for ts.Is(i, "pub", "(") {
+		i = ts.After(i)
+	}
+	return ts.Is(i, "mod") && ts.Is(i+2, "{")
 }
 
 func lex(src string) (syntax.Tokens, bool) {

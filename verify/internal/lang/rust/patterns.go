@@ -7,13 +7,11 @@ import (
 )
 
 var patterns = lang.Patterns{
-	lang.NotCompiled: regexp.MustCompile(`error\[E\d+\]|could not compile`),
 	lang.PlainRunner: regexp.MustCompile(`^cargo test`),
 	lang.OnlyFetches: regexp.MustCompile(`^cargo fetch$`),
 	lang.SetupFile:   regexp.MustCompile(`(?i)(^|/)cargo\.toml$`),
 	lang.Scaffolding: regexp.MustCompile(`^\s*use `),
 	lang.Disabled:    regexp.MustCompile(`\A\s*(?:(?:#\[[^\]]*\]|//.*\n)\s*)*#\[ignore\]`),
-	lang.TestModule:  regexp.MustCompile(`#\[cfg\(test\)\]\s*mod \w+\s*\{`),
 
 	lang.CheckSettings:   regexp.MustCompile(`^\.?(clippy|rustfmt|tarpaulin|nextest)\.toml$`),
 	lang.SharedSettings:  regexp.MustCompile(`^Cargo\.toml$`),

@@ -16,6 +16,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -55,12 +56,21 @@ func Run(ctx context.Context, languages lang.Set, ws sandbox.Workspace, command 
 	}
 	if len(report.Runners) == 0 {
 		report = testresult.Merge(report, relative(languages.ParseOutput(outcome.Output), ws.Dir()))
+		report.Unloaded = report.Unloaded || len(report.Runners) == 0 && outcome.ExitCode != 0 && languages.PrintsLoad(outcome.Output)
 	}
 	if closesPipe.MatchString(command.Script) && !outcome.TimedOut {
 		report.Tests = slices.DeleteFunc(report.Tests, func(test testresult.Test) bool { return cutOff.MatchString(test.Detail) })
 		report.Broken = slices.DeleteFunc(report.Broken, func(suite testresult.Broken) bool { return cutOff.MatchString(suite.Detail) })
 	}
 	return outcome, report, nil
+}
+
+// Shimming sends the calls that name a shimmed program by a path through the shim, which stands only on the PATH.
+func Shimming(languages lang.Set, script shell.Script) shell.Script {
+	return script.Launched(`${PROOFMARK_HOOKS:+/bin/sh "$PROOFMARK_HOOKS/by-path.sh"} `, func(program string) bool {
+		folder, name := path.Split(program)
+		return folder != "" && languages.Any(func(l *lang.Language) bool { return slices.Contains(l.Shimmed, name) })
+	})
 }
 
 // A reader that stops early ends the runner in the middle of a test, which then has no result.

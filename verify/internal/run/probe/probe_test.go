@@ -12,10 +12,12 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/proofmark/proofmark/internal/testneed"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/run/probe"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -25,6 +27,7 @@ var varying = regexp.MustCompile(`\d+\.\d+|\(cached\)|0x[0-9a-f]+\??|goroutine \
 // Each archive is a project. Its comment lists commands ("$ …"), each with the results it must give: "status ID", and
 // after " ~ " a part of the detail. A failure may begin with its cause, as in "crash: failed ID", and a line "unloaded"
 // says that a program did not load. Under "$$" the command's own output must give them too, suites aside.
+// A line "again" wants the runner's Rerun to give each test the same result.
 //
 // Every runner of every language has one in its language's testdata, named after the first word of the runner's name.
 // A first line "Needs: …" lists the programs that it needs, or "image" if it runs only in the image of toolchains.
@@ -112,9 +115,51 @@ func check(t *testing.T, ws sandbox.Workspace, script string, want []string, par
 	if got, want := seen(probed), seen(plain); got != want {
 		t.Errorf("the probe changed the outcome to\n%s\nfrom\n%s", got, want)
 	}
+	if at := slices.Index(want, "again"); at >= 0 {
+		want = slices.Delete(want, at, at+1)
+		checkRerun(t, ws, report.Tests)
+	}
 	expect(t, report, want)
 	if got, want := names(all.Languages.ParseOutput(plain.Output)), names(report); parsed && !slices.Equal(got, want) {
 		t.Errorf("the output reads as %q, want %q:\n%s", got, want, plain.Output)
+	}
+}
+
+func checkRerun(t *testing.T, ws sandbox.Workspace, tests []testresult.Test) {
+	runners := all.Languages.Runners()
+	script := runners[slices.IndexFunc(runners, func(r lang.Runner) bool { return r.Name == tests[0].Runner })].Rerun(tests)
+	outcome, report, err := probe.Run(t.Context(), all.Languages, ws, sandbox.Command{Script: script, Timeout: 3 * time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range tests {
+		if !testresult.IDs(report.With(test.Status))[test.ID()] {
+			t.Errorf("%s does not give %s %s:\n%s", script, test.Status, test.ID(), outcome.Output)
+		}
+	}
+}
+
+func TestAProgramThatIsNamedByItsPath(t *testing.T) {
+	t.Parallel()
+	ws := open(t, host.New(host.Config{Tools: all.Languages.Tools()}), project(t, "go"))
+	passed := []string{"passed example.com/m/mixed::TestPass"}
+	for text, want := range map[string][]string{
+		`cd mixed && env A=1 "$(go env GOROOT)/bin/go" test -run TestPass`: passed,
+		`sh -c '/not/here/go test -run TestPass ./mixed'`:                  passed,
+		`! ./not/here/go test -run TestPass ./mixed`:                       nil,
+		`printf '#!/bin/sh\n[ $# = 1 ]' >go && chmod +x go && ./go test`:   nil,
+	} {
+		script, err := shell.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		command := sandbox.Command{Timeout: 3 * time.Minute}
+		command.Script, command.Env = probe.Shimming(all.Languages, script).Watched("/dev/null", nil)
+		outcome, report, err := probe.Run(t.Context(), all.Languages, ws, command)
+		if err != nil || outcome.ExitCode != 0 {
+			t.Errorf("%s: got %+v, %v", text, outcome, err)
+		}
+		expect(t, report, want)
 	}
 }
 

@@ -1,6 +1,8 @@
 #!/bin/sh
 # Stands first on the PATH under the name of a program, and hands over to the real one.
 program=${0##*/}
+real=${PROOFMARK_PROGRAM:-$program}
+unset PROOFMARK_PROGRAM
 proofmark_own=${0%/shims/*}
 rest=:$PATH:
 while [ "${rest#*":${0%/*}:"}" != "$rest" ]; do rest=${rest%%":${0%/*}:"*}:${rest#*":${0%/*}:"}; done
@@ -16,11 +18,11 @@ record() {
 	keep "$log.3" "$log.$program-out"
 	tee "$log.3" <"$log.1" &
 	if [ /dev/fd/1 -ef /dev/fd/2 ]; then
-		"$program" "$@" >"$log.1" 2>&1
+		"$real" "$@" >"$log.1" 2>&1
 	else
 		keep "$log.4" "$log.$program-err"
 		tee "$log.4" <"$log.2" >&2 &
-		"$program" "$@" >"$log.1" 2>"$log.2"
+		"$real" "$@" >"$log.1" 2>"$log.2"
 	fi
 	code=$?
 	[ "$code" = 0 ] || : >"$log.$program-failed"
@@ -30,4 +32,4 @@ record() {
 }
 
 [ -z "$PROOFMARK_RESULTS" ] || . "$proofmark_own/shim.sh"
-exec "$program" "$@"
+exec "$real" "$@"

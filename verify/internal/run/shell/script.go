@@ -22,6 +22,8 @@ type Script struct {
 	Opens bool
 
 	edits []edit
+	// programs holds each program's word at its offset.
+	programs []edit
 }
 
 // Call is one simple command of a script.

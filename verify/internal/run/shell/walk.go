@@ -152,6 +152,9 @@ func (w walker) call(cmd *syntax.CallExpr, own fate) {
 		own = excused
 	}
 	index := w.add(cmd, args[0], kind, own)
+	if first := len(all) - len(args); all[first] == args[0] {
+		w.script.programs = append(w.script.programs, edit{at: w.offset + int(cmd.Args[first].Pos().Offset()), text: args[0]})
+	}
 	if own != detached && !builtins[all[0]] {
 		w.insert(cmd.Args[0].Pos().Offset(), watcher(index))
 	}

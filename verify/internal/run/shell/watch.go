@@ -42,6 +42,18 @@ type edit struct {
 	text         string
 }
 
+// Launched is a script that, when it is Watched, has a launcher's words before each chosen program. The launcher must
+// have no single quote.
+func (s Script) Launched(launcher string, chosen func(program string) bool) Script {
+	s.edits = slices.Clone(s.edits)
+	for _, program := range s.programs {
+		if chosen(program.text) {
+			s.edits = append(s.edits, edit{at: program.at, text: launcher})
+		}
+	}
+	return s
+}
+
 // Watched returns a script that behaves like s and appends each call's exit status to the file log, with the
 // variables that it needs. To the rest of the script, the forgiven calls seem to pass.
 func (s Script) Watched(log string, forgiven []Exit) (script string, env []string) {

@@ -20,6 +20,7 @@ func Merge(reports ...Report) Report {
 	rank := map[Status]int{Skipped: 0, Passed: 1, Failed: 2}
 	for _, report := range reports {
 		merged.Unloaded = merged.Unloaded || report.Unloaded
+		merged.Counted = merged.Counted || report.Counted
 		for _, runner := range report.Runners {
 			merged.Saw(runner)
 		}

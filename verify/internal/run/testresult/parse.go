@@ -1,6 +1,7 @@
 package testresult
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/proofmark/proofmark/internal/ansi"
@@ -30,6 +31,14 @@ func Lines(output string) []Line {
 		lines = append(lines, Line{len(raw) - len(text), strings.TrimSpace(text)})
 	}
 	return lines
+}
+
+var somePassed = regexp.MustCompile(`\b[1-9]\d* passed\b`)
+
+// SawSummary notes that a runner ran, and whether its summary counts a test as passed.
+func (r *Report) SawSummary(runner Runner, summary string) {
+	r.Saw(runner)
+	r.Counted = r.Counted || somePassed.MatchString(summary)
 }
 
 // Until joins the lines before the first that ends the passage.

@@ -15,3 +15,8 @@ func IDs(tests []Test) map[string]bool {
 	}
 	return found
 }
+
+// RanNoTest says that a runner started and found nothing to run.
+func (r Report) RanNoTest() bool {
+	return len(r.Runners) > 0 && len(r.Tests)+len(r.Broken) == 0 && !r.Counted
+}

@@ -62,6 +62,8 @@ type Report struct {
 	Runners []Runner
 	Tests   []Test
 	Broken  []Broken
+	// Counted says that a runner's summary tells of tests that ran, which it need not have named.
+	Counted bool
 	// Unloaded says that a program which the command or a test started ended for the cause Load.
 	Unloaded bool
 }
