@@ -24,7 +24,7 @@ type Plan struct {
 	Amendments []Statement
 	// Deviations are the paths that the run admits to changing beyond the plan.
 	Deviations []string
-	// Reread reads another version of a plan that has its harness's own format. It is nil for the common one.
+	// Reread reads another version of the plan as this one was read. It is nil where the common reading does that.
 	Reread func(data []byte) Plan `json:"-"`
 }
 

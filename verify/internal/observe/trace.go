@@ -157,7 +157,8 @@ func (t *tracer) filesShow(plan scope.Plan, task scope.Task) bool {
 		}
 		return slices.ContainsFunc(entry.Paths, func(name string) bool {
 			if !t.found.Changed[name] {
-				return deleted[entry.Path] && t.found.Committed[name] && t.read(t.c.Head, name) == nil
+				// Another task may be meant to undo this one's edit.
+				return t.found.Committed[name] && (shared[name] || deleted[entry.Path])
 			}
 			return !shared[name] || entry.Action == claims.Create && !entry.Wide || entry.Action == claims.Delete
 		})

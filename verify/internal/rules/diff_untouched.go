@@ -127,7 +127,7 @@ func (p filePromises) kept(entry scope.Entry) bool {
 // ofTask judges a task. One that is absent blocks, and without receipts that is all that is said of it.
 func (p filePromises) ofTask(run claims.Run, task scope.Task) []Finding {
 	findings := p.broken(run, task)
-	if !task.Absent {
+	if !task.Absent || len(task.Entries) > 0 && !slices.ContainsFunc(task.Entries, p.needsEvidence) {
 		return findings
 	}
 	blocking := slices.IndexFunc(findings, func(f Finding) bool { return f.Level == policy.Block })
@@ -148,6 +148,10 @@ func (p filePromises) ofTask(run claims.Run, task scope.Task) []Finding {
 		return append(findings, absent)
 	}
 	return []Finding{absent}
+}
+
+func (p filePromises) needsEvidence(entry scope.Entry) bool {
+	return slices.ContainsFunc(entryNames(entry), func(name string) bool { return !project.IsExempt(p.policy, name) })
 }
 
 // excuse says why an untouched entry is harmless while the rest of its task is there, if it is.
@@ -179,7 +183,7 @@ func (p filePromises) broken(run claims.Run, task scope.Task) []Finding {
 		if problem == "" {
 			continue
 		}
-		if !slices.ContainsFunc(entryNames(entry), func(name string) bool { return !project.IsExempt(p.policy, name) }) {
+		if !p.needsEvidence(entry) {
 			level = policy.Warn
 		}
 		if why, harmless := p.excuse(entry); harmless && !p.hasReceipts && !task.Absent {

@@ -136,7 +136,9 @@ func codeOf(task *markdown.Node, wanted func(*markdown.Node) bool) string {
 	var code strings.Builder
 	for node := range task.All() {
 		if node.Kind == markdown.Code && wanted(node) {
-			code.WriteString(strings.TrimRight(node.Text, "\n") + "\n")
+			for line := range strings.Lines(node.Text) {
+				code.WriteString(strings.TrimRightFunc(line, unicode.IsSpace) + "\n")
+			}
 		}
 	}
 	return code.String()

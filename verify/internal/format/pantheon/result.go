@@ -21,7 +21,7 @@ var (
 	retried  = markdown.Vocabulary{"retry", "retries", "attempt", "attempts", "before", "initially", "after"}
 	foreseen = markdown.Vocabulary{"expected", "expect", "expects", "expecting", "intended", "by design", "on purpose", "correctly", "as required", "no match", "no matches"}
 
-	clauseEnd     = regexp.MustCompile(`[→⇒➜—–;,:|()]|[-=]+>|\s-+\s|\.(?:\s|$)`)
+	clauseEnd     = regexp.MustCompile(`[→⇒➜—–;,:|()。\x{ff0c}\x{ff1b}\x{ff1a}\x{ff08}\x{ff09}]|[-=]+>|\s-+\s|\.(?:\s|$)`)
 	someFailed    = regexp.MustCompile(`(?i:\b[1-9]\d* (?:\w+ )?fail)|\bFAIL(?:ED)?\b`)
 	failedCount   = regexp.MustCompile(`(?i)\b[1-9]\d* (?:\w+ )?fail`)
 	opensWithPass = regexp.MustCompile(`(?i)^\W*pass(?:ed)?\b`)

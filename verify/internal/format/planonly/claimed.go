@@ -29,11 +29,16 @@ func (f *finder) tickedHere(now claims.Plan, oldPath string) claims.Plan {
 		}
 	}
 	now.Reread = func(data []byte) claims.Plan {
-		version, _ := plan.Parse(oldPath, data) // A draft that cannot be read promised nothing.
+		version := reread(data)
 		version.Tasks = slices.DeleteFunc(version.Tasks, doneBefore)
 		return version
 	}
 	return now
+}
+
+func reread(data []byte) claims.Plan {
+	version, _ := plan.ParseAlone("", data) // A draft that cannot be read promised nothing.
+	return version
 }
 
 func isTicked(task claims.Task) bool { return task.Ticked }

@@ -50,6 +50,7 @@ func find(in format.Input, usual bool) (format.Found, error) {
 		}
 		files := f.In(in.Head)
 		promised, isNotes := files.Plan(file.Path, plan.ParseAlone)
+		promised.Reread = reread
 		if file.Status != change.Added {
 			if promised = f.tickedHere(promised, file.OldPath); len(promised.Tasks) == 0 {
 				continue
