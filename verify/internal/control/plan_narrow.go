@@ -27,7 +27,7 @@ func (pl *planner) narrowed(chosen selection) (script shell.Script, worthwhile b
 		}
 		commands, count = append(commands, runner.Select(file, chosen[file])), count+len(chosen[file].Names)
 	}
-	script, err := shell.Parse(strings.Join(commands, "\n"))
+	script, err := shell.Parse(strings.Join(slices.Compact(commands), "\n"))
 	return script, err == nil && len(commands) > 0 && 2*count <= len(pl.checks.ByName) && len(commands) <= mostFiles
 }
 
