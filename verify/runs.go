@@ -74,7 +74,7 @@ func (k knowledge) task(run claims.RunID, task claims.Task, receipts []Receipt) 
 	if task.Deferred != nil {
 		public.Deferred, public.Proof, public.ProofDetail = task.Deferred.Text, "", ""
 	}
-	allSeen := public.Proof == Proven || (len(task.Criteria) > 0 && public.Proof != Unproven)
+	allSeen := public.Proof == Proven || (len(task.Criteria) > 0 && public.Proof != Unproven && !k.proofs[key].Indistinct)
 	for _, criterion := range task.Criteria {
 		standing := public.Standing
 		switch k.criteria[subject{run: run, task: task.ID, line: criterion.Line}] {

@@ -51,6 +51,8 @@ type Proof struct {
 	Gap Gap
 	// Guessed says that the work's share of its files was told by the names that the tasks use.
 	Guessed bool
+	// Indistinct says that no edit or test is known to be the task's own.
+	Indistinct bool
 }
 
 // Gap is what the tests of unproven work fail to do.
@@ -148,6 +150,7 @@ func (s *subject) prove(c Control, outcome Outcome, old OldTests) TaskProof {
 		proof.Detail = fmt.Sprintf("no check notices %s being %s", names, whatWasTried(c.Work, outcome, proof.Gap))
 		proof.Guessed = proof.Guessed && proof.Gap == PassesOnOld
 	}
+	proof.Indistinct = s.indistinct && proof.Status != Proven
 	return proof
 }
 

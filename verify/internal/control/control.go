@@ -37,10 +37,11 @@ type WorkControl struct {
 	Emptying []Trial
 	// RemoveFiles comes last if there is one, since a new file can act without any function, as by registering itself.
 	RemoveFiles *Trial
-	// If nothing notices work that brings tests, Exercise asks whether those check its functions at all. If they do
-	// not, and nothing else ties them to the work, Trip asks whether they reach it.
-	Exercise, Trip *Trial
-	Witnesses      Witnesses
+	// If nothing notices work that brings tests, Exercise asks whether those check its functions at all. Vary asks that
+	// again of edited functions, for which zero may be the right answer. If they do not, and nothing else ties them to
+	// the work, Trip asks whether they reach it.
+	Exercise, Vary, Trip *Trial
+	Witnesses            Witnesses
 
 	// OwnTests are ways to run just the tests that came with the work. The first that works at the head is used.
 	OwnTests []shell.Script

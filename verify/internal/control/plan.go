@@ -55,6 +55,8 @@ type subject struct {
 	hasSource bool
 	// logic is false of styles, assets, settings and messages.
 	logic, removes, hasFunctions bool
+	// indistinct says that no edit or test is surely its own.
+	indistinct bool
 	// unrun are its new tests that no check ran.
 	unrun []string
 }
@@ -120,7 +122,7 @@ const sharedEdits = "its edits cannot be told from those of other tasks in the s
 
 // subject adds a control for a piece of work, unless there is nothing to learn or the same control is there already.
 func (pl *planner) subject(w work, unless []string) *subject {
-	s := &subject{hasSource: len(w.parts) > 0, removes: w.removes()}
+	s := &subject{hasSource: len(w.parts) > 0, removes: w.removes(), indistinct: w.onlyOwn && len(w.added) == 0}
 	s.Status, s.Guessed = NotMeasured, w.spares()
 	s.Tests, s.unrun = pl.ranAtHead(w.added)
 	s.logic = slices.ContainsFunc(w.parts, func(p part) bool { return p.isLogic() && (len(w.added) > 0 || !p.onlyMessages()) })

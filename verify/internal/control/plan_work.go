@@ -25,6 +25,7 @@ func (pl *planner) workControl(w work) *WorkControl {
 	}
 	if c.Witnesses.Tested {
 		c.Exercise, c.Trip = w.questions(c.TakeBack)
+		c.Vary = w.varied()
 	}
 	sharesAFile := slices.ContainsFunc(w.parts, func(p part) bool { return p.shared })
 	for _, check := range pl.checks.all {
@@ -79,4 +80,20 @@ func (w work) questions(first Trial) (exercise, trip *Trial) {
 		trip = &Trial{Name: w.name + " made to crash", Edits: tripped}
 	}
 	return exercise, trip
+}
+
+// varied makes the edited functions return other values than zero. A new function is left out, since a test that
+// expects only zero of it is met by a stub.
+func (w work) varied() *Trial {
+	var edits []sandbox.File
+	for _, p := range w.listed {
+		edited := slices.DeleteFunc(slices.Clone(p.changed), func(f function) bool { return f.isNew })
+		if src := p.languages.Vary(p.Path, p.new, spansOf(edited)); len(src) > len(p.new) {
+			edits = append(edits, written(p.New, src))
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	return new(work{name: w.name, parts: w.listed}.trial("with other results, for its own tests", false, edits))
 }

@@ -128,9 +128,12 @@ func (w *workRun) askOwnTests(ctx context.Context, checks []Check, rebuild []she
 		return out.by != "" || len(out.open) > 0 && !out.ownSettled, err
 	}
 	var err error
-	if w.out.Exercised, err = ask(w.Exercise, false); err == nil && !w.out.Exercised {
-		w.out.Reached, err = ask(w.Trip, true)
+	for _, asking := range []*Trial{w.Exercise, w.Vary} {
+		if w.out.Exercised, err = ask(asking, false); err != nil || w.out.Exercised {
+			return err
+		}
 	}
+	w.out.Reached, err = ask(w.Trip, true)
 	return err
 }
 

@@ -34,6 +34,8 @@ type File struct {
 type Function struct {
 	Span
 	Emptying []Insertion
+	// Varying makes it return other values than zero, for a test to which zero is the right answer.
+	Varying []Insertion
 	// Tripping makes it crash at once instead, which shows whether a test reaches it.
 	Tripping []Insertion
 }
@@ -89,6 +91,11 @@ func (s Set) Tests(path string, src []byte) []Span {
 // would notice that. The old body stays, so imports are still used and every line keeps its number.
 func (s Set) Empty(path string, src []byte, chosen func(Span) bool) []byte {
 	return s.insert(path, src, chosen, func(f Function) []Insertion { return f.Emptying })
+}
+
+// Vary makes each chosen function return something other than zero at once, where its type has such a value.
+func (s Set) Vary(path string, src []byte, chosen func(Span) bool) []byte {
+	return s.insert(path, src, chosen, func(f Function) []Insertion { return f.Varying })
 }
 
 // Trip makes each chosen function crash at once.

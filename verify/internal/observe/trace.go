@@ -57,6 +57,7 @@ func traceTasks(ctx context.Context, languages lang.Set, c *change.Change, files
 			if !task.Deferred && !t.filesShow(plan, task) {
 				own := promises[i].without(promises[:i], promises[i+1:])
 				plan.Tasks[i].Missing, plan.Tasks[i].Absent = t.lacks(ctx, plan, task, own)
+				plan.Tasks[i].Unedited = t.unedited(languages, task, own)
 			}
 		}
 	}
@@ -194,6 +195,27 @@ func (t *tracer) lacks(ctx context.Context, plan scope.Plan, task scope.Task, ow
 	onlyRunsTests := len(task.Entries) > 0 && !slices.ContainsFunc(task.Entries, func(entry scope.Entry) bool { return entry.Action != claims.Test })
 	spelledOut := len(wanted) >= fewestLines || len(names) > 0 && (!onlyRunsTests || len(wanted) > 0)
 	return missing, spelledOut && !t.wasCommitted(wanted, paths)
+}
+
+// unedited names a function of its files that a task in prose speaks of, if the change touches nothing that it speaks of.
+func (t *tracer) unedited(languages lang.Set, task scope.Task, own promise) string {
+	paths := namedPaths(task)
+	isTouched := func(name string) bool {
+		return t.edited[name] || slices.ContainsFunc(paths, func(file string) bool { return t.unspelled[file][name] })
+	}
+	if len(own.lines) > 0 || slices.ContainsFunc(own.named, isTouched) {
+		return ""
+	}
+	for _, entry := range task.Entries {
+		if entry.Action != claims.Modify || len(entry.Paths) != 1 {
+			continue
+		}
+		spans, _ := languages.Functions(entry.Paths[0], t.read(t.c.Head, entry.Paths[0]))
+		if i := slices.IndexFunc(spans, func(span lang.Span) bool { return slices.Contains(own.named, span.BareName()) }); i >= 0 {
+			return spans[i].Name
+		}
+	}
+	return ""
 }
 
 func unspelledNames(files project.Files, promises []promise) map[string]map[string]bool {

@@ -27,6 +27,11 @@ func (e *examiner) examine(ctx context.Context, head *run.Tree, c *change.Change
 	if err := e.firstTry(ctx, head); err != nil {
 		return err
 	}
+	for _, t := range e.trials {
+		if t.Status == Failed && t.Check.WantsRed() && t.Step != nil && !t.Step.Failed() && e.hasToPass(t.Check.Script) {
+			t.Status = Unsettled
+		}
+	}
 	if err := e.afterOthers(ctx, head, preparedTree, (*trial).judge); err != nil {
 		return err
 	}
@@ -144,6 +149,14 @@ func (e *examiner) firstTry(ctx context.Context, head *run.Tree) error {
 		t.Unaided = unaided && t.Step != nil && t.Step.RanTests()
 	}
 	return nil
+}
+
+// hasToPass says whether a script is one call that the plan's verification or the suite makes too, and passes. To say
+// that it fails then describes the time before the work.
+func (e *examiner) hasToPass(script shell.Script) bool {
+	return slices.ContainsFunc(e.replay.observed.Results, func(result Result) bool {
+		return result.Status == Passed && slices.ContainsFunc(result.Step.Exits, func(exit shell.Exit) bool { return exit.Text == script.Key && exit.Code == 0 })
+	})
 }
 
 // run hands a run of the script to seen. It does not start a program that is no common tool and that the checkout did

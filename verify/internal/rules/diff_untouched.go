@@ -23,7 +23,7 @@ var scopeUntouched = Rule[DiffFacts]{
 			"also where it shares its files with other tasks. With receipts, also a file to create that never appeared, " +
 			"and a task that lists files to modify or delete while the change touches none of its files. " +
 			"It warns when only some are untouched, when the file is exempt or git-ignored, when the list has no verbs, " +
-			"and when a listed test does not exist. With a plan alone it is a note if the file got another name, is no source, " +
+			"when a listed test does not exist, and when a task in prose speaks only of code that did not change. With a plan alone it is a note if the file got another name, is no source, " +
 			"or uses a function that changed. A file that one task creates and another deletes or moves is in order, " +
 			"and so are a task that only runs tests and a deferred one. A pull request that only proposes a plan is not held to it.",
 		Why:      "A task can be ticked and passed without its work being done, or with its work left out of the commits.",
@@ -127,6 +127,12 @@ func (p filePromises) kept(entry scope.Entry) bool {
 // ofTask judges a task. One that is absent blocks, and without receipts that is all that is said of it.
 func (p filePromises) ofTask(run claims.Run, task scope.Task) []Finding {
 	findings := p.broken(run, task)
+	if !task.Absent && task.Unedited != "" {
+		return append(findings, Finding{
+			Basis: Guessed, Message: fmt.Sprintf("task %s has no edit of its own, and %q, which it speaks of, is as it was", task.ID, task.Unedited),
+			Place: claims.Place{Path: run.Plan.Path, Line: task.Line}, Run: run.ID, Task: task.ID,
+		})
+	}
 	if !task.Absent || len(task.Entries) > 0 && !slices.ContainsFunc(task.Entries, p.needsEvidence) {
 		return findings
 	}
@@ -147,6 +153,7 @@ func (p filePromises) ofTask(run claims.Run, task scope.Task) []Finding {
 	if p.hasReceipts {
 		return append(findings, absent)
 	}
+	absent.Remedy = fmt.Sprintf("Commit the missing work. To leave it for later, write \"Task %s is deferred\" in the plan or a commit message.", task.ID)
 	return []Finding{absent}
 }
 

@@ -16,7 +16,7 @@ var testUnrun = Rule[ProofFacts]{
 	Level: policy.Block,
 	Basis: Ran,
 	Help: Help{
-		Summary: "no check runs a new test",
+		Summary: "one of the new tests is run by no check",
 		Finds: "A new test that no check runs, which Proofmark then runs directly. It blocks if the test fails an assertion three times, " +
 			"while a test that passes in the checks passes when run in the same way. Otherwise it warns, once for the change, as it does for a " +
 			"new test that is switched off everywhere. A test that is skipped under a condition, or not built for this platform, passes.",

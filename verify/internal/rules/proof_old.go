@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -38,8 +39,10 @@ var testLost = Rule[ProofFacts]{
 				return lossGroup{level: policy.Off}
 			case loss.Gone && isListed(facts, loss) || loss.Unloaded && stated:
 				return lossGroup{level: policy.Note}
-			case loss.Gone || loss.Unloaded || stated:
+			case loss.Gone || loss.Unloaded:
 				return lossGroup{level: policy.Warn}
+			case stated:
+				return lossGroup{level: policy.Warn, remedy: "Nothing, if the test is meant to go, as the plan says."}
 			}
 			return ownGroup(loss, policy.Block)
 		})
@@ -80,7 +83,7 @@ var testRewritten = Rule[ProofFacts]{
 			case listed && loss.Fate == control.Rewritten && !levelSet:
 				return lossGroup{level: policy.Note}
 			}
-			return lossGroup{level: policy.Warn}
+			return lossGroup{level: policy.Warn, remedy: "Check that the new expectation is wanted. If it is not, restore the test and fix the source."}
 		})
 	},
 }
@@ -91,10 +94,11 @@ type lossGroup struct {
 	path    string
 	fate    control.Fate
 	guessed bool
+	remedy  string
 }
 
 func ownGroup(loss control.Loss, level policy.Level) lossGroup {
-	return lossGroup{level, loss.Place.Path, loss.Fate, loss.Guessed}
+	return lossGroup{level: level, path: loss.Place.Path, fate: loss.Fate, guessed: loss.Guessed}
 }
 
 func lossFindings(facts *ProofFacts, groupOf func(control.Loss) lossGroup) []Finding {
@@ -109,7 +113,9 @@ func lossFindings(facts *ProofFacts, groupOf func(control.Loss) lossGroup) []Fin
 	}
 	var findings []Finding
 	for _, g := range order {
-		findings = append(findings, lossFinding(members[g], g.level))
+		finding := lossFinding(members[g], g.level)
+		finding.Remedy = cmp.Or(finding.Remedy, g.remedy)
+		findings = append(findings, finding)
 	}
 	return findings
 }

@@ -154,7 +154,7 @@ func (r Rule[F]) flawsIn(runs []claims.Run) []Finding {
 // The reasons for which Judge makes a warning of a block.
 const (
 	loweredAsGuess         = "it is a guess"
-	loweredWithoutReceipts = "the pull request has no judges' receipts to be held to"
+	loweredWithoutReceipts = "this much is asked only of a pull request with judges' receipts"
 	loweredByPolicy        = "the policy says so"
 )
 

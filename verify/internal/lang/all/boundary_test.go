@@ -24,7 +24,6 @@ var exceptions = map[string]string{
 	// Plans and hooks are written for a shell, whatever the project's language is.
 	"verify/internal/claims/criterion": ".sh",
 	"verify/internal/format/anneal":    ".sh",
-	"verify/internal/replay":           ".sh",
 	"verify/internal/run/probe":        ".sh",
 	// These have lists of the words that plans and scripts use.
 	"verify/internal/claims/plan": "Gemfile Pipfile",

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,7 +100,46 @@ func (r *reader) add(span lang.Span, signature *ast.FuncType, body *ast.BlockStm
 	}
 	insert(body.Lbrace+1, " if true { return };")
 	tripping := []lang.Insertion{{Offset: r.positions.Offset(body.Lbrace + 1), Text: " if true { panic(" + lang.Tripped + ") };"}}
-	r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: emptying, Tripping: tripping})
+	var varying []lang.Insertion
+	if values := nonZero(signature.Results); values != "" {
+		varying = []lang.Insertion{{Offset: tripping[0].Offset, Text: " if true { return " + values + " };"}}
+	}
+	r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: emptying, Varying: varying, Tripping: tripping})
+}
+
+var numberType = regexp.MustCompile(`^(u?int\d*|float\d+|byte|rune|time\.Duration)$`)
+
+// nonZero lists a value for each result, or nothing if none of their types has one that can be spelled.
+func nonZero(results *ast.FieldList) string {
+	if results.NumFields() == 0 {
+		return ""
+	}
+	var values []string
+	varied := false
+	for _, result := range results.List {
+		kind := types.ExprString(result.Type)
+		zero := "*new(" + kind + ")"
+		value := zero
+		switch {
+		case numberType.MatchString(kind):
+			value = "7"
+		case kind == "string":
+			value = `"x"`
+		case kind == "bool":
+			value = "true"
+		case strings.HasPrefix(kind, "[]"):
+			value = "make(" + kind + ", 1)"
+		case strings.HasPrefix(kind, "*"):
+			value = "new(" + kind[1:] + ")"
+		case kind == "error" && results.NumFields() == 1:
+			value = "struct{ error }{}"
+		}
+		values, varied = append(values, slices.Repeat([]string{value}, max(1, len(result.Names)))...), varied || value != zero
+	}
+	if !varied {
+		return ""
+	}
+	return strings.Join(values, ", ")
 }
 
 func (r *reader) span(name string, node ast.Node) lang.Span {

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/lang/syntax"
@@ -16,8 +17,9 @@ const (
 
 var scriptZeros = map[string]string{"string": `""`, "number": "0", "boolean": "false"}
 
-func (r *reader) emptying(f callable) []lang.Insertion {
-	value := r.zero(f.result)
+var otherValues = strings.NewReplacer("void 0", "7", `""`, `"x"`, "0", "7", "false", "true", "[]", "[7]", "()", "(7)")
+
+func (r *reader) returning(f callable, value string) []lang.Insertion {
 	if !r.Is(f.body, "{") {
 		return []lang.Insertion{{Offset: r.At(f.body).Offset, Text: always + " ? " + value + " : "}}
 	}

@@ -123,7 +123,10 @@ func (r *reader) visit(f callable, in scope) int {
 		return f.body
 	default:
 		span := r.Span(syntax.Qualify(in.name, f.name), f.first, f.last)
-		r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: r.emptying(f), Tripping: r.tripping(f)})
+		zero := r.zero(f.result)
+		r.Functions = append(r.Functions, lang.Function{
+			Span: span, Emptying: r.returning(f, zero), Varying: r.returning(f, otherValues.Replace(zero)), Tripping: r.tripping(f),
+		})
 	}
 	return end
 }

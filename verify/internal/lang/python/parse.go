@@ -19,6 +19,11 @@ var zeros = map[string]string{
 	"__index__": "0", "__float__": "0.0", "__bool__": "False", "__iter__": "iter(())",
 }
 
+// others gives another value of each zero's type.
+var others = map[string]string{
+	`""`: `"x"`, `b""`: `b"x"`, "0": "7", "0.0": "7.0", "False": "True", "[]": "[7]", "iter(())": "iter((7,))", "{}": "{7: 7}", "set()": "{7}", "None": "7",
+}
+
 type reader struct {
 	lang.File
 	syntax.Tokens
@@ -93,16 +98,21 @@ func (r *reader) definition(class string, first, header, end int) bool {
 	if strings.HasPrefix(bare, "test") && !r.mentions(first, line.first, "fixture") {
 		r.Tests = append(r.Tests, r.Span(bare, first, last))
 	}
-	statement := "return " + cmp.Or(zeros[bare], r.annotatedZero(name, colon), "None")
+	zero := cmp.Or(zeros[bare], r.annotatedZero(name, colon), "None")
+	statement, other := "return "+zero, "return "+others[zero]
 	// "except Exception" does not hide this one.
 	crash := "raise BaseException(" + lang.Tripped + ")"
 	if r.yields(header, end) {
-		statement, crash = "return; yield", crash+"; yield"
+		statement, other, crash = "return; yield", "yield 7", crash+"; yield"
 		if r.mentions(first, line.first, "contextmanager", "asynccontextmanager", "fixture") {
 			statement = "yield" // these raise unless they get one value
 		}
 	}
+	if bare == "__init__" || r.Is(r.Find(name, colon, "->")+1, "None") {
+		other = statement
+	}
 	r.Functions = append(r.Functions, lang.Function{
+		Varying:  r.replaceBody(colon+1, last, other),
 		Span:     r.Span(syntax.Qualify(class, bare), first, last),
 		Emptying: r.replaceBody(colon+1, last, statement),
 		Tripping: r.replaceBody(colon+1, last, crash),

@@ -31,6 +31,8 @@ type Task struct {
 	Absent bool
 	// Missing is a name or a line that an Absent task promises and the head lacks, if it spells any out.
 	Missing string
+	// Unedited is a function that a task with no edit of its own speaks of, and that the change leaves as it was.
+	Unedited string
 	// Deferred says that the task is left for later.
 	Deferred bool
 }
