@@ -152,12 +152,28 @@ func lossFinding(losses []control.Loss, level policy.Level) Finding {
 	if !slices.ContainsFunc(losses, func(loss control.Loss) bool { return !loss.Guessed }) {
 		finding.Basis = Guessed
 	}
-	for _, excerpt := range []Excerpt{{"before", first.Before}, {"after", first.After}, {"the base version on the new source", first.Failure}} {
+	before, after := fromDifference(first.Before, first.After)
+	for _, excerpt := range []Excerpt{{"before", before}, {"after", after}, {"the base version on the new source", first.Failure}} {
 		if strings.TrimSpace(excerpt.Text) != "" {
 			finding.Excerpts = append(finding.Excerpts, Excerpt{excerpt.Label, firstOutputLines(excerpt.Text)})
 		}
 	}
 	return finding
+}
+
+// fromDifference leaves out a long start that two texts share, so that their excerpts reach the difference.
+func fromDifference(before, after string) (string, string) {
+	const longStart, context = 10, 2
+	old, now := strings.Split(before, "\n"), strings.Split(after, "\n")
+	shared := 0
+	for shared < min(len(old), len(now)) && old[shared] == now[shared] {
+		shared++
+	}
+	if shared < longStart {
+		return before, after
+	}
+	from := func(lines []string) string { return lines[0] + "\n…\n" + strings.Join(lines[shared-context:], "\n") }
+	return from(old), from(now)
 }
 
 func isListed(facts *ProofFacts, loss control.Loss) bool {
