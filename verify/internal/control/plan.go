@@ -22,7 +22,9 @@ type Input struct {
 	Plans  map[claims.RunID]scope.Plan
 	Replay replay.Observed
 	Setup  []shell.Script
-	Budget time.Duration
+	// Folders are those of the projects that the checks test. A runner that is started directly starts in the nearest.
+	Folders []string
+	Budget  time.Duration
 }
 
 // Design is the controls of a change, with what each is about.

@@ -6,6 +6,7 @@ package lang
 type Language struct {
 	Name string
 	Source
+	Projects
 	Testing
 }
 

@@ -24,8 +24,6 @@ type Source struct {
 	PackageMarker string
 	// Installed are the folders that hold dependencies and the toolchain's own source.
 	Installed []string
-	// Detect returns the zero Toolchain for a folder that is no project in the language.
-	Detect func(Folder) Toolchain
 	// Parse gets the file's extension or interpreter as its form. It is false if it could not read the functions and words.
 	Parse func(form string, src []byte) (File, bool)
 	// Exposed returns a test for those of a file's functions that can be reached with no mention of their name in

@@ -104,7 +104,7 @@ func newFunctions(languages lang.Set, c *change.Change, files project.Files) (un
 	if err != nil {
 		return nil, err
 	}
-	functions, root := uncalled{}, &project.Folder{Tree: c.Head}
+	functions, root := uncalled{}, project.Top(languages, c.Head)
 	for _, file := range source {
 		if !tellsExposed(file.Language) || file.Exempt || len(file.Added) == 0 || forTests.MatchString(file.Path) {
 			continue
@@ -128,7 +128,7 @@ func newFunctions(languages lang.Set, c *change.Change, files project.Files) (un
 			}
 		}
 	}
-	return functions, root.Err
+	return functions, root.Err()
 }
 
 func tellsExposed(language *lang.Language) bool { return language != nil && language.Exposed != nil }

@@ -13,16 +13,17 @@ var (
 	goLine = regexp.MustCompile(`(?m)^go\s+(1\.(?:2[1-9]|[3-9]\d))`)
 )
 
+var projects = lang.Projects{Detect: detect}
+
 func detect(p lang.Folder) lang.Toolchain {
 	manifest := p.Text("go.work", "go.mod")
 	if manifest == "" {
 		return lang.Toolchain{}
 	}
 	found := lang.Toolchain{
-		Name:    "Go",
-		Image:   "golang:" + cmp.Or(lang.Capture(goToolchainLine, manifest), lang.Capture(goLine, manifest), "1"),
-		Suite:   "go test ./...",
-		Guessed: true,
+		Name:     "Go",
+		Image:    "golang:" + cmp.Or(lang.Capture(goToolchainLine, manifest), lang.Capture(goLine, manifest), "1"),
+		Commands: lang.Commands{Suite: "go test ./...", Guessed: true},
 	}
 	if p.Has("go.work") {
 		found.Suite = "go test $(go list -m -f '{{.Path}}/...')"

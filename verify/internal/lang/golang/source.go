@@ -14,7 +14,6 @@ var source = lang.Source{
 	IsTest:     func(name lang.Name) bool { return strings.HasSuffix(name.Stem, "_test") },
 	Manifests:  map[string][]string{"go.mod": {"go.sum", "go.work.sum"}, "go.work": {"go.work.sum"}},
 	Installed:  []string{"pkg/mod"},
-	Detect:     detect,
 	Parse:      parse,
 	TestMode:   testMode,
 	Collects:   collects,

@@ -29,6 +29,8 @@ var (
 	nodeExact = regexp.MustCompile(`^[\^~]?(\d+)[\d.x]*$`)
 )
 
+var projects = lang.Projects{Detect: detect}
+
 func detect(p lang.Folder) lang.Toolchain {
 	text := p.Text("package.json")
 	if text == "" {

@@ -4,4 +4,4 @@ package javascript
 import "github.com/proofmark/proofmark/verify/internal/lang"
 
 // Language is JavaScript.
-var Language = &lang.Language{Name: "JavaScript", Source: source, Testing: running}
+var Language = &lang.Language{Name: "JavaScript", Source: source, Projects: projects, Testing: running}

@@ -18,7 +18,6 @@ var source = lang.Source{
 		"pnpm-workspace.yaml": {"pnpm-lock.yaml"}, "deno.json": {"deno.lock"},
 	},
 	Installed:  []string{"node_modules"},
-	Detect:     detect,
 	Parse:      parse,
 	TestMode:   testMode,
 	Collects:   collects,

@@ -42,14 +42,16 @@ var (
 	}
 )
 
+var projects = lang.Projects{Detect: detect}
+
 func detect(p lang.Folder) lang.Toolchain {
 	if !p.Has("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini") && !p.Has(requirements...) && !hasPythonTests(p) {
 		return lang.Toolchain{}
 	}
 	found := lang.Toolchain{
-		Name:    "Python",
-		Image:   "python:" + cmp.Or(lang.Capture(pythonPinned, lang.Pinned(p, "python", ".python-version")), "3"),
-		Guessed: true,
+		Name:     "Python",
+		Image:    "python:" + cmp.Or(lang.Capture(pythonPinned, lang.Pinned(p, "python", ".python-version")), "3"),
+		Commands: lang.Commands{Guessed: true},
 	}
 	pytest := usesPytest(p)
 	switch {

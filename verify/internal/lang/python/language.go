@@ -4,4 +4,4 @@ package python
 import "github.com/proofmark/proofmark/verify/internal/lang"
 
 // Language is Python.
-var Language = &lang.Language{Name: "Python", Source: source, Testing: running}
+var Language = &lang.Language{Name: "Python", Source: source, Projects: projects, Testing: running}

@@ -23,7 +23,6 @@ var source = lang.Source{
 	},
 	PackageMarker: packageMarker,
 	Installed:     []string{"site-packages"},
-	Detect:        detect,
 	Parse:         parse,
 	TestMode:      testMode,
 	Collects:      collects,

@@ -4,4 +4,4 @@ package rust
 import "github.com/proofmark/proofmark/verify/internal/lang"
 
 // Language is Rust.
-var Language = &lang.Language{Name: "Rust", Source: source, Testing: running}
+var Language = &lang.Language{Name: "Rust", Source: source, Projects: projects, Testing: running}

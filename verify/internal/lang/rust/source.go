@@ -13,7 +13,6 @@ var source = lang.Source{
 	InlineTests:  true,
 	Manifests:    map[string][]string{"Cargo.toml": {"Cargo.lock"}},
 	Installed:    []string{".cargo", "rustc"},
-	Detect:       detect,
 	Parse:        parse,
 	TestMode:     testMode,
 	Signs:        []lang.Sign{lang.Bare(lang.Throw, `\bpanic!\(`), lang.Bare(lang.Unfinished, `\b(todo|unimplemented)!\(`)},
