@@ -12,13 +12,15 @@ var npmInstallKeys = []string{"prefix", "globalconfig", "global-dir", "global-bi
 var tools = lang.Tools{
 	Variables: `NODE_EXTRA_CA_CERTS NODENV_VERSION NVM_BIN FNM_DIR COREPACK_NPM_* YARN_REGISTRY YARN_NPM_*
 		NPM_CONFIG_*REGISTRY NPM_CONFIG_//* NPM_CONFIG__* NPM_CONFIG_*PROXY NPM_CONFIG_CA NPM_CONFIG_CAFILE
-		NPM_CONFIG_STRICT_SSL NPM_CONFIG_FETCH_* NPM_CONFIG_REPLACE_REGISTRY_HOST NPM_CONFIG_CACHE`,
+		NPM_CONFIG_STRICT_SSL NPM_CONFIG_FETCH_* NPM_CONFIG_REPLACE_REGISTRY_HOST NPM_CONFIG_CACHE
+		BUN_CONFIG_REGISTRY BUN_CONFIG_TOKEN`,
 	Places: map[string]string{
 		"NODENV_ROOT":              "~/.nodenv",
 		"NVM_DIR":                  "~/.nvm",
 		"VOLTA_HOME":               "~/.volta",
 		"COREPACK_HOME":            "$cache/node/corepack",
 		"PLAYWRIGHT_BROWSERS_PATH": "$cache/ms-playwright",
+		"BUN_INSTALL_CACHE_DIR":    "$BUN_INSTALL/install/cache",
 	},
 	Links: map[string]string{
 		".npm":                    "~/.npm",
@@ -35,14 +37,18 @@ var tools = lang.Tools{
 			To:   ".local/etc/npmrc", Variable: "npm_config_globalconfig", Rewrite: fillVariables, Syntax: lang.INI, Dropped: npmInstallKeys,
 		},
 		{From: []string{"/etc/npmrc"}},
+		{
+			From: []string{"$XDG_CONFIG_HOME/.bunfig.toml", "~/.bunfig.toml"}, To: ".bunfig.toml", Syntax: lang.TOML,
+			Dropped: []string{"install.globalDir", "install.globalBinDir"},
+		},
 	},
 	Env: []string{
 		"npm_config_prefix=$HOME/.local", "PNPM_HOME=$HOME/.local/share/pnpm",
 		"XDG_DATA_HOME=$HOME/.local/share", // For root, Yarn 1 ignores HOME.
 		"VOLTA_UNSAFE_GLOBAL=1",            // Volta would take global installs over from npm, into the user's folder.
 	},
-	Programs: []string{".local/share/pnpm", ".local/share/pnpm/bin"},
-	Defaults: map[string]string{"PNPM_HOME": "$XDG_DATA_HOME/pnpm"},
+	Programs: []string{".local/share/pnpm", ".local/share/pnpm/bin", ".bun/bin"},
+	Defaults: map[string]string{"PNPM_HOME": "$XDG_DATA_HOME/pnpm", "BUN_INSTALL": "~/.bun"},
 	Container: lang.Container{
 		Caches: []string{".npm"},
 		// The image's settings for npm would move with the folder of global installs.

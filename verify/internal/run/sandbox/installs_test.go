@@ -23,3 +23,15 @@ func TestInstalledProgramsLeadThePathUntilRestored(t *testing.T) {
 		p.expect(`tac; nl; fold`, "")
 	})
 }
+
+func TestTheProjectsEnvironmentLeadsThePath(t *testing.T) {
+	inBoth(t, func(t *testing.T, p place) {
+		// The link is made after a Save too, as when a control sets up again.
+		scenariotest.Must(t, p.Save(t.Context()))
+		p.expect(`mkdir -p .venv/bin ~/.python; cp tool .venv/bin/python3; ln -sn "$PWD/.venv" ~/.python/project`, "")
+		scenariotest.Must(t, p.Save(t.Context()))
+		p.expect(`python3; rm -r .venv ~/.python/project`, "tool\n")
+		scenariotest.Must(t, p.Restore(t.Context()))
+		p.expect(`python3; readlink ~/.python/project`, "tool\n"+p.Dir()+"/.venv\n")
+	})
+}
