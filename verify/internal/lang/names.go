@@ -19,6 +19,9 @@ type Names struct {
 	SuiteNames func(suite, file string) bool
 	// MayHold says whether a file can hold a test of a suite. It is nil where a suite is a file or a module.
 	MayHold func(suite, file string) bool
+	// Path stands in OnlyVariable for a test that is known by its result, and is empty if the result does not tell. It is
+	// nil where a suite is a file.
+	Path func(test testresult.Test) string
 	// Subtests says that results whose names share a declared part are cases of one test, and not tests of several classes.
 	Subtests bool
 }

@@ -60,6 +60,8 @@ type Runner struct {
 	Parse func(lines []testresult.Line) testresult.Report
 	// Read reads what the hooks left. A runner whose hook writes events, which are the same for all, needs none.
 	Read func(results Results) testresult.Report
+	// Obeys says that its hook runs only the tests that OnlyVariable names.
+	Obeys bool
 	// Select is a script that runs some of a file's tests. It may run more.
 	Select func(file string, tests Selection) string
 	// Rerun is a script that runs the given tests of the runner's again. It may run more.
