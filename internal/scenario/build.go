@@ -39,7 +39,7 @@ func FeedGit(ctx context.Context, dir string, input io.Reader, args ...string) (
 // Build writes the repository to an empty folder, and leaves it on the branch of its last commit.
 func (s *Scenario) Build(ctx context.Context, dir string) error {
 	b := builder{ctx: ctx, dir: dir, branches: []string{Base}, current: Base}
-	if err := b.git("init", "--quiet", "--template=", "--initial-branch="+Base); err != nil {
+	if err := b.git("init", "--quiet", "--template=", "--object-format=sha1", "--initial-branch="+Base); err != nil {
 		return err
 	}
 	for _, c := range s.commits {

@@ -96,7 +96,7 @@ func (c *Checkouts) Write(ctx context.Context, commit, dir string) error {
 func (c *Checkouts) write(ctx context.Context, p project, dir string, refs map[string]string, boundary []string) error {
 	// The user's own filters and line-end settings must not shape the files.
 	target := git{dir: dir, isolated: true}
-	if _, err := target.run(ctx, "init", "--quiet", "--template=", "--initial-branch="+headBranch); err != nil {
+	if err := target.create(ctx, "--initial-branch="+headBranch); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(dir, ".git", "shallow"), []byte(strings.Join(boundary, "\n")+"\n"), 0o644); err != nil {

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
+	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify/internal/change"
 )
 
@@ -71,4 +73,21 @@ func TestCheckoutIsDescribedAsTheRepositoryIs(t *testing.T) {
 		t.Errorf("got %s commits, want none from before the tag", got)
 	}
 	git(t, dir, "fsck")
+}
+
+func TestCheckoutUnderTheDefaultsOfGit3(t *testing.T) {
+	testneed.Programs(t, "sh")
+	repo := scenariotest.BuildText(t, "-- @commit main: Start --\n-- file --\n1\n-- @commit pr: Edit --\n-- file --\n2\n")
+	program, err := exec.LookPath("git")
+	must(t, err)
+	bin, dir := t.TempDir(), t.TempDir()
+	const git3 = "#!/bin/sh\nGIT_DEFAULT_HASH=sha256 GIT_DEFAULT_REF_FORMAT=${GIT_DEFAULT_REF_FORMAT:-reftable} exec '%s' \"$@\"\n"
+	must(t, os.WriteFile(filepath.Join(bin, "git"), fmt.Appendf(nil, git3, program), 0o755))
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	c, err := read(t, repo, change.Range{Base: "main", Head: "pr"})
+	must(t, err)
+	must(t, c.Checkouts(c.Base, change.Origin{}).Write(t.Context(), c.Head.Commit, dir))
+	if got := git(t, dir, "config", "core.repositoryFormatVersion"); got != "0" || git(t, dir, "rev-parse", "HEAD") != c.Head.Commit {
+		t.Errorf("the checkout has format %s, or another commit", got)
+	}
 }

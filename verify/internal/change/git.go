@@ -76,6 +76,14 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 	return strings.TrimSuffix(out, "\n"), err
 }
 
+// create makes a repository in the formats that go-git and an image's older git can read. Git 3 has other defaults.
+func (g git) create(ctx context.Context, args ...string) error {
+	// A git that has no other format for references would refuse the flag, and ignores the variable.
+	g.env = append(slices.Clip(g.env), "GIT_DEFAULT_REF_FORMAT=files")
+	_, err := g.run(ctx, append([]string{"init", "--quiet", "--template=", "--object-format=sha1"}, args...)...)
+	return err
+}
+
 // foundNothing tells git's exit code 1, which its queries use for "no result", from a failure.
 func foundNothing(err error) bool {
 	exit, exited := errors.AsType[*exec.ExitError](err)

@@ -105,7 +105,7 @@ func (c *Checkouts) fetch(ctx context.Context, from remote, commit string) (*Tre
 	if err != nil {
 		return nil, err
 	}
-	if _, err := (git{dir: c.temp.Path, isolated: true}).run(ctx, "init", "--quiet", "--bare", "--template=", dir); err != nil {
+	if err := (git{dir: c.temp.Path, isolated: true}).create(ctx, "--bare", dir); err != nil {
 		return nil, err
 	}
 	fetcher.options = []string{"--git-dir", dir}

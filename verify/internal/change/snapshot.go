@@ -22,7 +22,7 @@ type Staging struct {
 // Snapshot commits the work tree on top of HEAD.
 // The commit exists only in the returned repository, which lives in the empty folder temp and borrows from source.
 func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp string, take Staging) (repo *Repo, commit string, err error) {
-	if _, err := (git{dir: temp, isolated: true}).run(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
+	if err := (git{dir: temp, isolated: true}).create(ctx, "--bare"); err != nil {
 		return nil, "", err
 	}
 	if err := source.lendTo(temp); err != nil {
