@@ -17,8 +17,8 @@ func (s *Server) gitBackend() http.Handler {
 	}
 	backend := &cgi.Handler{
 		Path: program,
-		// GitHub serves any commit by its id.
-		Args: []string{"-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"},
+		// GitHub serves any commit by its id, and a history without its files.
+		Args: []string{"-c", "uploadpack.allowAnySHA1InWant=true", "-c", "uploadpack.allowFilter=true", "http-backend"},
 		Root: "/" + Repository + ".git",
 		Env:  []string{"GIT_PROJECT_ROOT=" + s.repo, "GIT_HTTP_EXPORT_ALL=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"},
 	}

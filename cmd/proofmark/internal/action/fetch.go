@@ -6,8 +6,6 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v60/github"
-
-	"github.com/proofmark/proofmark/verify"
 )
 
 // longestFetch keeps a trickling transfer from holding the check for hours.
@@ -25,9 +23,9 @@ type fetched struct {
 func (s step) fetch(ctx context.Context, dir, branch, head string) (fetched, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, longestFetch, fmt.Errorf("not done after %s", longestFetch))
 	defer cancel()
-	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
-	if _, err := repo.git(ctx, "", "init", "--quiet", "--bare", "--template="); err != nil {
-		return fetched{}, fmt.Errorf("making a repository to fetch into: %w", err)
+	repo, err := s.newRepository(ctx, dir)
+	if err != nil {
+		return fetched{}, err
 	}
 	base, err := repo.fetchTip(ctx, branch)
 	if err != nil {
@@ -46,24 +44,13 @@ func (s step) fetch(ctx context.Context, dir, branch, head string) (fetched, err
 	return fetched{base: base, mergeBase: mergeBase, own: own}, nil
 }
 
-// compare returns the merge base, and every commit that head has and base lacks.
-func (s step) compare(ctx context.Context, base, head string) (mergeBase string, own []*gh.RepositoryCommit, err error) {
-	for page := 1; ; page++ {
-		comparison, _, err := s.client.Repositories.CompareCommits(ctx, s.owner, s.repo, base, head, &gh.ListOptions{Page: page, PerPage: 100})
-		if err != nil {
-			return "", nil, err
-		}
-		own = append(own, comparison.Commits...)
-		switch total := comparison.GetTotalCommits(); {
-		case total > verify.MaxCommits:
-			return "", nil, fmt.Errorf("the pull request has %d commits, and the limit is %d; check its base, or split it", total, verify.MaxCommits)
-		case len(own) >= total:
-			return comparison.GetMergeBaseCommit().GetSHA(), own, nil
-		case len(comparison.Commits) == 0:
-			// With a partial list, one of the change's own commits would pass for the base's.
-			return "", nil, fmt.Errorf("GitHub listed only %d of %d commits", len(own), total)
-		}
+// newRepository makes a bare one in dir. GitHub serves SHA-1, whatever git's default is.
+func (s step) newRepository(ctx context.Context, dir string) (repository, error) {
+	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
+	if _, err := repo.git(ctx, "", "init", "--quiet", "--bare", "--template=", "--object-format=sha1"); err != nil {
+		return repo, fmt.Errorf("making a repository to fetch into: %w", err)
 	}
+	return repo, nil
 }
 
 // boundary is the merge base, and each parent that is not one of the change's own commits. There are several when the

@@ -1,12 +1,15 @@
 package action
 
 import (
+	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/proofmark/proofmark/internal/fakegithub"
 	"github.com/proofmark/proofmark/report/github"
@@ -34,16 +37,21 @@ func history(t *testing.T, words string) string {
 	return dir
 }
 
-func fetchPull(t *testing.T, origin string) (dir string, got fetched) {
+func fetchPull(t *testing.T, origin string, faults ...fakegithub.Fault) (dir string, got fetched) {
 	t.Helper()
 	server := fakegithub.New(t, origin)
+	for _, fault := range faults {
+		server.Inject(fault)
+	}
 	client, err := github.NewClient(server.APIURL, fakegithub.WriteToken)
 	must(t, err)
-	s := step{client: client, settings: settings{
+	s := step{client: client, job: github.NewJob(func(string) string { return "" }, io.Discard), settings: settings{
 		token: fakegithub.WriteToken, serverURL: server.URL, owner: fakegithub.Owner, repo: fakegithub.Name,
 	}}
 	dir = t.TempDir()
-	if got, err = s.fetch(t.Context(), dir, "main", server.Tip("pr")); err != nil {
+	patience := github.PatienceOf(t.Context())
+	patience.Pause = time.Millisecond
+	if got, err = s.fetch(github.WithPatience(t.Context(), patience), dir, "main", server.Tip("pr")); err != nil {
 		t.Fatal(err)
 	}
 	return dir, got
@@ -90,6 +98,20 @@ func TestFetchBringsTheChangeAndNoOtherHistory(t *testing.T) {
 				t.Errorf("the history ends at %q, want %q", subjects, c.boundary)
 			}
 		})
+	}
+}
+
+func TestGitComparesWhenGitHubGivesUp(t *testing.T) {
+	t.Parallel()
+	origin := history(t, "m1 m2 @pr p1 @main m3 m4 @pr +main p2 @main m5")
+	_, want := fetchPull(t, origin)
+	for _, fault := range []fakegithub.Fault{{Status: http.StatusInternalServerError}, {Status: http.StatusUnprocessableEntity}, {Breakage: fakegithub.Drop}} {
+		fault.Method, fault.Path, fault.Times = http.MethodGet, "/compare/", 100
+		dir, got := fetchPull(t, origin, fault)
+		if got.mergeBase != want.mergeBase || len(got.own) != 3 || !slices.Equal(boundary(got.mergeBase, got.own), boundary(want.mergeBase, want.own)) {
+			t.Errorf("%+v: got %+v, want %+v", fault, got, want)
+		}
+		git(t, dir, "fsck")
 	}
 }
 

@@ -49,6 +49,9 @@ func (r repository) fetch(ctx context.Context, refspecs string, flags ...string)
 	})
 }
 
+// userInfo matches the credentials in an address. git quotes a proxy's if it cannot use it.
+var userInfo = regexp.MustCompile(`://\S*@`)
+
 func (r repository) git(ctx context.Context, stdin string, args ...string) (string, error) {
 	var stdout, stderr strings.Builder
 	command := exec.CommandContext(ctx, "git", args...)
@@ -59,7 +62,7 @@ func (r repository) git(ctx context.Context, stdin string, args ...string) (stri
 		if ctx.Err() != nil {
 			return "", context.Cause(ctx)
 		}
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, strings.Join(strings.Fields(stderr.String()), " "))
+		return "", fmt.Errorf("git %s: %w: %s", args[0], err, userInfo.ReplaceAllString(strings.Join(strings.Fields(stderr.String()), " "), "://"))
 	}
 	return strings.TrimSpace(stdout.String()), nil
 }
