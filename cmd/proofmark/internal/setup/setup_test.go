@@ -31,13 +31,31 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 	t.Parallel()
 	testneed.Programs(t, "actionlint")
 	for _, branch := range []string{"main", "1.0", "null", "release/c++", "a,b{c}#'d", "!x", "主线"} {
-		workflow, err := workflowText(branch, "example/proofmark@v1")
+		workflow, err := workflowText(branch, "example/proofmark@v1", "golang:1.26", "node:22")
 		must(t, err)
 		command := exec.CommandContext(t.Context(), "actionlint", "-")
 		command.Stdin = strings.NewReader(workflow)
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Errorf("%s: %v\n%s", branch, err, out)
 		}
+	}
+}
+
+func TestWorkflowPullsEachImageFirst(t *testing.T) {
+	t.Parallel()
+	text, err := workflowText("main", placeholder, "golang:1.26", "", "node:22; id", "node:${{ github.token }}", "rust:1")
+	must(t, err)
+	type step struct {
+		Run, Uses string
+		Tolerated bool `yaml:"continue-on-error"`
+	}
+	var got struct {
+		Jobs map[string]struct{ Steps []step }
+	}
+	must(t, yaml.Unmarshal([]byte(text), &got))
+	want := []step{{Run: "docker pull golang:1.26", Tolerated: true}, {Run: "docker pull rust:1", Tolerated: true}, {Uses: placeholder}}
+	if steps := got.Jobs["proofmark"].Steps; !slices.Equal(steps, want) {
+		t.Errorf("got %+v", steps)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 const (
 	workflowPath = ".github/workflows/proofmark.yml"
 	placeholder  = "OWNER/proofmark@REF"
+	stepsKey     = "    steps:\n"
 )
 
 //go:embed workflow.yml
@@ -28,6 +29,8 @@ var ErrNoAction = errors.New("this build does not know where Proofmark is publis
 var (
 	actionForm    = regexp.MustCompile(`^\w[\w-]*(/[\w.-]+)+@[\w./+-]+$`)
 	usesProofmark = regexp.MustCompile(`(?mi)^[ \t-]*uses:\s*["']?([\w-]+/proofmark@[\w./+-]+)`)
+	// imageForm keeps what a manifest says from being more than one word of a command.
+	imageForm = regexp.MustCompile(`^\w([\w.:/@-]*\w)?$`)
 	// filterSyntax escapes what a branch's name may hold and GitHub's branch filter would read as a pattern.
 	filterSyntax = strings.NewReplacer("+", `\+`, "!", `\!`, "]", `\]`)
 )
@@ -55,7 +58,7 @@ func (s Setup) workflow(action Action) (edit, error) {
 	if match := usesProofmark.FindStringSubmatch(f.text); match != nil {
 		uses = cmp.Or(uses, match[1])
 	}
-	text, err := workflowText(s.survey.Branch, uses)
+	text, err := workflowText(s.survey.Branch, uses, s.survey.Image)
 	return whole(f, text, "to start afresh, delete it and run init again"), err
 }
 
@@ -74,10 +77,22 @@ func (s Setup) findWorkflow() file {
 	return usual
 }
 
-func workflowText(branch, uses string) (string, error) {
+func workflowText(branch, uses string, images ...string) (string, error) {
 	branches, err := yaml.Marshal(struct {
 		Branches []string `yaml:"branches,flow"`
 	}{[]string{filterSyntax.Replace(branch)}})
-	filled := strings.NewReplacer("branches: [main]", strings.TrimSpace(string(branches)), placeholder, uses)
+	filled := strings.NewReplacer("branches: [main]", strings.TrimSpace(string(branches)), placeholder, uses, stepsKey, stepsKey+pullSteps(images))
 	return filled.Replace(strings.ReplaceAll(workflowTemplate, "\r\n", "\n")), err
+}
+
+// pullSteps pull with the runner's credentials, which the action does not get. If one fails, the action tries itself.
+func pullSteps(images []string) string {
+	var steps strings.Builder
+	for _, image := range images {
+		if imageForm.MatchString(image) {
+			fmt.Fprintf(&steps, "      - run: docker pull %s # with the runner's credentials; keep it the image that the tests run in\n", image)
+			steps.WriteString("        continue-on-error: true\n")
+		}
+	}
+	return steps.String()
 }
