@@ -97,6 +97,64 @@ echo "passed ${#PASSED} bytes"`)
 	}
 }
 
+func TestATestOfPermissionsPassesAndSetUpIsRoot(t *testing.T) {
+	t.Parallel()
+	testneed.Image(t, gitImage)
+	// The tests run a copy, so the control must repeat the set-up, which only root can do.
+	repo := scenariotest.BuildText(t, `-- @commit main: Start --
+-- .github/proofmark.yml --
+evidence: optional
+sandbox: docker
+image: `+gitImage+`
+setup: git status && id -u >/etc/set-up-by && cp src/notes.py .
+reset: id -u >/etc/reset-by
+test: python3 -m unittest
+-- src/notes.py --
+def read(name):
+    with open(name) as file:
+        return file.read()
+-- @commit pr: Pass over a locked note --
+-- src/notes.py --
+def read(name):
+    try:
+        with open(name) as file:
+            return file.read()
+    except PermissionError:
+        return "locked"
+-- test_notes.py --
+import os
+import tempfile
+import unittest
+
+import notes
+
+
+class Notes(unittest.TestCase):
+    def test_permission_denied(self):
+        with tempfile.NamedTemporaryFile() as note:
+            os.chmod(note.name, 0)
+            self.assertEqual(notes.read(note.name), "locked")
+`)
+	result := verify.Verify(t.Context(), verify.Options{Repo: repo, Base: scenario.Base, Head: scenario.Head})
+	var setUps int
+	for _, step := range result.Steps {
+		if strings.Contains(step.Command, "set-up-by") && step.Outcome == verify.StepPassed {
+			setUps++
+		}
+	}
+	if result.Verdict != verify.Pass || result.Proof != verify.Proven || setUps < 2 {
+		t.Errorf("got %s after %d set-ups: %s", result.Verdict, setUps, everythingSaid(result))
+	}
+}
+
+func TestAProxysPasswordStaysOutOfTheReport(t *testing.T) {
+	t.Setenv("ALL_PROXY", "http://ci:proxy-password@proxy.invalid:3128")
+	step, result := firstStep(t.Context(), t, sandboxedRepo(t, "env: [ALL_PROXY]", `echo "${#ALL_PROXY} $ALL_PROXY"`), nil)
+	if !strings.HasPrefix(step.Output, "43 ") || strings.Contains(step.Output+everythingSaid(result), "proxy-password") {
+		t.Errorf("got output %q", step.Output)
+	}
+}
+
 func TestReplayedCommandIsBounded(t *testing.T) {
 	t.Parallel()
 	step, _ := firstStep(t.Context(), t, sandboxedRepo(t, "timeout: 5s", `cd /sys/fs/cgroup

@@ -43,6 +43,10 @@ type Container struct {
 	Programs []string
 	// Caches are the folders in the home that go by content, so that they need no restoring.
 	Caches []string
+	// Folders are shell words for those outside the home that the tools write to. Tests may then write there too.
+	Folders []string
+	// Certificates are the variables by which the tools find a file of trusted certificates, besides SSL_CERT_FILE.
+	Certificates []string
 	// Script runs before each command. It keeps installs and build products where they can be restored.
 	Script string
 }

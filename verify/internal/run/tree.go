@@ -134,7 +134,7 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 	if err != nil {
 		return err
 	}
-	command := sandbox.Command{Timeout: min(t.pool.Timeout, cmp.Or(t.Limit, t.pool.Timeout))}
+	command := sandbox.Command{Timeout: min(t.pool.Timeout, cmp.Or(t.Limit, t.pool.Timeout)), Privileged: t.pool.prepares(script)}
 	if script, err = t.redirect(step.Kind, script); err != nil {
 		return err
 	}
@@ -157,6 +157,12 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 		step.Missing, err = t.missingTool(ctx, step)
 	}
 	return err
+}
+
+// prepares says whether a script is set-up or the reset, whatever kind of step runs it.
+func (p *Pool) prepares(script shell.Script) bool {
+	same := func(other shell.Script) bool { return other.Key == script.Key }
+	return same(p.ResetCommand) || slices.ContainsFunc(p.Setup, same)
 }
 
 // redirect makes a script run in this checkout wherever it names the repository.

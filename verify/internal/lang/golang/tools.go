@@ -11,5 +11,11 @@ var tools = lang.Tools{
 	Env:       []string{"GOENV=$HOME/.goenv"},
 	Programs:  []string{"go/bin"},
 	AskPlaces: lang.Program{Args: []string{"go", "env", "-json", "GOCACHE", "GOMODCACHE"}, Env: []string{"GOTOOLCHAIN=local"}},
-	Container: lang.Container{Programs: []string{`"${GOBIN:-$(p=${GOPATH:-$HOME/go}; echo "${p%%:*}")/bin}"`}, Caches: []string{"go"}},
+	Container: lang.Container{
+		Programs: []string{`"${GOBIN:-$(p=${GOPATH:-$HOME/go}; echo "${p%%:*}")/bin}"`},
+		Caches:   []string{"go"},
+		Folders:  []string{`"${GOPATH%%:*}"`, `"$GOCACHE"`, `"$GOMODCACHE"`},
+		// The official images forbid the newer Go that a change to go.mod may ask for.
+		Script: `[ "$GOTOOLCHAIN" != local ] || export GOTOOLCHAIN=auto`,
+	},
 }

@@ -17,5 +17,9 @@ case $HOME in
 *) MAVEN_OPTS="$MAVEN_OPTS -Duser.home=$HOME -Dmaven.repo.local=$HOME/.m2/repository" ;;
 esac
 `},
-	Container: lang.Container{Caches: []string{".m2", ".gradle"}},
+	Container: lang.Container{
+		Caches: []string{".m2", ".gradle"},
+		// In Gradle's official image, root's folder is a link to another user's.
+		Folders: []string{`"${GRADLE_USER_HOME:-$HOME/.gradle}"`, `"$MAVEN_USER_HOME"`},
+	},
 }

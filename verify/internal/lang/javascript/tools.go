@@ -50,7 +50,9 @@ var tools = lang.Tools{
 	Programs: []string{".local/share/pnpm", ".local/share/pnpm/bin", ".bun/bin"},
 	Defaults: map[string]string{"PNPM_HOME": "$XDG_DATA_HOME/pnpm", "BUN_INSTALL": "~/.bun"},
 	Container: lang.Container{
-		Caches: []string{".npm"},
+		Caches:       []string{".npm"},
+		Folders:      []string{`"${npm_config_cache:-$NPM_CONFIG_CACHE}"`, `"$PNPM_HOME"`, `"$COREPACK_HOME"`, `"$YARN_CACHE_FOLDER"`},
+		Certificates: []string{"NODE_EXTRA_CA_CERTS"},
 		// The image's settings for npm would move with the folder of global installs.
 		Script: `export npm_config_prefix="$HOME/.local"
 [ ! -f /usr/local/etc/npmrc ] || export npm_config_globalconfig=/usr/local/etc/npmrc`,

@@ -68,6 +68,10 @@ var tools = lang.Tools{
 	Layers:   []string{".python/layer/bin"},
 	Prepare:  lang.Program{Args: []string{"python3", "-I", "-c", pythonLayer}, Env: []string{"PROOFMARK_USER_BASE=$PYTHONUSERBASE"}},
 	Defaults: map[string]string{"PYTHONUSERBASE": "~/.local", "POETRY_CONFIG_DIR": "$config/pypoetry", "POETRY_CACHE_DIR": "$cache/pypoetry"},
-	// A container's Programs are made as folders, which would take the link's place.
-	Container: lang.Container{Script: `unset PYTHONPYCACHEPREFIX; PATH="$HOME/` + projectPrograms + `:$PATH"`},
+	Container: lang.Container{
+		Folders:      []string{`"$VIRTUAL_ENV"`, `"$UV_PROJECT_ENVIRONMENT"`, `"$UV_CACHE_DIR"`, `"$PIP_CACHE_DIR"`, `"$POETRY_CACHE_DIR"`},
+		Certificates: []string{"PIP_CERT", "REQUESTS_CA_BUNDLE"},
+		// Programs are made as folders, which would take the link's place.
+		Script: `unset PYTHONPYCACHEPREFIX; PATH="$HOME/` + projectPrograms + `:$PATH"`,
+	},
 }

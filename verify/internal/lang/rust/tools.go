@@ -27,8 +27,10 @@ var tools = lang.Tools{
 	Programs: []string{".cargo/bin"},
 	Defaults: map[string]string{"CARGO_HOME": "~/.cargo"},
 	Container: lang.Container{
-		Programs: []string{`"${CARGO_INSTALL_ROOT:-${CARGO_HOME:-$HOME/.cargo}}/bin"`},
-		Caches:   []string{".cargo", ".rustup"},
-		Script:   "unset CARGO_TARGET_DIR",
+		Programs:     []string{`"${CARGO_INSTALL_ROOT:-${CARGO_HOME:-$HOME/.cargo}}/bin"`},
+		Caches:       []string{".cargo", ".rustup"},
+		Folders:      []string{`"$CARGO_HOME"`, `"$CARGO_INSTALL_ROOT"`, `"$RUSTUP_HOME"`},
+		Certificates: []string{"CARGO_HTTP_CAINFO"},
+		Script:       "unset CARGO_TARGET_DIR",
 	},
 }

@@ -43,14 +43,15 @@ func Run(ctx context.Context, languages lang.Set, ws sandbox.Workspace, command 
 	env := []string{"PROOFMARK_HOOKS=" + path.Join(home, "hooks"), "PROOFMARK_RESULTS=" + results}
 	outcome, err := ws.Run(ctx, sandbox.Command{
 		// On the script's first line, so that the shell's messages keep their line numbers.
-		Script:  `. "$PROOFMARK_HOOKS/env.sh"; ` + command.Script,
-		Env:     append(env, command.Env...),
-		Timeout: command.Timeout,
+		Script:     `. "$PROOFMARK_HOOKS/env.sh"; ` + command.Script,
+		Env:        append(env, command.Env...),
+		Timeout:    command.Timeout,
+		Privileged: command.Privileged,
 	})
 	if err != nil {
 		return outcome, testresult.Report{}, err
 	}
-	report, err := collect(ctx, languages, ws, results, env, outcome.ExitCode == 0)
+	report, err := collect(ctx, languages, ws, results, sandbox.Command{Env: env, Privileged: command.Privileged}, outcome.ExitCode == 0)
 	if err != nil {
 		return outcome, testresult.Report{}, fmt.Errorf("collect the test results: %w", err)
 	}
@@ -110,15 +111,16 @@ func install(ctx context.Context, languages lang.Set, ws sandbox.Workspace, home
 }
 
 // collect reads what the hooks left, and the JUnit files that the command wrote.
-func collect(ctx context.Context, languages lang.Set, ws sandbox.Workspace, results string, env []string, passed bool) (testresult.Report, error) {
+func collect(ctx context.Context, languages lang.Set, ws sandbox.Workspace, results string, search sandbox.Command, passed bool) (testresult.Report, error) {
 	packages := ""
 	for _, language := range languages {
 		if language.Packages != "" {
 			packages += " -o -name " + language.Packages
 		}
 	}
-	script := fmt.Sprintf(`most=%d packages=%q; . "$PROOFMARK_HOOKS/junit.sh"`, testresult.MaxJUnitBytes+1, packages)
-	if _, err := ws.Run(ctx, sandbox.Command{Script: script, Env: env, Timeout: junitTimeout}); err != nil {
+	search.Timeout = junitTimeout
+	search.Script = fmt.Sprintf(`most=%d packages=%q; . "$PROOFMARK_HOOKS/junit.sh"`, testresult.MaxJUnitBytes+1, packages)
+	if _, err := ws.Run(ctx, search); err != nil {
 		return testresult.Report{}, err
 	}
 	files, err := ws.Collect(ctx, results, resultsLimit)

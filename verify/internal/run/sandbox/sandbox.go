@@ -50,6 +50,8 @@ type Command struct {
 	// Env holds NAME=value pairs on top of the sandbox's own.
 	Env     []string
 	Timeout time.Duration
+	// Privileged lets it keep the image's user, even if that is root. On the host it changes nothing.
+	Privileged bool
 }
 
 // Outcome is how a command ended. Each text keeps its start and its end when it is too long.

@@ -59,9 +59,17 @@ func (a archive) addFolder(name string, date time.Time) error {
 	return a.begin(name, 0o755, tar.Header{Typeflag: tar.TypeDir, ModTime: date})
 }
 
-func (a archive) addWorkspace(checkout string) error {
+func (a archive) addWorkspace(checkout string, certificates []byte) error {
 	for _, folder := range []string{".", sandbox.CheckoutFolder, sandbox.ScratchFolder, sandbox.HomeFolder, tempFolder} {
 		if err := a.addFolder(folder, time.Now()); err != nil {
+			return err
+		}
+	}
+	if certificates != nil {
+		if err := a.begin(certificatesFile, 0o644, tar.Header{Size: int64(len(certificates)), ModTime: time.Now()}); err != nil {
+			return err
+		}
+		if _, err := a.out.Write(certificates); err != nil {
 			return err
 		}
 	}

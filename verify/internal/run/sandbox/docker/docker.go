@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ type Config struct {
 	Env []string
 	// Tools say where installs and caches are.
 	Tools []lang.Tools
-	// Progress, if set, gets a line now and then while the image is pulled.
+	// Progress, if set, gets a line now and then while the image is pulled, and one for a proxy that is withheld.
 	Progress func(string)
 }
 
@@ -57,6 +58,10 @@ type Sandbox struct {
 	processes    int64
 	// keepInstalls opens each command, and findLive each script of Save and Restore.
 	keepInstalls, findLive string
+	// furnish runs once in each workspace, and handOver after root has run commands.
+	furnish, handOver string
+	// certificates are this machine's own, in PEM.
+	certificates []byte
 	// life ends with Close.
 	life context.Context
 	end  context.CancelFunc
@@ -68,8 +73,10 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoEngine, err)
 	}
-	s := &Sandbox{engine: engine, env: config.Env}
-	s.learn(config.Tools)
+	if config.Progress == nil {
+		config.Progress = func(string) {}
+	}
+	s := &Sandbox{engine: engine, certificates: certificates()}
 	s.processes = maxProcesses
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	if err := s.connect(ctx); err != nil {
@@ -80,7 +87,30 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 	if err := s.prepare(ctx, config); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	s.learn(config)
 	return s, nil
+}
+
+// learn writes the variables and scripts that depend on the tools and on the image's user.
+func (s *Sandbox) learn(config Config) {
+	var all lang.Container
+	for _, tools := range config.Tools {
+		c := tools.Container
+		all.Programs, all.Caches = append(all.Programs, c.Programs...), append(all.Caches, c.Caches...)
+		all.Folders, all.Certificates = append(all.Folders, c.Folders...), append(all.Certificates, c.Certificates...)
+		all.Script += c.Script + "\n"
+	}
+	if s.certificates != nil {
+		s.env, s.furnish = trust(all.Certificates)
+	}
+	if s.isRoot() {
+		s.furnish += addUser
+	}
+	s.env = slices.Concat(s.env, proxies(config.Env, s.network, config.Progress), config.Env)
+	programs := strings.Join(all.Programs, " ")
+	s.keepInstalls = "for bin in " + programs + "; do PATH=$bin:$PATH; done\n" + all.Script
+	s.findLive = fmt.Sprintf(findLiveFormat, programs, quote(all.Caches...))
+	s.handOver = handOverScript(config.Env, slices.Concat(all.Programs, all.Folders))
 }
 
 func (s *Sandbox) connect(ctx context.Context) error {
@@ -159,7 +189,12 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 		err = fill(staging)
 	}
 	if err == nil {
-		err = w.upload(ctx, func(a archive) error { return a.addWorkspace(staging) })
+		err = w.upload(ctx, func(a archive) error { return a.addWorkspace(staging, s.certificates) })
+	}
+	if err == nil {
+		if _, err = w.chore(ctx, s.furnish); err != nil {
+			err = fmt.Errorf("preparing the container: %w", err)
+		}
 	}
 	if err := errors.Join(err, remove()); err != nil {
 		return nil, errors.Join(err, w.Close())

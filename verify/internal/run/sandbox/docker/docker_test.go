@@ -206,7 +206,7 @@ func TestBothDisksAreMeasured(t *testing.T) {
 	t.Parallel()
 	w := open(t, connect(t, Config{Image: image}))
 	expect(t, w, "true", "")
-	got := w.gauge(t.Context())
+	got := w.gauge(t.Context(), false)
 	for _, room := range []uint64{got.room, got.roomOutside} {
 		if room == 0 || room == sandbox.Unmeasured {
 			t.Errorf("got %+v", got)

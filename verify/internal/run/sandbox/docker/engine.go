@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/containerd/errdefs"
 	"github.com/moby/moby/api/types/container"
@@ -21,39 +20,6 @@ const (
 	workspaceLabel = "proofmark.workspace"
 	ownerLabel     = "proofmark.owner"
 )
-
-const progressInterval = 5 * time.Second
-
-func pull(ctx context.Context, engine *client.Client, image string, progress func(string)) error {
-	if progress == nil {
-		progress = func(string) {}
-	}
-	progress("pulling " + image)
-	response, err := engine.ImagePull(ctx, image, client.ImagePullOptions{})
-	if err != nil {
-		return err
-	}
-	defer response.Close()
-	var total int64
-	layers, reported := map[string]int64{}, time.Now()
-	for message, err := range response.JSONMessages(ctx) {
-		if err != nil {
-			return err
-		}
-		if message.Error != nil {
-			return message.Error
-		}
-		if message.Status == "Downloading" && message.Progress != nil {
-			total += message.Progress.Current - layers[message.ID]
-			layers[message.ID] = message.Progress.Current
-		}
-		if time.Since(reported) >= progressInterval {
-			progress(fmt.Sprintf("pulling %s: %d MB so far", image, total/1e6))
-			reported = time.Now()
-		}
-	}
-	return nil
-}
 
 // The engine mounts /etc/hostname from a folder named after the container, whatever host name or cgroups it has.
 var hostnameMount = regexp.MustCompile(`/([0-9a-f]{64})/hostname /etc/hostname `)

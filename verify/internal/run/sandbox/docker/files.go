@@ -42,7 +42,11 @@ func (w *workspace) Write(ctx context.Context, files []sandbox.File) error {
 	}
 	// The clock that dates files lags behind, and may still be in the second before.
 	time.Sleep(time.Until(date.Truncate(time.Second).Add(sandbox.Tick)))
-	if _, err := w.chore(ctx, fileFunctions+editScript(edits)); err != nil {
+	text := fileFunctions + editScript(edits)
+	if w.box.isRoot() {
+		text += giveEdits(edits)
+	}
+	if _, err := w.chore(ctx, text); err != nil {
 		return fmt.Errorf("writing files in the container: %w", err)
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/moby/moby/client"
@@ -22,8 +23,9 @@ import (
 	"github.com/proofmark/proofmark/internal/testneed"
 )
 
-// serveImage starts a registry on loopback with one image, tiny:1, and returns its address.
-func serveImage(t *testing.T) string {
+// serveImage starts a registry on loopback with one image, tiny:1, and returns its address. While refusals is above
+// zero, it answers as Docker Hub does at its rate limit.
+func serveImage(t *testing.T, refusals *atomic.Int32) string {
 	const manifestType = "application/vnd.oci.image.manifest.v1+json"
 	routes := http.NewServeMux()
 	serve := func(path, mediaType string, data []byte) string {
@@ -44,7 +46,19 @@ func serveImage(t *testing.T) string {
 		manifestType,
 		serve("/v2/tiny/blobs/DIGEST", "application/vnd.oci.image.config.v1+json", config),
 		serve("/v2/tiny/blobs/DIGEST", "application/vnd.oci.image.layer.v1.tar", layer.Bytes())))
-	registry := httptest.NewServer(routes)
+	refuse := func(w http.ResponseWriter, status int, code string) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(status)
+		fmt.Fprintf(w, `{"errors":[{"code":%q,"message":"refused"}]}`, code)
+	}
+	routes.HandleFunc("/v2/absent/", func(w http.ResponseWriter, _ *http.Request) { refuse(w, http.StatusNotFound, "MANIFEST_UNKNOWN") })
+	registry := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if refusals.Load() > 0 && strings.Contains(r.URL.Path, "/manifests/") {
+			refuse(w, http.StatusTooManyRequests, "TOOMANYREQUESTS")
+			return
+		}
+		routes.ServeHTTP(w, r)
+	}))
 	t.Cleanup(registry.Close)
 	return registry.Listener.Addr().String()
 }
@@ -52,7 +66,7 @@ func serveImage(t *testing.T) string {
 func TestPullsAMissingImageOnce(t *testing.T) {
 	t.Parallel()
 	var progress []string
-	config := Config{Image: serveImage(t) + "/tiny:1", Progress: func(line string) { progress = append(progress, line) }}
+	config := Config{Image: serveImage(t, new(atomic.Int32)) + "/tiny:1", Progress: func(line string) { progress = append(progress, line) }}
 	s := connect(t, config)
 	if !slices.Contains(progress, "pulling "+config.Image) {
 		t.Errorf("got progress %q", progress)
@@ -68,8 +82,41 @@ func TestPullsAMissingImageOnce(t *testing.T) {
 func TestNoImage(t *testing.T) {
 	t.Parallel()
 	testneed.Image(t, image)
-	name := serveImage(t) + "/absent:1"
-	if _, err := New(t.Context(), Config{Image: name}); !errors.Is(err, ErrNoImage) || !strings.Contains(err.Error(), name) {
+	name := serveImage(t, new(atomic.Int32)) + "/absent:1"
+	progress := func(line string) {
+		if strings.Contains(line, " again ") {
+			t.Errorf("an absent image is tried again: %s", line)
+		}
+	}
+	if _, err := New(t.Context(), Config{Image: name, Progress: progress}); !errors.Is(err, ErrNoImage) || !strings.Contains(err.Error(), name) {
 		t.Errorf("got error %v", err)
+	}
+}
+
+func TestAPullIsTriedThreeTimes(t *testing.T) {
+	t.Parallel()
+	testneed.Image(t, image)
+	for _, failures := range []int32{2, 3} {
+		t.Run(fmt.Sprint(failures, " failures"), func(t *testing.T) {
+			t.Parallel()
+			var refusals atomic.Int32
+			refusals.Store(failures)
+			name := serveImage(t, &refusals) + "/tiny:1"
+			// The engine makes several requests for one pull, so the failures are counted here.
+			s, err := New(t.Context(), Config{Image: name, Progress: func(line string) {
+				if strings.Contains(line, " again ") {
+					refusals.Add(-1)
+				}
+			}})
+			if failures == 3 {
+				if !errors.Is(err, ErrNoImage) || !strings.Contains(err.Error(), "toomanyrequests") {
+					t.Errorf("got error %v", err)
+				}
+				return
+			}
+			scenariotest.Must(t, err)
+			_, err = s.engine.ImageRemove(t.Context(), name, client.ImageRemoveOptions{})
+			scenariotest.Must(t, errors.Join(err, s.Close()))
+		})
 	}
 }

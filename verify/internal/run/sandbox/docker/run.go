@@ -22,7 +22,8 @@ const chooseHome = `[ "$HOME" != / ] && [ -w "$HOME" ] || export HOME=` + top + 
 
 // stepProgram runs a command.
 const stepProgram = chooseHome + `%scd %s || exit 125
-printf %%s %s | env %s "$(command -v bash || echo /bin/sh)" -c %s`
+shell=$(command -v bash || echo /bin/sh)
+printf %%s %s | env %s %s -c %s`
 
 // readGauges prints the workspace's and the image's file system, then the kills in the container's own cgroup, of
 // version 2 or 1.
@@ -36,17 +37,28 @@ func (w *workspace) Run(ctx context.Context, command sandbox.Command) (sandbox.O
 		return sandbox.Outcome{}, err
 	}
 	defer w.clock.CommandEnded()
-	env := slices.Concat([]string{"CI=true", "TMPDIR=" + path.Join(top, tempFolder)}, w.box.env, command.Env)
+	if command.Privileged {
+		w.handedOver = false
+	} else if err := w.handOver(ctx); err != nil {
+		return sandbox.Outcome{}, err
+	}
+	opening, shell, root := w.box.keepInstalls, `"$shell"`, w.box.isRoot()
+	env := []string{"CI=true", "TMPDIR=" + path.Join(top, tempFolder)}
+	if !command.Privileged && w.asUser != "" {
+		opening, shell, root = opening+shareOutput, w.asUser, false
+		env = append(env, "USER="+userName, "LOGNAME="+userName)
+	}
+	env = slices.Concat(env, w.box.env, command.Env)
 	capture, began := sandbox.NewCapture(), time.Now()
 	code, err := w.execute(ctx, script{
-		text:   fmt.Sprintf(stepProgram, w.box.keepInstalls, quote(w.Dir()), quote(command.Script), quote(env...), quote(sandbox.Launcher)),
+		text:   fmt.Sprintf(stepProgram, opening, quote(w.Dir()), quote(command.Script), quote(env...), shell, quote(sandbox.Launcher)),
 		stdout: capture.Stdout, stderr: capture.Stderr, linger: sandbox.Linger, expiry: command.Expiry(),
 	})
 	outcome := sandbox.Outcome{ExitCode: code, TimedOut: errors.Is(err, errTimedOut), Duration: time.Since(began)}
 	if err != nil && !outcome.TimedOut {
 		return sandbox.Outcome{}, fmt.Errorf("running a command in the container: %w", err)
 	}
-	strain := w.gauge(ctx)
+	strain := w.gauge(ctx, root)
 	if strain.killed {
 		fmt.Fprintf(capture.Stderr, "\n[a process was killed at the memory limit of %d MiB]\n", w.box.memory>>20)
 	}
@@ -59,7 +71,8 @@ type strain struct {
 	room, roomOutside uint64
 }
 
-func (w *workspace) gauge(ctx context.Context) strain {
+// gauge counts the room that is reserved for root if the command ran as root.
+func (w *workspace) gauge(ctx context.Context, root bool) strain {
 	var volumes [2]sandbox.Volume
 	before := w.oomKills
 	if w.shell != nil {
@@ -71,7 +84,6 @@ func (w *workspace) gauge(ctx context.Context) strain {
 		}
 		_, _ = fmt.Fscan(numbers, &w.oomKills)
 	}
-	root := w.box.owner.uid == 0
 	return strain{w.oomKills > before, volumes[0].Room(root), volumes[1].Room(root)}
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 )
 
@@ -18,29 +17,21 @@ const savedTop = top + "/saved"
 
 // findLiveFormat defines `live`, a find over what Save covers. It leaves out download and build caches, which go by
 // content, and what a user other than root could not put back.
-const findLiveFormat = chooseHome + `mkdir -p /tmp "$HOME"
+const findLiveFormat = chooseHome + `mkdir -p "$HOME"
+[ -d /tmp ] || mkdir -m 1777 /tmp
 [ "$(id -u)" = 0 ] || foreign="-o ! -user $(id -u)"
+makeFolder() {
+  [ -d "$1" ] || { makeFolder "$(dirname "$1")" && mkdir "$1" && { [ -n "$foreign" ] || chown ` + userIDs + ` "$1"; }; }
+}
 installs=
 for bin in %s; do
-  if mkdir -p "$bin" 2>/dev/null && [ -w "$bin" ]; then installs="$installs $bin"; fi
+  if makeFolder "$bin" 2>/dev/null && [ -w "$bin" ]; then installs="$installs $bin"; fi
 done
 live() {
   for cache in .cache %s; do set -- -o -path "${HOME%%/}/$cache" "$@"; done
   find ` + top + ` /tmp "${HOME%%/}" $installs -mindepth 1 \( -path ` + savedTop + ` $foreign "$@"
 }
 `
-
-// learn writes the scripts that depend on where the tools keep things.
-func (s *Sandbox) learn(tools []lang.Tools) {
-	var programs, caches, scripts []string
-	for _, t := range tools {
-		programs, caches = append(programs, t.Container.Programs...), append(caches, t.Container.Caches...)
-		scripts = append(scripts, t.Container.Script+"\n")
-	}
-	folders := strings.Join(programs, " ")
-	s.keepInstalls = "for bin in " + folders + "; do PATH=$bin:$PATH; done\n" + strings.Join(scripts, "")
-	s.findLive = fmt.Sprintf(findLiveFormat, folders, quote(caches...))
-}
 
 const (
 	otherwise     = `live \) -prune -o `
@@ -52,6 +43,9 @@ const (
 
 // Save copies the workspace, /tmp and the home folder aside, inside the container.
 func (w *workspace) Save(ctx context.Context) error {
+	if err := w.handOver(ctx); err != nil {
+		return err
+	}
 	live, err := w.list(ctx, w.box.findLive+makeReadable+listLive)
 	if err == nil {
 		text := fileFunctions + "remove " + savedTop + "\n"

@@ -40,6 +40,11 @@ type workspace struct {
 	shell    *client.ContainerAttachResult
 	oomKills int
 
+	// handedOver says that root has run no command since the files went to the unprivileged user.
+	handedOver bool
+	// asUser holds the words that start $shell as that user. It is empty if commands keep the image's user.
+	asUser string
+
 	// saved describes the live files at a time when they equalled the saved ones.
 	saved      listing
 	savedClock sandbox.Clock
