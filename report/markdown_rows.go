@@ -114,6 +114,7 @@ func (p *page) reviews(all []verify.Receipt) {
 func (p *page) steps(r verify.Result) {
 	p.block("### What Proofmark ran")
 	p.block(markdown(execution(r)))
+	p.block(markdown(projects(r)))
 	p.block(markdown(newTests(r)))
 	rows, groups := groupSteps(r.Steps)
 	p.stepRows(rows)

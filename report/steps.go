@@ -31,7 +31,7 @@ func stepFacts(s verify.Step) string {
 	if total := s.Tests.Passed + s.Tests.Failed + s.Tests.Skipped; total > 0 {
 		tests = joinKnown(", ", words.Count(total, "test"), some(s.Tests.Failed, "failed"), some(s.Tests.Skipped, "skipped"))
 	}
-	return joinKnown(" · ", kind, tests, duration(s.Seconds))
+	return joinKnown(" · ", s.Project, kind, tests, duration(s.Seconds))
 }
 
 func stepFails(s verify.Step) bool {

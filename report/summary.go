@@ -1,8 +1,10 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify"
 )
 
@@ -37,6 +39,24 @@ func execution(r verify.Result) string {
 		return "Neither a test nor the program itself was run."
 	}
 	return ""
+}
+
+// projects names those that were run, by the reason for it.
+func projects(r verify.Result) string {
+	const most = 8
+	var sentences []string
+	for _, reason := range [][2]string{{"changed", "Projects that changed"}, {"dependent", "Projects that the change may affect"}, {"planned", "Set up for the plan's commands"}} {
+		var paths []string
+		for _, p := range r.Projects {
+			if p.Reason == reason[0] && !slices.Contains(paths, p.Path) {
+				paths = append(paths, p.Path)
+			}
+		}
+		if len(paths) > 0 {
+			sentences = append(sentences, reason[1]+": "+words.Quoted(paths, most)+".")
+		}
+	}
+	return strings.Join(sentences, " ")
 }
 
 // provenance names what was judged, and how.

@@ -199,6 +199,7 @@ func (t *terminal) reviews(reviews []verify.Receipt) {
 func (t *terminal) steps(r verify.Result) {
 	t.heading("What Proofmark ran")
 	t.indented(prose(execution(r)))
+	t.indented(prose(projects(r)))
 	t.indented(prose(newTests(r)))
 	steps, groups := groupSteps(r.Steps)
 	var rows [][]cell

@@ -14,15 +14,21 @@ import (
 
 // conclude turns what the stages returned into the Result. failure is the error that ended them early, if any.
 func conclude(ctx context.Context, in input, static inspection, ran execution, review func([]rules.Finding) ruling, failure error) Result {
-	findings := slices.Concat(static.findings, ran.findings())
+	findings := slices.Concat(static.findings, ran.findings)
 	ruled := review(findings)
-	seen, proof := ran.replayed.facts.Replay, ran.proved.seen
+	seen, proof := ran.replay, ran.proof
 	r := Result{
 		Schema: Schema, Verdict: Pass, Depth: in.facts.Policy.Depth, Sandbox: ran.sandbox, Image: ran.image,
 		Causes: slices.Concat(static.unjudged, proof.Causes, seen.Causes), HowToWaive: ruled.howToWaive,
-		Runs: []Run{}, Steps: append([]Step{}, ran.steps...), NotExecuted: ran.skipped, Exercised: ran.exercised,
+		Runs: []Run{}, Steps: append([]Step{}, ran.steps...), NotExecuted: ran.skipped, Untested: seen.Untested,
 		Proof: Proof(proof.Whole.Status), ProofDetail: proof.Whole.Detail,
 		NewTests: publicNewTests(proof.NewTests), TestsUnnamed: proof.TestsUnnamed,
+	}
+	if ran.sandbox != "" {
+		r.Exercised = exercised(seen)
+	}
+	if slices.ContainsFunc(ran.projects, func(p Project) bool { return p.Path != "." }) || len(ran.projects) > 1 {
+		r.Projects = ran.projects
 	}
 	if c := in.change; c != nil {
 		r.Base, r.MergeBase, r.Head = c.Base.Commit, c.MergeBase.Commit, c.Head.Commit

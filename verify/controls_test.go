@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"context"
 	"encoding/json"
 	"math/rand/v2"
 	"reflect"
@@ -12,6 +13,7 @@ import (
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/replay"
 )
 
 func throughJSON[T any](t *testing.T, value T) (back T) {
@@ -45,9 +47,8 @@ func TestControlsGiveTheSameResultInAnyOrderAndThroughJSON(t *testing.T) {
 			must(t, err)
 			// Each order gets a sandbox of its own, as it would on another machine.
 			conclude := func(arrange func([]control.Control) [][]control.Control) (seen control.Observed) {
-				_, err := execute(ctx, in, func(b bench) (replayed, proved) {
-					head := replayHead(ctx, in, b, static.facts)
-					design, err := planControls(ctx, in, b, head.facts)
+				_, err := execute(ctx, in, static.facts, func(ctx context.Context, b bench, head replay.Observed, budget control.Budget) (control.Observed, error) {
+					design, err := planControls(ctx, b, head, budget)
 					must(t, err)
 					var outcomes []control.Outcome
 					for _, share := range arrange(design.Controls) {
@@ -59,7 +60,7 @@ func TestControlsGiveTheSameResultInAnyOrderAndThroughJSON(t *testing.T) {
 						outcomes = append(outcomes, some...)
 					}
 					seen = lasting(control.Conclude(design, outcomes))
-					return head, proved{}
+					return control.Observed{}, nil
 				})
 				must(t, err)
 				return seen

@@ -52,7 +52,11 @@ type Result struct {
 	// HowToWaive says who can waive the blocks, and how. It is empty where nobody can.
 	HowToWaive string `json:"how_to_waive,omitempty"`
 	Runs       []Run  `json:"runs"`
-	Steps      []Step `json:"steps"`
+	// Projects are those that were run, unless that is only the repository's top.
+	Projects []Project `json:"projects,omitempty"`
+	// Untested are the changed program files that no project's tests ran on, in a repository of several projects.
+	Untested []string `json:"untested,omitempty" redact:"-"`
+	Steps    []Step   `json:"steps"`
 	// NotExecuted says why there are no steps.
 	NotExecuted string    `json:"not_executed,omitempty"`
 	Exercised   Exercised `json:"exercised,omitempty"`
@@ -192,6 +196,8 @@ type Step struct {
 	// Kind is setup, verification, suite, criterion or control.
 	Kind    string `json:"kind" redact:"-"`
 	Command string `json:"command"`
+	// Project is the folder of the project that the step is for, and empty for the repository's top.
+	Project string `json:"project,omitempty" redact:"-"`
 	// Tree names the checkout in words: "head", "head, second try", "base", or for a control "task 2 taken back".
 	Tree     string      `json:"tree"`
 	Outcome  StepOutcome `json:"outcome"`

@@ -18,7 +18,7 @@ func (in input) secrets() []string {
 // policySecrets are the values of the policy's env. A word that the committed policy spells out, such as "postgres",
 // is not among them: every reader of the repository knows it, and it is part of the names of files and tests.
 func (in input) policySecrets() (values []string) {
-	for _, entry := range in.facts.Policy.Env {
+	for _, entry := range in.facts.Policy.AllEnv() {
 		name, value, written := strings.Cut(entry, "=")
 		switch {
 		case !written:

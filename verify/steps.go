@@ -3,8 +3,10 @@ package verify
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
@@ -12,7 +14,7 @@ import (
 )
 
 // publicSteps goes by more than the exit code, since a criterion may want a failure, and a control does.
-func publicSteps(seen replay.Observed, proof control.Observed) (shown []Step) {
+func publicSteps(group *project.Group, seen replay.Observed, proof control.Observed) (shown []Step) {
 	readings := map[run.StepID]StepOutcome{}
 	for _, criterion := range seen.Criteria {
 		if step := criterion.Step; step != nil && step.Kind == run.Criterion && !step.TimedOut {
@@ -23,7 +25,7 @@ func publicSteps(seen replay.Observed, proof control.Observed) (shown []Step) {
 	}
 	add := func(step *run.Step, reading StepOutcome) {
 		public := publicStep(step)
-		public.Outcome = cmp.Or(reading, public.Outcome)
+		public.Outcome, public.Project = cmp.Or(reading, public.Outcome), projectOf(group, step)
 		shown = append(shown, public)
 	}
 	for _, step := range seen.Steps {
@@ -33,6 +35,20 @@ func publicSteps(seen replay.Observed, proof control.Observed) (shown []Step) {
 		add(step.Step, StepOutcome(step.Effect))
 	}
 	return shown
+}
+
+// projectOf goes by the suite that a step ends in, since a control may put a choice of tests in front of one.
+func projectOf(group *project.Group, step *run.Step) string {
+	dir, longest := group.Dir, 0
+	for _, suite := range group.Suites {
+		if len(suite.Command) > longest && strings.HasSuffix(step.Command, suite.Command) {
+			dir, longest = suite.Project, len(suite.Command)
+		}
+	}
+	if dir == "." {
+		return ""
+	}
+	return dir
 }
 
 // exercised takes a script of the project's for its program, unless the script is the suite or named tests.

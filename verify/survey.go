@@ -21,17 +21,25 @@ type Survey struct {
 	Root string
 	// Branch is the default branch, without a remote's name. If none is known, it is the current one.
 	Branch string
-	// Toolchain is the name of the one that the default branch's manifests suggest, or empty.
-	Toolchain string
-	// Setup, Suite and Image are what a replay uses where the policy is silent.
-	Setup        []string
-	Suite, Image string
+	// Projects are those that the default branch's files suggest. The first is at the repository's top.
+	Projects []SurveyedProject
 	// Policy is the name of the work tree's policy file, or the usual name if it has none.
 	Policy string
 	// Harnesses are those that have left files in the work tree.
 	Harnesses []string
 	// Ignored has a file for each place of evidence that must be committed and that git ignores.
 	Ignored []string
+}
+
+// SurveyedProject is what a replay uses for one folder where the policy is silent.
+type SurveyedProject struct {
+	Path string
+	// Toolchain is empty where no manifest or test file names one.
+	Toolchain    string
+	Setup        []string
+	Suite, Image string
+	// HasTests is also true of a workspace that has no suite but its members'.
+	HasTests bool
 }
 
 // SurveyRepo looks at the work tree that holds dir, which need not have a commit. It changes nothing.
@@ -58,11 +66,13 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 	}
 	// Before the first commit there is no tree, and so no toolchain.
 	if tree, unborn := repo.Resolve(ctx, base); unborn == nil {
-		tools, err := project.Detect(languages.Languages, tree)
+		found, err := project.Find(project.Top(languages.Languages, tree))
 		if err != nil {
 			return s, err
 		}
-		s.Toolchain, s.Setup, s.Suite, s.Image = tools.Name, tools.Setup, tools.Suite, tools.Image
+		for _, p := range found {
+			s.Projects = append(s.Projects, SurveyedProject{p.Dir, p.Name, p.Setup, p.Suite, p.Image, p.HasTests()})
+		}
 	}
 	evidence := []string{packform.Root + "/run/manifest"}
 	for _, f := range formats.Formats {

@@ -23,10 +23,7 @@ func Verify(ctx context.Context, options Options) Result {
 		ran.skipped, err = reasonNotToExecute(in, review(static.findings))
 	}
 	if err == nil && ran.skipped == "" {
-		ran, err = execute(ctx, in, func(b bench) (replayed, proved) {
-			head := replayHead(ctx, in, b, static.facts)
-			return head, prove(ctx, in, b, head)
-		})
+		ran, err = execute(ctx, in, static.facts, prove)
 	}
 	return conclude(ctx, in, static, ran, review, err)
 }

@@ -21,10 +21,34 @@ type Input struct {
 	Runs   []claims.Run
 	Plans  map[claims.RunID]scope.Plan
 	Replay replay.Observed
-	Setup  []shell.Script
+	// Elsewhere are the changed source files that no check here can notice.
+	Elsewhere []string
+	// Rebuild brings what set-up has built or installed of the project's own code up to date, and Build compiles that code.
+	Rebuild []shell.Script
+	Build   string
 	// Folders are those of the projects that the checks test. A runner that is started directly starts in the nearest.
 	Folders []string
 	Budget  time.Duration
+}
+
+// Budget is the time for the controls of all projects, and what earlier ones have left of it.
+type Budget struct{ Total, Left time.Duration }
+
+// Rebuilding is what a toolchain knows to be needed. Where that is nil, it is each set-up command that may do more than fetch.
+func Rebuilding(languages lang.Set, setup []shell.Script, known []string) (scripts []shell.Script) {
+	if known == nil {
+		return slices.DeleteFunc(slices.Clone(setup), func(script shell.Script) bool {
+			return !slices.ContainsFunc(script.Calls, func(call shell.Call) bool {
+				return call.Program != "cd" && !languages.Matches(lang.OnlyFetches, call.Text)
+			})
+		})
+	}
+	for _, command := range known {
+		if script, err := shell.Parse(command); err == nil {
+			scripts = append(scripts, script)
+		}
+	}
+	return scripts
 }
 
 // Design is the controls of a change, with what each is about.

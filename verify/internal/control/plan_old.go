@@ -8,7 +8,6 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -24,7 +23,7 @@ func (pl *planner) oldControl() *OldControl {
 		NewTests: inCode(pl.Languages, pl.newTestEdits(), renames.back), Rewrites: pl.rewrites(renames), Renames: renames,
 	}
 	old.Removed, old.Edited = pl.emptiedOnBase()
-	old.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return pl.Languages.Matches(lang.OnlyFetches, setup.Key) })
+	old.Rebuild = pl.Rebuild
 	if !anywhere && pl.suiteIsPlain() {
 		old.Concerned = pl.concerned()
 	}

@@ -80,6 +80,9 @@ func (pl *planner) newTask(run claims.RunID, task claims.Task, paths []string, a
 		t.work.whyNothing = "it lists no files"
 	default:
 		t.paths, t.work.whyNothing = setOf(paths), "it changes no source"
+		if slices.ContainsFunc(pl.Elsewhere, func(file string) bool { return t.paths[file] }) {
+			t.work.whyNothing = "no project's tests ran on its source"
+		}
 	}
 	return t
 }

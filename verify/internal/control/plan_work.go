@@ -34,20 +34,22 @@ func (pl *planner) workControl(w work) *WorkControl {
 	}
 	c.OwnTests = pl.ownTests(w, c.Witnesses)
 	c.OwnCriteria = slices.DeleteFunc(slices.Clone(w.criteria), func(check Check) bool { return !pl.isQuick(check) })
-	c.Rebuild = slices.DeleteFunc(slices.Clone(pl.Setup), func(setup shell.Script) bool { return pl.Languages.Matches(lang.OnlyFetches, setup.Key) })
+	c.Rebuild = pl.Rebuild
 	return c
 }
 
-// builds are the commands that compile the work's languages.
+// builds is the command that compiles the work, if it is in a language that is compiled.
 func (pl *planner) builds(w work) []shell.Script {
-	var scripts []shell.Script
-	for _, language := range pl.Languages {
-		script, err := shell.Parse(language.Build)
-		if err == nil && language.Build != "" && slices.ContainsFunc(w.parts, func(p part) bool { return pl.Languages.For(p.Path) == language }) {
-			scripts = append(scripts, script)
-		}
+	script, err := shell.Parse(pl.Build)
+	if err != nil || pl.Build == "" || !slices.ContainsFunc(w.parts, func(p part) bool { return isCompiled(pl.Languages, p.Path) }) {
+		return nil
 	}
-	return scripts
+	return []shell.Script{script}
+}
+
+func isCompiled(languages lang.Set, file string) bool {
+	language := languages.For(file)
+	return language != nil && language.Build != ""
 }
 
 // emptying empties the new functions, then all that changed.

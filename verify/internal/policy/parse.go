@@ -42,7 +42,8 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		"reset":    text(&p.Reset),
 		"image":    text(&p.Image),
 		"sandbox":  choice(&p.Sandbox, Sandboxes...),
-		"env":      p.readEnv,
+		"env":      variables(&p.Env),
+		"projects": p.readProjects,
 		"depth":    choice(&p.Depth, Depths...),
 		"timeout":  duration(&p.Timeout),
 		"budget":   duration(&p.Budget),
@@ -90,24 +91,27 @@ func likelyCause(data []byte) string {
 	return ""
 }
 
-// readEnv also takes a mapping, which is how a workflow writes its variables.
-func (p *Policy) readEnv(node *yaml.Node) error {
-	if node.Kind != yaml.MappingNode {
-		return list(&p.Env, checkVariable)(node)
-	}
-	return pairs(func(key, value *yaml.Node) error {
+// variables also takes a mapping, which is how a workflow writes them.
+func variables(into *[]string) reader {
+	asMapping := pairs(func(key, value *yaml.Node) error {
 		if err := checkVariable(key.Value); err != nil {
 			return at(key, "%w", err)
 		}
 		var entry string
 		err := text(&entry)(value)
 		if value.Tag == "!!null" {
-			p.Env = append(p.Env, key.Value)
+			*into = append(*into, key.Value)
 		} else {
-			p.Env = append(p.Env, key.Value+"="+entry)
+			*into = append(*into, key.Value+"="+entry)
 		}
 		return err
-	})(node)
+	})
+	return func(node *yaml.Node) error {
+		if node.Kind == yaml.MappingNode {
+			return asMapping(node)
+		}
+		return list(into, checkVariable)(node)
+	}
 }
 
 func (p *Policy) readEvidence(node *yaml.Node) error {

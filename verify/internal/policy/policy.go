@@ -48,9 +48,11 @@ type Policy struct {
 	Setup []string
 	Test  string
 	// Reset clears what tests leave outside the checkout.
-	Reset   string
-	Image   string
-	Sandbox string
+	Reset string
+	Image string
+	// Projects add to those that are found, and overrule what is found of them.
+	Projects []Project
+	Sandbox  string
 	// Env holds NAME, passed through from Proofmark's own environment, or NAME=value.
 	Env   []string
 	Depth string

@@ -69,7 +69,7 @@ func (t *trial) open() bool {
 // criteria runs the criteria that are commands. With an error there are no results, since a criterion
 // that seems false has not had all its tries.
 func (r *replayer) criteria(ctx context.Context) ([]CriterionResult, error) {
-	groups := slices.DeleteFunc(trialsOf(r.job.Runs), r.needsAuthor)
+	groups := slices.DeleteFunc(r.ownTrials(), r.needsAuthor)
 	if len(groups) == 0 {
 		return nil, nil
 	}
@@ -77,14 +77,16 @@ func (r *replayer) criteria(ctx context.Context) ([]CriterionResult, error) {
 	if err := e.examine(ctx, r.head, r.job.Change); err != nil {
 		return nil, err
 	}
-	worstFirst := []Status{Failed, Doubtful, Inherited, Leftover, Outdated, Unavailable, Unsettled, Passed}
 	results := make([]CriterionResult, len(groups))
 	for i, group := range groups {
-		results[i] = slices.MinFunc(group, func(a, b *trial) int {
-			return slices.Index(worstFirst, a.Status) - slices.Index(worstFirst, b.Status)
-		}).CriterionResult
+		results[i] = slices.MinFunc(group, func(a, b *trial) int { return worseFirst(a.Status, b.Status) }).CriterionResult
 	}
 	return results, nil
+}
+
+func worseFirst(a, b Status) int {
+	order := []Status{Failed, Doubtful, Inherited, Leftover, Outdated, Unavailable, Unsettled, Passed}
+	return slices.Index(order, a) - slices.Index(order, b)
 }
 
 // trialsOf has a group for each criterion that can be run.

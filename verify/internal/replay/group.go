@@ -106,6 +106,10 @@ func (r *replayer) excuse(ctx context.Context, result *Result) {
 	case r.setupDropped && len(result.New()) == 0:
 		result.Status = Unavailable
 		r.notSetUp(result.Command)
+	case result.partial && len(result.New()) == 0:
+		result.Status = Unavailable
+		r.cause("%s fails, perhaps for want of what an earlier part of that command makes in another project's sandbox; "+
+			"give the plan one command for each project", run.Brief(result.Command))
 	case r.lacksTags(ctx, result.Step):
 		result.Status = Unavailable
 		r.cause("%s fails where it calls `git describe`, and the checkout has no tag; make one with `setup` in the policy, "+

@@ -24,7 +24,7 @@ func Locate(ctx context.Context, known lang.Set, head *change.Tree, results []Re
 		case len(failed) > 0:
 			result.Culprit, err = declaration(ctx, known, head, failed[0])
 		case len(result.Step.Report.Broken) > 0:
-			result.Culprit = firstCited(head, result.Step.Report.Broken[0].Detail)
+			result.Culprit = firstCited(head, result.Suite.Project, result.Step.Report.Broken[0].Detail)
 		}
 		if err != nil {
 			return err
@@ -52,14 +52,15 @@ func declaration(ctx context.Context, known lang.Set, head *change.Tree, test te
 // cited is a place as compilers and tracebacks write it.
 var cited = regexp.MustCompile(`([\w./-]+\.\w+)(?::|", line )(\d+)`)
 
-// firstCited is the first place in a message that is a file of the head.
-func firstCited(head *change.Tree, message string) claims.Place {
+// firstCited is the first place in a message that is a file of the head, by its path from a project or from the top.
+func firstCited(head *change.Tree, dir, message string) claims.Place {
 	const most = 20
 	for _, match := range cited.FindAllStringSubmatch(message, most) {
-		file := path.Clean(match[1])
-		if entry, err := head.Entry(file); err == nil && entry.IsFile() {
-			line, _ := strconv.Atoi(match[2])
-			return claims.Place{Path: file, Line: line}
+		for _, file := range []string{path.Join(dir, match[1]), path.Clean(match[1])} {
+			if entry, err := head.Entry(file); err == nil && entry.IsFile() {
+				line, _ := strconv.Atoi(match[2])
+				return claims.Place{Path: file, Line: line}
+			}
 		}
 	}
 	return claims.Place{}

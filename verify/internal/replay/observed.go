@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
@@ -24,6 +25,8 @@ type Observed struct {
 	Criteria []CriterionResult
 	// Records are the E2E records, held against the replay.
 	Records []Record
+	// Untested are the changed program files that no project's tests ran on, in a repository of several projects.
+	Untested []string
 	// Notices remark on guesses that were dropped.
 	Notices []string
 	// Causes say what kept a check from running. None is the author's fault.
@@ -40,10 +43,13 @@ type Check struct {
 	Task  string
 	// IsSuite is also true of a plan's command that is the same as the suite, and runs on the committed tests.
 	IsSuite bool
+	Suite   project.Suite
 	// Guessed says that neither a plan nor the project asked for the command.
 	Guessed bool
 
 	Script shell.Script
+	// partial says that an earlier part of the command ran in another sandbox.
+	partial bool
 }
 
 // Status is what became of a check.

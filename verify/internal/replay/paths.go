@@ -31,11 +31,11 @@ func (r *replayer) learnPaths(ctx context.Context, checks []Check) []Check {
 	for _, check := range checks {
 		planned = append(planned, check.Script.Paths()...)
 	}
-	for _, t := range slices.Concat(trialsOf(r.job.Runs)...) {
+	for _, t := range slices.Concat(r.ownTrials()...) {
 		planned = append(planned, t.Check.Script.Paths()...)
 	}
-	policy := slices.Concat(r.Suite.Paths(), r.ResetCommand.Paths())
-	for _, script := range r.Setup {
+	policy := r.ResetCommand.Paths()
+	for _, script := range slices.Concat(r.Suites, r.Setup) {
 		policy = append(policy, script.Paths()...)
 	}
 	r.Paths.Learn(planned, policy, present(ctx, r.head, planned))

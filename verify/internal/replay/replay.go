@@ -7,6 +7,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
@@ -29,11 +30,13 @@ type Job struct {
 	// Change has the commits at which a false criterion may have held.
 	Change *change.Change
 	Runs   []claims.Run
-	Setup  []string
-	Suite  string
-	Reset  string
-	// A guess is dropped when it cannot run on the base.
-	SetupGuessed, SuiteGuessed bool
+	// Scripts are those of the runs' commands that run here, by their keys.
+	Scripts map[string]project.Routed
+	// BaseSetup takes the place of Setup on the merge base. A guess is dropped when it cannot run there.
+	Setup, BaseSetup []string
+	SetupGuessed     bool
+	Suites           []project.Suite
+	Reset            string
 }
 
 // replayer is one replay in progress.
@@ -67,14 +70,12 @@ func (r *replayer) replay(ctx context.Context) error {
 	if len(planned)+len(suite) == 0 {
 		return nil
 	}
-	for _, command := range r.job.Setup {
-		script, ok := r.parse(command, "set-up command")
-		if !ok {
-			return nil
-		}
-		r.Setup = append(r.Setup, script)
-	}
 	var ok bool
+	if r.Setup, ok = r.parseSetup(r.job.Setup); !ok {
+		return nil
+	}
+	r.Base = r.job.MergeBase
+	r.BaseSetup, _ = r.parseSetup(r.job.BaseSetup)
 	if r.ResetCommand, ok = r.parse(r.job.Reset, "reset"); !ok {
 		return nil
 	}
@@ -93,57 +94,38 @@ func (r *replayer) replay(ctx context.Context) error {
 	return nil
 }
 
-// runSuite runs the suite in a clean checkout, unless a plan's command is the same.
+// runSuite runs a suite in a clean checkout, unless a plan's command is the same.
 func (r *replayer) runSuite(ctx context.Context, suite Check) error {
-	if slices.ContainsFunc(r.observed.Results, func(result Result) bool { return result.IsSuite }) {
+	if slices.ContainsFunc(r.observed.Results, func(result Result) bool { return result.IsSuite && result.Script.Key == suite.Script.Key }) {
 		return nil
 	}
+	causes := len(r.observed.Causes)
 	r.head.Forget(suite.Script)
+	if err := r.runGroup(ctx, []Check{suite}); err != nil {
+		return err
+	}
+	// A Makefile's target often starts with tools that only its authors have.
+	last := &r.observed.Results[len(r.observed.Results)-1]
+	habit, err := shell.Parse(suite.Suite.Habit)
+	if err != nil || habit.Key == "" || len(last.Step.Report.Tests) > 0 || last.Step.Missing == "" && !last.deadOnBase() {
+		return nil
+	}
+	last.Status, r.observed.Causes = Dropped, r.observed.Causes[:causes]
+	r.notice("%s %s, so %s ran in its place; name the suite with `test` in the policy", run.Brief(suite.Command), whyNot(last.Step), run.Brief(habit.Text))
+	r.Suites = append(r.Suites, habit)
+	suite.Command, suite.Script, suite.Guessed = habit.Text, habit, true
 	return r.runGroup(ctx, []Check{suite})
 }
 
-// checks lists each distinct command once. A plan's command that is the same as the suite is marked so.
-func (r *replayer) checks() (planned, suite []Check) {
-	seen := map[string]bool{}
-	for _, run := range r.job.Runs {
-		for _, check := range r.planChecks(run.ID, run.Plan) {
-			if !seen[check.Script.Key] {
-				seen[check.Script.Key] = true
-				planned = append(planned, check)
-			}
+func (r *replayer) parseSetup(commands []string) (scripts []shell.Script, ok bool) {
+	for _, command := range commands {
+		script, ok := r.parse(command, "set-up command")
+		if !ok {
+			return nil, false
 		}
+		scripts = append(scripts, script)
 	}
-	script, ok := r.parse(r.job.Suite, "suite")
-	if !ok || script.Key == "" {
-		return planned, nil
-	}
-	r.Suite = script
-	if i := slices.IndexFunc(planned, func(check Check) bool { return check.Script.Key == script.Key }); i >= 0 {
-		planned[i].IsSuite = true
-	}
-	return planned, []Check{{Kind: run.Suite, Command: script.Text, IsSuite: true, Guessed: r.job.SuiteGuessed, Script: script}}
-}
-
-// planChecks reads a plan's commands. Each has a shell of its own, so one such as "cd web" or "./server &" is put in
-// front of those that follow it.
-func (r *replayer) planChecks(id claims.RunID, plan claims.Plan) []Check {
-	const mostOpening = 4 << 10
-	if plan.IsStaged() {
-		return nil
-	}
-	var checks []Check
-	opening := ""
-	for i, command := range plan.Commands {
-		script, ok := r.parse(opening+command.Script, "verification command")
-		switch {
-		case !ok:
-		case script.Opens && command.Task == "" && i+1 < len(plan.Commands) && len(script.Text) < mostOpening:
-			opening = script.Text + "\n"
-		default:
-			checks = append(checks, Check{Kind: run.Verification, Command: script.Text, Place: command.Place, Run: id, Task: command.Task, Script: script})
-		}
-	}
-	return checks
+	return scripts, true
 }
 
 func (r *replayer) parse(command, what string) (shell.Script, bool) {

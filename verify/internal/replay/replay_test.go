@@ -12,6 +12,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/lang/all"
+	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox/host"
 )
@@ -29,6 +30,8 @@ func reporting(results ...string) string {
 	}
 	return script.String() + fmt.Sprint("exit ", code)
 }
+
+func suitesOf(command string) []project.Suite { return []project.Suite{{Command: command}} }
 
 type files map[string]string
 
@@ -59,6 +62,10 @@ func (c replayCase) run(t *testing.T, timeout time.Duration) (Observed, []string
 	for _, command := range c.plan {
 		c.job.Runs[0].Plan.Commands = append(c.job.Runs[0].Plan.Commands, claims.Command{Script: command})
 	}
+	c.job.BaseSetup, c.job.Scripts = c.job.Setup, map[string]project.Routed{}
+	for _, script := range Scripts(c.job.Runs) {
+		c.job.Scripts[script.Key] = project.Routed{Text: script.Text}
+	}
 	seen, err := Run(t.Context(), pool, c.job)
 	if err != nil {
 		t.Fatal(err)
@@ -88,9 +95,9 @@ func TestReplay(t *testing.T) {
 		green    = files{"test.sh": "true"}
 		red      = files{"test.sh": "echo FAIL one; exit 1"}
 		old      = files{"test.sh": reporting("FAIL TestOld", "PASS TestNew")}
-		suite    = Job{Suite: test}
-		guessed  = Job{Suite: test, SuiteGuessed: true}
-		prepared = Job{Suite: "test -f ready", Setup: []string{"sh setup.sh"}}
+		suite    = Job{Suites: suitesOf(test)}
+		guessed  = Job{Suites: suitesOf(test), SuiteGuessed: true}
+		prepared = Job{Suites: suitesOf("test -f ready"), Setup: []string{"sh setup.sh"}}
 		works    = files{"setup.sh": "touch ready"}
 		once     = `[ -f "$OUTSIDE/seen" ] || { touch "$OUTSIDE/seen"; exit 1; }; touch ready`
 	)
@@ -119,7 +126,7 @@ func TestReplay(t *testing.T) {
 		"a guess that cannot run":      {base: red, head: red, job: guessed, want: []Status{Dropped}, says: "was dropped"},
 		"a guess that the head breaks": {base: green, head: red, job: guessed, want: []Status{Failed}},
 		"a guess without its tool": {
-			job: Job{Suite: "no-such-tool test", SuiteGuessed: true}, want: []Status{Dropped}, says: "install it",
+			job: Job{Suites: []project.Suite{{Command: "no-such-tool test", Guessed: true}}}, want: []Status{Dropped}, says: "install it",
 		},
 		"a missing tool":              {plan: []string{"no-such-tool 2>/dev/null | tail"}, want: []Status{Unavailable}, says: `"no-such-tool"`},
 		"a missing tool in a script":  {head: files{"test.sh": "no-such-tool | grep x"}, plan: []string{test}, want: []Status{Unavailable}, says: `"no-such-tool"`},
@@ -130,7 +137,7 @@ func TestReplay(t *testing.T) {
 		"set-up that never works":     {job: prepared, says: "fails on the base too"},
 		"flaky set-up":                {head: files{"setup.sh": once}, job: prepared, want: []Status{Flaky, Passed}},
 		"guessed set-up is dropped": {
-			head: green, job: Job{Suite: test, Setup: []string{"false"}, SetupGuessed: true}, want: []Status{Passed}, says: "guessed set-up",
+			head: green, job: Job{Suites: suitesOf(test), Setup: []string{"false"}, SetupGuessed: true}, want: []Status{Passed}, says: "guessed set-up",
 		},
 		"and then nobody is blamed": {
 			head: red, plan: []string{test}, job: Job{Setup: []string{"false"}, SetupGuessed: true}, want: []Status{Unavailable}, says: "could not be set up",
@@ -146,7 +153,7 @@ func TestReplay(t *testing.T) {
 
 func TestEachCommandRunsOnce(t *testing.T) {
 	t.Parallel()
-	c := replayCase{plan: []string{"ls", "ls # again", "pwd"}, job: Job{Setup: []string{"true"}, Suite: " ls"}}
+	c := replayCase{plan: []string{"ls", "ls # again", "pwd"}, job: Job{Setup: []string{"true"}, Suites: suitesOf(" ls")}}
 	_, progress := c.run(t, time.Minute)
 	want := []string{`setup (head): "true"`, `verification (head): "ls"`, `verification (head): "pwd"`}
 	if len(progress) != 2*len(want) {

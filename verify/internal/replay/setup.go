@@ -34,7 +34,8 @@ func (r *replayer) openHead(ctx context.Context) error {
 		r.reportSetup(first, Failed)
 	case onBase != nil && r.job.SetupGuessed:
 		r.notice("the guessed set-up %s was dropped: on the base it %s", run.Brief(onBase.Command), whyNot(onBase))
-		r.Setup = slices.DeleteFunc(r.Setup, func(script shell.Script) bool { return script.Text == onBase.Command })
+		failed := func(script shell.Script) bool { return script.Text == onBase.Command || script.Text == first.Command }
+		r.Setup, r.BaseSetup = slices.DeleteFunc(r.Setup, failed), slices.DeleteFunc(r.BaseSetup, failed)
 		r.setupDropped = true
 		r.Forget(r.job.Head)
 		r.Forget(r.job.MergeBase)

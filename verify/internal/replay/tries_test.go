@@ -49,7 +49,7 @@ func TestTries(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			replay := replayCase{
-				base: files{"test.sh": c.base}, head: files{"test.sh": inTurn(c.head...)}, job: Job{Suite: "sh test.sh"}, want: []Status{c.want}, says: c.says,
+				base: files{"test.sh": c.base}, head: files{"test.sh": inTurn(c.head...)}, job: Job{Suites: suitesOf("sh test.sh")}, want: []Status{c.want}, says: c.says,
 			}
 			seen, _ := replay.run(t, time.Minute)
 			replay.check(t, seen)
@@ -67,13 +67,13 @@ func TestStateOutsideTheCheckout(t *testing.T) {
 	needsData := files{"test.sh": `test -f "$OUTSIDE/db" || exit; ` + reporting("PASS TestA")}
 	twice := []string{"sh test.sh 1", "sh test.sh 2"}
 	for name, c := range map[string]replayCase{
-		"is named":                 {base: passesOnce, head: passesOnce, plan: twice[:1], job: Job{Suite: "sh test.sh"}, want: []Status{Passed, Leftover}},
-		"is reset for the suite":   {head: passesOnce, plan: twice[:1], job: Job{Suite: "sh test.sh", Reset: reset}, want: []Status{Passed, Passed}},
+		"is named":                 {base: passesOnce, head: passesOnce, plan: twice[:1], job: Job{Suites: suitesOf("sh test.sh")}, want: []Status{Passed, Leftover}},
+		"is reset for the suite":   {head: passesOnce, plan: twice[:1], job: Job{Suites: suitesOf("sh test.sh"), Reset: reset}, want: []Status{Passed, Passed}},
 		"is reset between tests":   {head: passesOnce, plan: twice, job: Job{Reset: reset}, want: []Status{Passed, Passed}},
 		"is kept once it is built": {head: needsData, plan: append([]string{`touch "$OUTSIDE/db"`}, twice...), job: Job{Reset: reset}, want: []Status{Passed, Passed, Passed}},
 		"is not what an option hides": {
 			head: files{"test.sh": `if [ $# = 0 ]; then ` + reporting("FAIL TestA") + "; fi; " + reporting("PASS TestA")},
-			plan: twice[:1], job: Job{Suite: "sh test.sh"}, want: []Status{Passed, Failed},
+			plan: twice[:1], job: Job{Suites: suitesOf("sh test.sh")}, want: []Status{Passed, Failed},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -42,6 +42,8 @@ type DiffFacts struct {
 type ReplayFacts struct {
 	DiffFacts
 	Replay replay.Observed
+	// CutShort says that a sandbox failed, so that what was not seen may only not have been reached.
+	CutShort bool
 }
 
 // ProofFacts add what the controls showed.

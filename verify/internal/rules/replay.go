@@ -22,7 +22,8 @@ var replayNone = Rule[ReplayFacts]{
 		Summary: "there is nothing to run",
 		Finds: "Program logic changed and there is nothing to run: the base has no suite, and the plan has no verification " +
 			"command or only ones that print or look at files, such as `echo` and `grep`. It blocks only a " +
-			"pull request with receipts. Any other gets a warning and is `unverified`, unless the policy gives this rule a level.",
+			"pull request with receipts. Any other gets a warning and is `unverified`, unless the policy gives this rule a level. " +
+			"In a repository of several projects, it warns of the changed program files that no project's tests ran on.",
 		Why:      "With nothing to run, the agent's word is all that stands behind the change.",
 		Innocent: "The project has tests that Proofmark cannot find, or the changed files are not a program.",
 		Remedy: "Give the plan a verification command that runs the changed code, or have a maintainer name the suite " +
@@ -34,8 +35,11 @@ var replayNone = Rule[ReplayFacts]{
 		setupFailed := slices.ContainsFunc(facts.Replay.Results, func(result replay.Result) bool {
 			return result.Kind == run.Setup && result.Status == replay.Failed
 		})
-		if first < 0 || facts.Replay.RanCode() || setupFailed || len(facts.Replay.Causes) > 0 {
+		if first < 0 || setupFailed || len(facts.Replay.Causes) > 0 || facts.CutShort {
 			return nil
+		}
+		if facts.Replay.RanCode() {
+			return untestedFindings(facts.Replay.Untested)
 		}
 		finding := Finding{
 			Message:       fmt.Sprintf("%q changed, but there is no suite or verification command to run", source[first].Path),
@@ -54,10 +58,23 @@ var replayNone = Rule[ReplayFacts]{
 	},
 }
 
+func untestedFindings(files []string) []Finding {
+	if len(files) == 0 {
+		return nil
+	}
+	return []Finding{{
+		Message: "no project's tests ran on " + words.Quoted(files, 5), Place: claims.Place{Path: files[0]}, Lowered: "other tests did run",
+		Remedy: "Add tests for that code, or have a maintainer say how it is set up and tested under `projects` in the policy.",
+	}}
+}
+
 // NothingRan returns the cause for which a change is unverified when its logic could not be run and no rule blocks that.
 // A policy that gives the rule a level has decided the matter.
-func NothingRan(findings []Finding, p policy.Policy) (causes []string) {
-	_, decided := p.Rules[replayNone.ID]
+func NothingRan(facts ReplayFacts, findings []Finding) (causes []string) {
+	_, decided := facts.Policy.Rules[replayNone.ID]
+	if facts.Replay.RanCode() {
+		return nil
+	}
 	for _, finding := range findings {
 		if finding.Rule == replayNone.ID && finding.Level != policy.Block && !decided {
 			causes = append(causes, finding.Message+"; name the suite with `test` in the policy, or accept this with `replay-none: warn` under `rules`")

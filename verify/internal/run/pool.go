@@ -3,6 +3,7 @@ package run
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -17,14 +18,15 @@ type Pool struct {
 	Languages lang.Set
 	// Checkout writes a commit's files to an empty folder.
 	Checkout func(ctx context.Context, commit, dir string) error
-	// Setup prepares each new checkout.
-	Setup []shell.Script
+	// Setup prepares each new checkout, and BaseSetup takes its place in one of the commit Base.
+	Setup, BaseSetup []shell.Script
+	Base             string
 	// ResetCommand, if not empty, clears what tests leave outside the checkouts.
 	ResetCommand shell.Script
 	// Paths, if not nil, sends commands that name the repository to the checkout.
 	Paths *authorpath.Map
-	// Suite is the maintainers' own test command. Like set-up, it is trusted with paths that a plan is not.
-	Suite shell.Script
+	// Suites are the maintainers' own test commands. Like set-up, they are trusted with paths that a plan is not.
+	Suites []shell.Script
 	// Timeout limits each step.
 	Timeout time.Duration
 	// Progress may be nil.
@@ -39,6 +41,17 @@ type Pool struct {
 type opened struct {
 	tree   *Tree
 	failed *Step
+}
+
+func (p *Pool) setupOf(commit string) []shell.Script {
+	if commit == p.Base {
+		return p.BaseSetup
+	}
+	return p.Setup
+}
+
+func (p *Pool) isSuite(script shell.Script) bool {
+	return slices.ContainsFunc(p.Suites, func(suite shell.Script) bool { return script.Key == suite.Key })
 }
 
 // Steps are all commands that have run, in order.

@@ -40,7 +40,7 @@ func (t *Tree) resetOutside(ctx context.Context) error {
 func (p *Pool) noteOutside(script shell.Script, step *Step) {
 	switch {
 	case slices.ContainsFunc(p.Setup, func(setup shell.Script) bool { return setup.Key == script.Key }):
-	case script.Key != p.Suite.Key && !step.RanTests():
+	case !p.isSuite(script) && !step.RanTests():
 		p.outside.prepared = p.outside.prepared || script.Has(shell.Trivial, shell.Artifact)
 	case !p.outside.prepared:
 		p.outside = outside{}

@@ -36,7 +36,7 @@ func (p *Pool) Open(ctx context.Context, name, commit string) (*Tree, *Step, err
 		return nil, nil, fmt.Errorf("check out the %s: %w", name, err)
 	}
 	tree := &Tree{pool: p, workspace: workspace, name: name, done: map[string]*Step{}}
-	for _, script := range p.Setup {
+	for _, script := range p.setupOf(commit) {
 		step, err := tree.run(ctx, Setup, script, nil)
 		if err != nil {
 			return nil, nil, err
@@ -170,7 +170,7 @@ func (t *Tree) redirect(kind Kind, script shell.Script) (shell.Script, error) {
 	if t.pool.Paths == nil {
 		return script, nil
 	}
-	ofPolicy := kind == Setup || script.Key == t.pool.Suite.Key
+	ofPolicy := kind == Setup || t.pool.isSuite(script)
 	return t.pool.Paths.Redirect(script, t.workspace.Dir(), !ofPolicy)
 }
 

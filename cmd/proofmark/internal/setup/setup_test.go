@@ -61,11 +61,11 @@ func TestWorkflowPullsEachImageFirst(t *testing.T) {
 
 func TestPolicyKeepsCommandsWhenUncommented(t *testing.T) {
 	t.Parallel()
-	survey := verify.Survey{
-		Setup: []string{`{ command -v uv || "$HOME/pip" install uv; } && uv sync`, "echo a: b #c", "one\n# two"},
-		Suite: "go test $(go list -m -f '{{.Path}}/...')", Image: "golang:1.26",
+	survey := verify.SurveyedProject{
+		Path: ".", Setup: []string{`{ command -v uv || "$HOME/pip" install uv; } && uv sync`, "echo a: b #c", "one\n# two"},
+		Suite: "go test $(go list -m -f '{{.Path}}/...')", Image: "golang:1.26", HasTests: true,
 	}
-	text, err := policyText(survey)
+	text, err := policyText(verify.Survey{Projects: []verify.SurveyedProject{survey}})
 	must(t, err)
 	var got struct {
 		Setup       []string

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/proofmark/proofmark/verify"
 )
 
 const leftForYou = `
@@ -27,7 +29,7 @@ Left for you, in this order:
 func (s Setup) Summary(dryRun bool) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "Branch:     %s\nToolchain:  %s\nHarness:    %s\n\n", s.survey.Branch,
-		cmp.Or(s.survey.Toolchain, "none committed on that branch"), cmp.Or(strings.Join(s.survey.Harnesses, ", "), "none yet"))
+		cmp.Or(toolchains(s.survey), "none committed on that branch"), cmp.Or(strings.Join(s.survey.Harnesses, ", "), "none yet"))
 	for _, e := range s.edits {
 		out.WriteString(e.describe(dryRun))
 	}
@@ -57,4 +59,17 @@ func (e edit) describe(dryRun bool) string {
 	}
 	lines := strings.TrimSuffix(file{text: e.added}.plain(), "\n")
 	return fmt.Sprintf("%s %s\n  + %s\n", intended, e.name, strings.ReplaceAll(lines, "\n", "\n  + "))
+}
+
+// toolchains names each project's, with its folder unless that is the top.
+func toolchains(survey verify.Survey) string {
+	var names []string
+	for _, p := range survey.Projects {
+		if p.Toolchain != "" && p.Path == "." {
+			names = append(names, p.Toolchain)
+		} else if p.Toolchain != "" {
+			names = append(names, fmt.Sprintf("%s in %q", p.Toolchain, p.Path))
+		}
+	}
+	return strings.Join(names, ", ")
 }

@@ -152,9 +152,9 @@ func checkProject(t *testing.T, want expectation) {
 		t.Cleanup(func() { repo.Close() })
 		tree, err := repo.Resolve(t.Context(), "main")
 		must(t, err)
-		got, err := project.Detect(all.Languages, tree)
-		if err != nil || got.Name == "" || got.Image != want.Project.Image || got.Suite != want.Project.Suite {
-			t.Errorf("got %+v, %v for\n%s", got, err, history)
+		found, err := project.Find(project.Top(all.Languages, tree))
+		if got := found[0]; err != nil || got.Name == "" || got.Image != want.Project.Image || got.Suite != want.Project.Suite {
+			t.Errorf("got %+v, %v for\n%s", found[0], err, history)
 		}
 	}
 }
