@@ -186,7 +186,9 @@ func (c *chooser) languageOf(call shell.Call) *lang.Language {
 // errandOf goes by the call's program, by the folder that it runs in, and by the paths that it names.
 func (c *chooser) errandOf(call shell.Call, dir string) errand {
 	language := c.languageOf(call)
-	serves := func(u *unit) bool { return language != nil && u.project.Language == language || language == nil && u.dir != "." }
+	serves := func(u *unit) bool {
+		return language != nil && u.project.Language == language || language == nil && u.dir != "."
+	}
 	named := c.pathsIn(call, dir)
 	for _, place := range append(named, dir) {
 		for _, u := range c.head.owners(c.Languages, path.Join(place, "a")) {

@@ -8,9 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/proofmark/proofmark/verify"
 )
 
 const (
@@ -58,8 +61,18 @@ func (s Setup) workflow(action Action) (edit, error) {
 	if match := usesProofmark.FindStringSubmatch(f.text); match != nil {
 		uses = cmp.Or(uses, match[1])
 	}
-	text, err := workflowText(s.survey.Branch, uses, s.survey.Image)
+	text, err := workflowText(s.survey.Branch, uses, imagesOf(s.survey)...)
 	return whole(f, text, "to start afresh, delete it and run init again"), err
+}
+
+// imagesOf are those that tests run in, or the top's where there are no tests yet.
+func imagesOf(survey verify.Survey) (images []string) {
+	for _, p := range survey.Projects {
+		if (p.HasTests || len(survey.Projects) == 1) && !slices.Contains(images, p.Image) {
+			images = append(images, p.Image)
+		}
+	}
+	return images
 }
 
 // findWorkflow prefers a workflow that runs Proofmark under another file name: a second one would be a second check.
