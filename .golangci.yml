@@ -63,7 +63,7 @@ linters:
         # A language does no I/O and knows no other language.
         lang:
           list-mode: lax
-          files: ["**/verify/internal/lang/**", "!**/verify/internal/lang/all/**", "!$test"]
+          files: ["**/verify/internal/lang/**", "!**/verify/internal/lang/all/**", "!**/verify/internal/lang/syntax/**", "!$test"]
           allow:
             - &lang github.com/proofmark/proofmark/verify/internal/lang$
             - &syntax github.com/proofmark/proofmark/verify/internal/lang/syntax$
@@ -71,6 +71,12 @@ linters:
           deny:
             - *others
             - {pkg: os, desc: a language does no I/O}
+        # The parser starts a process of its own.
+        syntax:
+          list-mode: lax
+          files: ["**/verify/internal/lang/syntax/**", "!$test"]
+          allow: [*lang]
+          deny: [*others]
         # Only the list imports a language, and only verify imports the list.
         lang-all:
           list-mode: lax

@@ -3,10 +3,16 @@ project_name: proofmark
 
 builds:
   - main: ./cmd/proofmark
-    env: [CGO_ENABLED=0]
+    # The parsers are written in C. Zig compiles for Linux, statically, and for Windows. Only a Mac has the frameworks
+    # that a program for macOS is linked to.
+    env:
+      - CGO_ENABLED=1
+      - >-
+        CC={{ if eq .Os "darwin" }}clang{{ else }}python-zig cc -target
+        {{ if eq .Arch "amd64" }}x86_64{{ else }}aarch64{{ end }}-{{ if eq .Os "linux" }}linux-musl{{ else }}windows-gnu{{ end }}{{ end }}
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, "-tags=netgo,osusergo"]
     ldflags:
       - -s -w -X {{ .ModulePath }}/cmd/proofmark/internal/cli.releaseVersion={{ .Tag }}
       # Outside the release workflow there is no repository to name, and init asks for one.

@@ -15,7 +15,8 @@ RUN set -eu; \
 
 WORKDIR /src
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /rootfs/usr/local/bin/proofmark ./cmd/proofmark
+# The parsers are written in C, and this image has the compiler.
+RUN CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o /rootfs/usr/local/bin/proofmark ./cmd/proofmark
 
 FROM debian:bookworm-slim
 COPY --from=build /rootfs /

@@ -20,6 +20,7 @@ jobs:
           go-version: 1.26.x
       - run: .ci/tools && .ci/packages
       - run: go mod tidy -diff
+      # For another system cgo is off, which is enough for vet.
       - run: for system in linux darwin windows; do GOOS=$system go vet ./...; done
       - run: golangci-lint run ./...
       - run: go test -race ./...

@@ -82,11 +82,6 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0
-      - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
-        with:
-          go-version: stable
-          cache: false
-      - run: go install github.com/goreleaser/goreleaser/v2@v2.17.0 && goreleaser check
       - name: Join the architectures
         env:
           TOKEN: ${{ github.token }}
@@ -104,6 +99,25 @@ jobs:
             commit --message "Release $VERSION" action.yml
           git tag "$VERSION"
           git push origin "refs/tags/$VERSION"
+
+  # A Mac builds every file, since no other system can link the one for macOS.
+  files:
+    needs: publish
+    runs-on: macos-latest
+    timeout-minutes: 60
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: refs/tags/${{ inputs.version }}
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+        with:
+          go-version: stable
+          cache: false
+      - run: go install github.com/goreleaser/goreleaser/v2@v2.17.0 && pipx install ziglang==0.15.2
       - run: goreleaser release --clean
         env:
           GITHUB_TOKEN: ${{ github.token }}

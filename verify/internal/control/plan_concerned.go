@@ -76,6 +76,8 @@ var hooks = regexp.MustCompile(`(?i)set_?up|tear_?down|fixture|(before|after)(ea
 // gainsOnlyHelpers says whether all that a file gained besides tests is functions that no runner calls unasked.
 func (f *testFile) gainsOnlyHelpers() bool {
 	functions, _ := f.languages.Functions(f.Path, f.new)
-	added := slices.DeleteFunc(functions, func(span lang.Span) bool { return len(within(f.Added, span)) <= span.End-span.Start })
+	added := slices.DeleteFunc(functions, func(span lang.Span) bool {
+		return span.IsAnonymous() || len(within(f.Added, span)) <= span.End-span.Start
+	})
 	return !f.saysMore(f.Removed, f.before) && !f.saysMore(f.Added, slices.Concat(f.after, added)) && !f.meddles && !hooks.MatchString(joined(f.Added))
 }

@@ -36,10 +36,7 @@ func (pl *planner) oldTestEdits() []sandbox.File {
 		if !f.inline {
 			edits = append(edits, f.restored()...)
 		} else if f.Status == change.Modified && f.inlineTests(f.old) != nil {
-			source := func(tests []lang.Span) []lang.Span {
-				return []lang.Span{{Start: 1, End: append(tests, lang.Span{Start: len(f.new) + len(f.old)})[0].Start - 1}}
-			}
-			edits = append(edits, written(f.New, f.undoneOutside(source(f.inlineTests(f.old)), source(f.inlineTests(f.new)))))
+			edits = append(edits, written(f.New, f.undoneOutside(f.besideInlineTests(f.old), f.besideInlineTests(f.new))))
 		}
 	}
 	return removalsFirst(edits)

@@ -34,7 +34,9 @@ func renamesOf(sources []*source, tests testFiles) Renames {
 	renames := Renames{}
 	for _, s := range sources {
 		for name, now := range s.renamed() {
-			renames[lang.Span{Name: name}.BareName()] = now.BareName()
+			if !now.IsAnonymous() {
+				renames[lang.Span{Name: name}.BareName()] = now.BareName()
+			}
 		}
 	}
 	for _, f := range tests {

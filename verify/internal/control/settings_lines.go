@@ -143,8 +143,8 @@ func (f settingsFile) parses(data []byte) bool {
 	text := []byte(markdown.Text(data))
 	switch extension := strings.ToLower(path.Ext(f.Path)); {
 	case f.languages.IsCode(f.Path):
-		_, ok := f.languages.Parse(f.Path, data)
-		return ok
+		file, ok := f.languages.Parse(f.Path, data)
+		return ok && !file.Broken
 	case extension == ".toml":
 		return toml.Unmarshal(text, &map[string]any{}) == nil
 	case extension == ".yml" || extension == ".yaml":

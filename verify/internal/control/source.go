@@ -19,12 +19,16 @@ type source struct {
 	before, after []lang.Span
 	emptiable     bool
 	changed       []function
+	// unread says that some added line lies in code whose functions are not known.
+	unread bool
 }
 
 // function is one that the change added or edited.
 type function struct {
 	lang.Span
 	isNew bool
+	// doubtful says that emptying may leave it working.
+	doubtful bool
 }
 
 // settings are read by package managers, CI and type checkers. Taking one back changes nothing in a checkout that is
@@ -76,15 +80,25 @@ func (s *source) onlyMessages() bool {
 func newSource(v versions) *source {
 	s := &source{versions: v}
 	s.before, _ = v.languages.Functions(v.OldPath, v.old)
-	s.after, s.emptiable = v.languages.Functions(v.Path, v.new)
-	existed, edited := map[string]bool{}, map[string]bool{}
+	file, read := v.languages.Parse(v.Path, v.new)
+	s.emptiable = read
+	s.unread = slices.ContainsFunc(file.Unread, func(span lang.Span) bool { return len(within(v.Added, span)) > 0 })
+	// Overloads and anonymous functions share a name, so each name has a list of which of them lost lines.
+	shortened, count, seen := map[string][]bool{}, map[string]int{}, map[string]int{}
 	for _, span := range s.before {
-		existed[span.Name] = true
-		edited[span.Name] = edited[span.Name] || len(within(v.Removed, span)) > 0
+		shortened[span.Name] = append(shortened[span.Name], len(within(v.Removed, span)) > 0)
 	}
-	for _, span := range s.after {
-		if edited[span.Name] || len(within(v.Added, span)) > 0 {
-			s.changed = append(s.changed, function{span, !existed[span.Name]})
+	for _, f := range file.Functions {
+		s.after = append(s.after, f.Span)
+		count[f.Name]++
+	}
+	for _, f := range file.Functions {
+		was := shortened[f.Name]
+		if len(was) == count[f.Name] {
+			was = was[seen[f.Name]:][:1]
+		}
+		if seen[f.Name]++; slices.Contains(was, true) || len(within(v.Added, f.Span)) > 0 {
+			s.changed = append(s.changed, function{f.Span, len(was) == 0, f.Doubtful})
 		}
 	}
 	return s
@@ -105,7 +119,7 @@ func (s *source) takenBack(spared map[string]bool) []sandbox.File {
 	before := slices.DeleteFunc(slices.Clone(s.before), isSpared)
 	after := slices.DeleteFunc(slices.Clone(s.after), isSpared)
 	if hasInlineTests(s.languages, s.Path) {
-		before, after = s.inlineTests(s.old), s.inlineTests(s.new)
+		before, after = append(before, s.inlineTests(s.old)...), append(after, s.inlineTests(s.new)...)
 	}
 	if s.Status != change.Modified || s.Binary || len(after) == 0 {
 		return s.restored()
@@ -118,13 +132,23 @@ func hasInlineTests(languages lang.Set, file string) bool {
 	return language != nil && language.InlineTests
 }
 
-// inlineTests spans from the test module, which by custom comes last, to the end of a file that hasInlineTests.
+// inlineTests is what a version of a source file holds only for its tests.
 func (v versions) inlineTests(src []byte) []lang.Span {
 	file, _ := v.languages.Parse(v.Path, src)
-	if file.TestModule == 0 {
-		return nil
+	return file.TestOnly
+}
+
+// besideInlineTests is the rest of that version.
+func (v versions) besideInlineTests(src []byte) []lang.Span {
+	var spans []lang.Span
+	next := 1
+	for _, tests := range v.inlineTests(src) {
+		if tests.Start > next {
+			spans = append(spans, lang.Span{Start: next, End: tests.Start - 1})
+		}
+		next = tests.End + 1
 	}
-	return []lang.Span{{Start: file.TestModule, End: bytes.Count(src, []byte("\n")) + 1}}
+	return append(spans, lang.Span{Start: next, End: bytes.Count(src, []byte("\n")) + 1})
 }
 
 // undoneOutside is the new file with every line edit undone that lies outside the spans.

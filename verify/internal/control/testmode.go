@@ -74,11 +74,7 @@ func (s *source) newQuestions() []lang.TestQuestion {
 	if len(questions) == 0 {
 		return nil
 	}
-	var tests []lang.Span
-	if hasInlineTests(s.languages, s.Path) {
-		tests = append(s.inlineTests(s.new), s.languages.Tests(s.Path, s.new)...)
-	}
-	added := outside(s.Added, tests)
+	added := outside(s.Added, s.inlineTests(s.new))
 	for _, line := range s.Added {
 		if slices.ContainsFunc(s.Removed, func(old change.Line) bool { return strings.TrimSpace(old.Text) == strings.TrimSpace(line.Text) }) {
 			delete(added, line.Number)

@@ -71,8 +71,9 @@ func (w work) takenBack(keepNames bool) []sandbox.File {
 	return removalsFirst(edits)
 }
 
+// isNewCode is true of a new file whose work is gone once its functions are emptied.
 func (p part) isNewCode() bool {
-	return p.Status == change.Added && len(p.own) > 0
+	return p.Status == change.Added && len(p.own) > 0 && !p.cannotBeEmptied()
 }
 
 // emptied empties the work's functions that pass a test.
@@ -100,7 +101,8 @@ func (w work) isNamedBy(test addedTest) bool {
 }
 
 func (p part) cannotBeEmptied() bool {
-	return !p.emptiable && len(p.new) > 0 && p.languages.IsCode(p.Path)
+	return !p.emptiable && len(p.new) > 0 && p.languages.IsCode(p.Path) ||
+		p.unread || slices.ContainsFunc(p.own, func(f function) bool { return f.doubtful })
 }
 
 // subjects names the work's functions, or its files where it has none, and says where it begins.

@@ -15,17 +15,31 @@ type Span struct {
 }
 
 // BareName is the name without its type or class.
-func (s Span) BareName() string { return s.Name[strings.LastIndex(s.Name, ".")+1:] }
+func (s Span) BareName() string {
+	if s.IsAnonymous() {
+		return s.Name
+	}
+	return s.Name[strings.LastIndex(s.Name, ".")+1:]
+}
+
+// IsAnonymous is true of a function that no code can call by its name, which tells where it stands: "app.get('/x')".
+func (s Span) IsAnonymous() bool {
+	return strings.HasSuffix(s.Name, ")") || strings.HasSuffix(s.Name, "]")
+}
 
 // File is what a language's reader finds in one source file.
 type File struct {
-	// Functions are the outermost named functions and methods. A name is qualified, as in "Type.Method", and is the
-	// same in two versions of a file.
+	// Functions are the outermost functions and methods, anonymous ones too. A name is qualified, as in "Type.Method",
+	// and is the same in two versions of a file. Two functions may have the same.
 	Functions []Function
 	// Tests are the declared tests, each under the bare name or title that the source spells out.
 	Tests []Span
-	// TestModule is the line on which the tests begin in a source file that holds its own, or 0.
-	TestModule int
+	// TestOnly is what a source file holds only for its own tests, in order. It has no part in Functions or Words.
+	TestOnly []Span
+	// Unread is code whose functions are not known: a syntax error with the function around it, or a macro.
+	Unread []Span
+	// Broken says that the file has a syntax error, or syntax that is newer than the parser.
+	Broken bool
 	// Words are the code without its comments, docstrings and layout.
 	Words []string
 }
@@ -38,6 +52,8 @@ type Function struct {
 	Varying []Insertion
 	// Tripping makes it crash at once instead, which shows whether a test reaches it.
 	Tripping []Insertion
+	// Doubtful says that Emptying may leave it working, so that no test can be blamed for not noticing.
+	Doubtful bool
 }
 
 // Tripped is the quoted message of a function that was made to crash.
@@ -48,6 +64,9 @@ type Insertion struct {
 	Offset int
 	Text   string
 }
+
+// Insert is an edit that is one insertion.
+func Insert(offset int, text string) []Insertion { return []Insertion{{offset, text}} }
 
 // Parse reads a file in the language of its extension or, if it has none, of the interpreter that its first line names.
 func (s Set) Parse(name string, src []byte) (File, bool) {
@@ -71,7 +90,7 @@ func (s Set) interpreter(src []byte) string {
 	return Capture(regexp.MustCompile(`^\x{FEFF}?#!.*?\b(`+strings.Join(names, "|")+`)[\d.]*\b`), string(src))
 }
 
-// Functions lists a file's functions. It is false for a language that cannot be emptied or a file that does not parse.
+// Functions lists a file's functions. It is false for a language that cannot be emptied or a file that was not read.
 func (s Set) Functions(path string, src []byte) ([]Span, bool) {
 	found, ok := s.Parse(path, src)
 	var spans []Span

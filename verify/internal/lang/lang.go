@@ -1,5 +1,5 @@
 // Package lang says what Proofmark must know of a programming language. Each language is a folder below this one, and
-// lang/all lists them. Nothing here reads a disk or starts a process.
+// lang/all lists them. Nothing here reads a disk, and only lang/syntax starts a process.
 package lang
 
 // Language is all that is particular to one programming language.

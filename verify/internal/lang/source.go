@@ -24,7 +24,7 @@ type Source struct {
 	PackageMarker string
 	// Installed are the folders that hold dependencies and the toolchain's own source.
 	Installed []string
-	// Parse gets the file's extension or interpreter as its form. It is false if it could not read the functions and words.
+	// Parse gets the file's extension or interpreter as its form. It is false if it could read nothing.
 	Parse func(form string, src []byte) (File, bool)
 	// Exposed returns a test for those of a file's functions that can be reached with no mention of their name in
 	// the project: public API, entry points and methods behind an interface.

@@ -2,6 +2,7 @@ package all_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,13 +29,8 @@ func TestWhatCanBeEmptied(t *testing.T) {
 		{"a.py", `def f(): return f"{d["k"]}"`, true},
 		{"a.ts", "const f = <T>(t: T) => <T>t", true},
 		{"bin/tool", "#!/bin/sh\nf() { :; }", false},
-		{"a.rs", "fn f() {}", false},
+		{"a.rs", "fn f() {}", true},
 		{"a.go", "package a\nfunc f( {}", false},
-		{"a.py", "def f():\nreturn 1", false},
-		{"a.py", "def f(): return 'a", false},
-		{"a.js", "function f() { ]", false},
-		{"a.js", strings.Repeat("`${", 1000), false},
-		{"a.jsx", strings.Repeat("x = <a>{", 1000), false},
 	} {
 		if spans, ok := all.Languages.Functions(c.path, []byte(c.src)); ok != c.want || ok && len(spans) != 1 {
 			t.Errorf("%s %.40q: got %v, %v", c.path, c.src, spans, ok)
@@ -60,6 +56,15 @@ func TestSameCode(t *testing.T) {
 		{"a.js", "function f() { return a }", "function f() { return\na }", false},
 		{"a.js", "x = /a b/", "x = /a  b/", false},
 		{"a.js", "x = `// a`", "x = `// b`", false},
+		{"a.py", "for a in b:\n  if c: d()\n  else: e()", "for a in b:\n  if c: d()\nelse: e()", false},
+		{"a.js", "for (a;;) b", "for (;a;) b", false},
+		{"a.ts", "class A { b = 1; c() {} }", "class A {\n  b = 1\n  c() {}\n}", true},
+		{"a.ts", "type A = { a: 1, b: 2 }", "type A = {\n  a: 1;\n  b: 2;\n};", true},
+		{"a.rs", "fn f() { g(1) }", "/// Doc.\nfn f() {\n  g(\n1,\n)\n}\n#[cfg(test)]\nmod t {}", true},
+		{"a.rs", "const A: T = (a,);", "const A: T = (a);", false},
+		{"a.rs", "const A: T = 'a';", "const A: T = \"a\";", false},
+		{"A.java", "class A { /* a */ }", "class A { /* \\u00e9 */ }", true},
+		{"A.java", "class A { // a\n}", "class A { // \\u000a int a;\n}", false},
 		{"a.rb", "# a", "# b", false},
 	} {
 		if got := all.Languages.SameCode(c.path, []byte(c.before), []byte(c.after)); got != c.want {
@@ -94,16 +99,76 @@ func FuzzEmpty(f *testing.F) {
 	})
 }
 
-func TestWhereRustsTestsBegin(t *testing.T) {
+func TestASyntaxErrorVoidsOnlyItsFunction(t *testing.T) {
 	t.Parallel()
-	for src, want := range map[string]int{
-		"fn f() {}\n#[cfg(test)]\nmod t {}":                                   2,
-		"#[cfg(test)]\n// Why.\n#[allow(unused)]\npub(crate) mod t {}":        1,
-		"#[cfg(test)]\nuse a::b;\n#[cfg(test)]\nmod far;\nmod near {}":        0,
-		"// #[cfg(test)] mod t {}\n#[cfg(not(test))]\nmod real { fn f() {} }": 0,
+	deep := strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000)
+	for path, shape := range map[string]string{
+		"a.py":   "def a(): return 1\ndef b(): return BODY\ndef c(): return 1\n",
+		"a.js":   "function a() {}\nfunction b() { return BODY; }\nfunction c() {}",
+		"a.ts":   "function a() {}\nfunction b() { return BODY; }\nfunction c() {}",
+		"a.rs":   "fn a() {}\nfn b() { return BODY; }\nfn c() {}",
+		"A.java": "void a() {}\nint b() { return BODY; }\nvoid c() {}",
 	} {
-		if file, _ := all.Languages.Parse("lib.rs", []byte(src)); file.TestModule != want {
-			t.Errorf("%q: got line %d, want %d", src, file.TestModule, want)
+		for body, want := range map[string]string{"1": "a 1-1, b 2-2, c 3-3", "(1 + % 2)": "a 1-1, c 3-3", deep: "a 1-1, c 3-3"} {
+			src := []byte(strings.Replace(shape, "BODY", body, 1))
+			file, read := all.Languages.Parse(path, src)
+			spans, _ := all.Languages.Functions(path, src)
+			voided := slices.Contains(file.Unread, lang.Span{Name: "b", Start: 2, End: 2})
+			if !read || listSpans(spans) != want || file.Broken != (body != "1") || voided != file.Broken {
+				t.Errorf("%s with %.9s: got %s, and %v unread", path, body, listSpans(spans), file.Unread)
+			}
+		}
+	}
+}
+
+func TestWhatMayWorkOnWhenEmptied(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		path, src string
+		doubtful  bool
+	}{
+		{"a.rs", "fn f() -> Result<Vec<Far>, E> { g() }", false},
+		{"a.rs", "fn f() -> Result<Far, E> { g() }", true},
+		{"a.rs", "#[derive(Default)] struct Near(Far); fn f() -> Near { g() }", false},
+		{"a.rs", "struct Near(Far); fn f() -> Near { g() }", true},
+		{"a.rs", "struct Near(Near, Near); fn f() -> Near { g() }", true},
+		{"a.rs", "enum Near { A, B } fn f() -> Near { g() }", true},
+		{"a.rs", "fn f() -> impl Iterator<Item = u8> { g() }", false},
+		{"a.rs", "fn f() -> impl Iterator<Item = u8> { return g(); }", true},
+		{"a.rs", "fn f() -> impl ExactSizeIterator<Item = u8> { g() }", true},
+		{"a.rs", "const fn f(a: Far) -> u8 { g(a) }", true},
+		{"A.java", "class A { Far f = a -> { g(); }; }", false},
+		{"A.java", "class A { Far f = a -> g(); }", true},
+		{"a.js", "class A extends B { constructor() { super(); } }", false},
+		{"a.js", "class A extends B { constructor() { if (a) super(); } }", true},
+	} {
+		if file, _ := all.Languages.Parse(c.path, []byte(c.src)); len(file.Functions) != 1 || file.Functions[0].Doubtful != c.doubtful {
+			t.Errorf("%s: got %+v", c.src, file.Functions)
+		}
+	}
+}
+
+func TestAQuotedTextCannotEndItsJavaComment(t *testing.T) {
+	t.Parallel()
+	quoted := all.Languages.For("A.java").Quote(`*/ int a; \u002a/ int b; "C:\users" *`, "")
+	if strings.Contains(quoted, `\u`) || !all.Languages.SameCode("A.java", []byte("class A {}"), []byte(quoted+"class A {}")) {
+		t.Errorf("got %s", quoted)
+	}
+}
+
+func TestWhatRustCompilesOnlyForTests(t *testing.T) {
+	t.Parallel()
+	for src, want := range map[string]string{
+		"#[cfg(test)]\nmod t { fn h() {} }\nfn f() {}":                         " 1-2",
+		"#[cfg(test)]\n// Why.\n#[allow(unused)]\npub(crate) mod t {}":         " 1-4",
+		"#[cfg(test)]\nuse a::b;\n#[cfg(all(unix, test))]\nmod far;\nmod m {}": " 1-2,  3-4",
+		"fn f() {}\nmod t {\n#![cfg(test)]\nfn h() {}\n}\n#[test] fn t() {}":   " 2-5,  6-6",
+		"// #[cfg(test)] mod t {}\n#[cfg(not(test))]\nmod real { fn f() {} }":  "",
+		"#[cfg(any(test, feature = \"test\"))]\nfn f() {}":                     "",
+	} {
+		file, _ := all.Languages.Parse("lib.rs", []byte(src))
+		if listSpans(file.TestOnly) != want || len(file.Functions) != strings.Count(src, "fn f") {
+			t.Errorf("%q: got %v and %v", src, file.TestOnly, file.Functions)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,8 @@ type sourceSample struct {
 	// Each command gets the file with all but main emptied. Together they print Prints.
 	Commands []string
 	Prints   string
+	// Needs are the programs that the commands start in turn.
+	Needs []string
 }
 
 func loadExpectations(t testing.TB) map[string]expectation {
@@ -184,19 +187,19 @@ func checkSameCode(t *testing.T, language *lang.Language, s sourceSample) {
 }
 
 func checkEmptying(t *testing.T, s sourceSample) {
-	emptied := all.Languages.Empty(s.File, savedOnWindows(s.Text), func(span lang.Span) bool { return span.Name != "main" })
-	if _, parses := all.Languages.Functions(s.File, emptied); !parses || bytes.Count(emptied, []byte("\n")) != strings.Count(s.Text, "\n") {
+	emptied := all.Languages.Empty(s.File, savedOnWindows(s.Text), func(span lang.Span) bool { return span.BareName() != "main" })
+	if file, read := all.Languages.Parse(s.File, emptied); !read || file.Broken || bytes.Count(emptied, []byte("\n")) != strings.Count(s.Text, "\n") {
 		t.Errorf("emptying broke the file or moved its lines:\n%s", emptied)
 	}
 	if s.Functions != "" && all.Languages.SameCode(s.File, []byte(s.Text), emptied) {
 		t.Error("the emptied file counts as the same code")
 	}
 	file := filepath.Join(t.TempDir(), s.File)
-	must(t, os.WriteFile(file, emptied, 0o600))
+	must(t, os.WriteFile(file, withoutMark(emptied), 0o600))
 	var printed []byte
 	for _, command := range s.Commands {
 		words := append(strings.Fields(command), file)
-		testneed.Programs(t, words[0])
+		testneed.Programs(t, append(s.Needs, words[0])...)
 		out, err := exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s\n%s", command, err, out, emptied)
@@ -210,21 +213,27 @@ func checkEmptying(t *testing.T, s sourceSample) {
 
 // checkTripping wants a command that only checks the file to pass still, and the last, if it prints, to crash.
 func checkTripping(t *testing.T, s sourceSample) {
-	tripped := all.Languages.Trip(s.File, savedOnWindows(s.Text), func(span lang.Span) bool { return span.Name != "main" })
-	if _, parses := all.Languages.Functions(s.File, tripped); !parses || bytes.Count(tripped, []byte("\n")) != strings.Count(s.Text, "\n") {
+	tripped := all.Languages.Trip(s.File, savedOnWindows(s.Text), func(span lang.Span) bool { return span.BareName() != "main" })
+	if file, read := all.Languages.Parse(s.File, tripped); !read || file.Broken || bytes.Count(tripped, []byte("\n")) != strings.Count(s.Text, "\n") {
 		t.Errorf("tripping broke the file or moved its lines:\n%s", tripped)
 	}
 	file := filepath.Join(t.TempDir(), s.File)
-	must(t, os.WriteFile(file, tripped, 0o600))
+	must(t, os.WriteFile(file, withoutMark(tripped), 0o600))
 	for i, command := range s.Commands {
 		words := append(strings.Fields(command), file)
 		out, err := exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
 		runs := s.Prints != "" && i == len(s.Commands)-1
-		if (err != nil) != runs || runs && !bytes.Contains(out, []byte(": "+strings.Trim(lang.Tripped, `"`))) {
+		if (err != nil) != runs || runs && !crashed.Match(out) {
 			t.Errorf("%s: %v\n%s\n%s", command, err, out, tripped)
 		}
 	}
 }
+
+// crashed matches the message, and not the line of source that an error may quote.
+var crashed = regexp.MustCompile(`:\s` + strings.Trim(lang.Tripped, `"`))
+
+// withoutMark is for compilers that refuse a byte order mark.
+func withoutMark(src []byte) []byte { return bytes.TrimPrefix(src, []byte("\uFEFF")) }
 
 func savedOnWindows(text string) []byte {
 	return []byte("\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"))

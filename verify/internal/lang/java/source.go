@@ -2,6 +2,7 @@ package java
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 )
@@ -12,5 +13,12 @@ var source = lang.Source{
 	Extensions: []string{".java"},
 	IsTest:     func(name lang.Name) bool { return testClass.MatchString(name.Written) || name.IsUsualTest() },
 	Manifests:  map[string][]string{"build.gradle": {"gradle.lockfile"}, "build.gradle.kts": {"gradle.lockfile"}},
+	Parse:      parse,
+	Quote:      quote,
 	Signs:      []lang.Sign{{Means: lang.Mock, Code: regexp.MustCompile(`^\s*import (static )?org\.mockito`)}},
+}
+
+// quote also breaks up Unicode escapes. The compiler reads them first, so one could end the comment or be refused in it.
+func quote(text, _ string) string {
+	return "/* " + strings.NewReplacer("*/", "* /", `\u`, `\ u`).Replace(text) + " */"
 }

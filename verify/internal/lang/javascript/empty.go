@@ -13,100 +13,94 @@ const (
 	always = "[].length === 0"
 	// unseenReturn hides a return from TypeScript, which wants every property set on every path of a constructor.
 	unseenReturn = "{ const stop: () => never = (() => {}) as () => never; stop(); return; }"
+	throw        = "throw new Error(" + lang.Tripped + ");"
 )
 
 var scriptZeros = map[string]string{"string": `""`, "number": "0", "boolean": "false"}
 
 var otherValues = strings.NewReplacer("void 0", "7", `""`, `"x"`, "0", "7", "false", "true", "[]", "[7]", "()", "(7)")
 
-func (r *reader) returning(f callable, value string) []lang.Insertion {
-	if !r.Is(f.body, "{") {
-		return []lang.Insertion{{Offset: r.At(f.body).Offset, Text: always + " ? " + value + " : "}}
+func (r *reader) edits(span lang.Span, f *syntax.Node) lang.Function {
+	body, zero, answer := f.Get("body"), r.zero(f.Get("return_type").First()), r.answering(span, f)
+	if !body.Is("statement_block") {
+		first := func(value string) []lang.Insertion { return lang.Insert(body.Start, always+answer+" ? "+value+" : ") }
+		return lang.Function{Span: span, Emptying: first(zero), Varying: first(otherValues.Replace(zero)), Tripping: first("(() => { " + throw + " })()")}
 	}
-	statement, last := "return "+value+";", r.prologueEnd(f.body)
-	switch isMethod := !r.Is(f.first, "function"); {
-	case isMethod && r.Is(f.parameters-1, "constructor"):
-		if statement = "return;"; r.typed {
-			statement = unseenReturn
-		}
-		var ok bool
-		if last, ok = r.superCallEnd(f, last); !ok {
-			return nil
-		}
-	case len(f.result) == 0 && !r.returnsValue(f), r.Is(f.parameters-2, "set"):
-		statement = "return;"
+	// Directives, such as 'use strict', must stay first.
+	last := body.Children[0]
+	for isDirective(last.Beside(1)) {
+		last = last.Beside(1)
 	}
-	return r.insertAfter(last, statement)
+	emptied, varied := "return "+zero+";", "return "+otherValues.Replace(zero)+";"
+	switch {
+	case f.Is("method_definition") && f.Get("name").Text() == "constructor":
+		if emptied = "return;"; r.typed {
+			emptied = unseenReturn
+		}
+		varied = emptied
+		// To return before super() throws.
+		if call := superCall(body); call.Up().Up() == body && call.Parent.Is("expression_statement") {
+			last = call.Parent
+		} else if call != nil {
+			return lang.Function{Span: span, Tripping: insertAfter(last, always, throw), Doubtful: true}
+		}
+	case f.Get("return_type") == nil && !returnsValue(body), f.Child("set") != nil:
+		emptied, varied = "return;", "return;"
+	}
+	return lang.Function{
+		Span: span, Emptying: insertAfter(last, always+answer, emptied), Varying: insertAfter(last, always+answer, varied), Tripping: insertAfter(last, always, throw),
+	}
 }
 
-func (r *reader) tripping(f callable) []lang.Insertion {
-	const throw = "throw new Error(" + lang.Tripped + ");"
-	if !r.Is(f.body, "{") {
-		return []lang.Insertion{{Offset: r.At(f.body).Offset, Text: always + " ? (() => { " + throw + " })() : "}}
+// answering goes on a condition and keeps it true. If a callback's second argument is an open HTTP response, it ends
+// that. Otherwise an emptied route would hang, which even a test that asserts nothing would notice.
+func (r *reader) answering(span lang.Span, f *syntax.Node) string {
+	parameters := f.Get("parameters").Parts()
+	if !span.IsAnonymous() || len(parameters) < 2 {
+		return ""
 	}
-	last := r.prologueEnd(f.body)
-	// TypeScript may want super() to come first.
-	if end, ok := r.superCallEnd(f, last); ok && r.Is(f.parameters-1, "constructor") {
-		last = end
+	second := cmp.Or(parameters[1].Get("pattern"), parameters[1])
+	if !second.Is("identifier") {
+		return ""
 	}
-	return r.insertAfter(last, throw)
+	response := "Object(" + second.Text() + ")"
+	return " && [" + response + ".headersSent === false && " + response + ".end()].length"
 }
 
-// insertAfter puts a statement behind a token, so that it always runs and yet leaves the rest reachable.
-func (r *reader) insertAfter(last int, statement string) []lang.Insertion {
+// insertAfter puts a statement behind another, so that it always runs and yet leaves the rest reachable.
+func insertAfter(last *syntax.Node, condition, statement string) []lang.Insertion {
 	separator := " "
-	if !r.Is(last, "{", ";") {
+	if !last.Is("{") && !last.Last().Is(";") {
 		separator = "; "
 	}
-	return []lang.Insertion{{Offset: r.At(last).End(), Text: separator + "if (" + always + ") " + statement}}
+	return lang.Insert(last.End, separator+"if ("+condition+") "+statement)
 }
 
 // zero is a value of the annotated type where that is plain. The type "never" fits any result and widens none.
-func (r *reader) zero(result syntax.Tokens) string {
+func (r *reader) zero(result *syntax.Node) string {
 	value := "void 0"
-	switch {
+	switch generic := result.Get("name").Text(); {
 	case !r.typed:
 		return value
-	case len(result) == 1:
-		value = cmp.Or(scriptZeros[result[0].Text], value)
-	case result.Is(0, "Promise"):
+	case result.Is("predefined_type"):
+		value = cmp.Or(scriptZeros[result.Text()], value)
+	case generic == "Promise":
 		value = "Promise.resolve()"
-	case result.Is(0, "Array", "ReadonlyArray"), len(result) == 3 && result.Is(1, "["):
+	case generic == "Array", generic == "ReadonlyArray", result.Is("array_type"):
 		value = "[]"
 	}
 	return value + " as never"
 }
 
-// prologueEnd is the last token of the directives, such as 'use strict', that must stay first in a block.
-func (r *reader) prologueEnd(last int) int {
-	for r.At(last+1).Kind == syntax.Quoted && (r.Is(last+2, ";", "}") || r.impliesSemicolon(last+2)) {
-		if last++; r.Is(last+1, ";") {
-			last++
+func superCall(body *syntax.Node) *syntax.Node {
+	for n := range body.Inside(classKinds...) {
+		if n.Is("call_expression") && n.Get("function").Is("super") {
+			return n
 		}
 	}
-	return last
+	return nil
 }
 
-// superCallEnd moves past super(), since to return before it throws. It is false if that call is no plain statement.
-func (r *reader) superCallEnd(f callable, last int) (int, bool) {
-	for i := f.body; i < f.last; i++ {
-		if r.Is(i, "super") && r.Is(i+1, "(") {
-			end := r.At(i + 1).Partner
-			alone := (r.Is(i-1, "{", ";", "}") || r.impliesSemicolon(i)) && (r.Is(end+1, ";", "}") || r.impliesSemicolon(end+1))
-			return end, alone && r.Find(f.body+1, f.last, "super") == i
-		}
-	}
-	return last, true
-}
-
-// returnsValue looks for a return with a value, outside the functions that f holds.
-func (r *reader) returnsValue(f callable) bool {
-	for i := f.body; i < f.last; i++ {
-		if inner, ok := r.callableAt(i, scope{}); ok && r.Is(inner.body, "{") {
-			i = inner.last
-		} else if r.Is(i, "return") && !r.Is(i+1, ";", "}") && !r.StartsLine(i+1) {
-			return true
-		}
-	}
-	return false
+func returnsValue(body *syntax.Node) bool {
+	return body.Holds(func(n *syntax.Node) bool { return n.Is("return_statement") && n.First() != nil }, functionKinds...)
 }

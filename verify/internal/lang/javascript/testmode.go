@@ -1,8 +1,6 @@
 package javascript
 
 import (
-	"slices"
-
 	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
@@ -19,9 +17,5 @@ var testMode = lang.TestMode{
 		lang.Asking(environment+`(JEST_WORKER_ID|VITEST(?:_WORKER_ID|_POOL_ID)?|NODE_TEST_CONTEXT)\b(?:['"]\])?`, "NO_RUNNER"),
 		lang.Asking(`typeof\s+(jest)\b\s*[!=]==?\s*['"]\w+['"]`, "noRunner"),
 	},
-	Starts: func(form string, src []byte) []int {
-		typed := !slices.Contains(untyped, form)
-		ts, _ := lex(string(src), dialect{typed: typed, jsx: !typed || form == ".tsx"})
-		return ts.Starts()
-	},
+	Starts: func(form string, src []byte) []int { return wording.Starts(grammarOf(form), src) },
 }

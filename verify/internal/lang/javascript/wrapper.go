@@ -1,48 +1,59 @@
 package javascript
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/lang/syntax"
 )
 
-// boundCall reads a chain of calls at i whose result gets a name, as in "exports.price = cached(n => n)", and returns
-// where to go on. It returns i if there is none.
-func (r *reader) boundCall(i int, in scope) int {
-	if r.At(i).Kind != syntax.Word || r.Is(i, "async", "class") {
-		return i
+// calledFunction is the function that a call spells out and runs on the spot, as in (() => {})() and (() => {}).call(a).
+func calledFunction(call *syntax.Node) *syntax.Node {
+	callee := call.First()
+	if method := callee.Get("property").Text(); method == "call" || method == "apply" {
+		callee = callee.Get("object")
 	}
-	name := cmp.Or(r.boundName(i), r.argumentOf(i, in))
-	end := i
-	for next := i + 1; name != ""; {
-		if r.Is(next, ".") && r.At(next+1).Kind == syntax.Word {
-			next += 2
-			continue
-		}
-		if next = r.afterAngles(next); !r.Is(next, "(") {
-			break
-		}
-		r.walk(next+1, r.At(next).Partner, scope{name: in.name, result: name})
-		next = r.After(next)
-		end = next
+	for callee.Is(seeThrough...) {
+		callee = callee.First()
 	}
-	return end
+	if callee.Is(functionKinds...) {
+		return callee
+	}
+	return nil
 }
 
-// argumentOf is the name of the result of the call that an argument begins at i in, if any.
-func (r *reader) argumentOf(i int, in scope) string {
-	if r.Is(i-1, "(", ",") {
-		return in.result
-	}
-	return ""
+func isCalledHere(f *syntax.Node) bool {
+	call := f.Around("call_expression", "new_expression")
+	return call != nil && calledFunction(call) == f
 }
 
-// wrapped names a function that has no name after the result of the call that it is passed to.
-func (r *reader) wrapped(f callable, in scope) callable {
-	if name := r.argumentOf(f.first, in); f.name == "" && name != "" && f.body <= f.last {
-		if f.name = name; !r.Is(f.body, "{") {
-			f.last = r.expressionEnd(f.body) - 1
+// isWrapper is true of an anonymous function that is part of the loading of its module, or holds the module. The
+// functions inside it are the ones to empty.
+func isWrapper(f *syntax.Node) bool {
+	if call := outermost(f).Parent; call.Is("arguments") {
+		// An emptied executor would only leave its promise waiting for ever.
+		if calledFunction(call.Parent) != nil || call.Parent.Get("constructor").Text() == "Promise" {
+			return true
 		}
 	}
-	return f
+	if f.Get("body").Child("function_declaration", "generator_function_declaration", "class_declaration") != nil && !takesRequest(f) {
+		return true
+	}
+	return isAllOfModule(f) && f.Holds(func(n *syntax.Node) bool { return n.Is(functionKinds...) && ownName(n) != "" })
 }
+
+// takesRequest is true of a callback that is registered under a label and is given something, as a route's is.
+func takesRequest(f *syntax.Node) bool {
+	return f.Parent.Is("arguments") && labelOf(f.Parent) != "" && (f.Get("parameter") != nil || f.Get("parameters").First() != nil)
+}
+
+func isAllOfModule(f *syntax.Node) bool {
+	statement := f
+	for statement.Up().Up() != nil {
+		statement = statement.Parent
+	}
+	return statement.Parent != nil && !slices.ContainsFunc(statement.Parent.Children, func(n *syntax.Node) bool {
+		return n != statement && !n.Is("import_statement", "hash_bang_line", "empty_statement") && !isDirective(n)
+	})
+}
+
+func isDirective(n *syntax.Node) bool { return n.Is("expression_statement") && n.First().Is("string") }

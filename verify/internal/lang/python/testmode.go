@@ -1,6 +1,9 @@
 package python
 
-import "github.com/proofmark/proofmark/verify/internal/lang"
+import (
+	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/lang/syntax"
+)
 
 // Each answer asks for a name that nothing has, which also serves where the question is negated.
 var testMode = lang.TestMode{
@@ -10,8 +13,5 @@ var testMode = lang.TestMode{
 		lang.Asking(`['"](PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER))['"]\s+(?:not\s+)?in\s+(?:os\.)?environ`, "NO_RUNNER"),
 		lang.Asking(`(?:environ\.get\(|getenv\(|environ\[)\s*['"](PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER))['"][)\]]?`, "NO_RUNNER"),
 	},
-	Starts: func(_ string, src []byte) []int {
-		ts, _, _ := lex(string(src))
-		return ts.Starts()
-	},
+	Starts: func(_ string, src []byte) []int { return wording.Starts(syntax.Python, src) },
 }

@@ -1,94 +1,84 @@
 package rust
 
 import (
-	"regexp"
-	"strings"
-	"unicode"
+	"cmp"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/lang/syntax"
 )
 
-var (
-	rustRawString = regexp.MustCompile(`^[bc]?r(#*)"`)
-	rustCharacter = regexp.MustCompile(`^'(\\.[^'\n]{0,9}|[^'\\])'`)
-)
+var wording = syntax.Wording{
+	Literals: []string{"string_literal", "raw_string_literal", "char_literal"},
+	Singles:  []string{"tuple_expression", "tuple_type", "tuple_pattern", "token_tree", "token_tree_pattern"},
+}
 
-// parse finds only the tests, which are the functions under #[test], and under its kin such as #[tokio::test].
+type reader struct {
+	lang.File
+	types
+	// testOnly has the nodes that are compiled only for tests, with their attributes.
+	testOnly map[*syntax.Node]bool
+}
+
 func parse(_ string, src []byte) (lang.File, bool) {
-	ts, ok := lex(string(src))
-	if !ok {
+	tree, err := syntax.Parse(syntax.Rust, src)
+	if err != nil {
 		return lang.File{}, false
 	}
-	var file lang.File
-	for i := 0; i < len(ts); i++ {
-		first, isTest, onlyInTests := i, false, false
-		for ; ts.Is(i, "#") && ts.Is(i+1, "["); i = ts.After(i + 1) {
-			pathEnd := ts.Find(i+2, ts[i+1].Partner, "(", "=")
-			isTest = isTest || ts.Is(pathEnd-1, "test", "rstest", "test_case")
-			onlyInTests = onlyInTests || ts.Is(i+2, "cfg") && ts.Is(i+4, "test")
-		}
-		if onlyInTests && file.TestModule == 0 && opensModule(ts, i) {
-			file.TestModule = ts[first].Line
-		}
-		if isTest {
-			name := ts.Find(i, len(ts), "fn") + 1
-			i = ts.After(ts.Find(name, len(ts), "{")) - 1
-			if name < len(ts) {
-				file.Tests = append(file.Tests, ts.Span(ts[name].Text, first, i))
-			}
+	r := reader{testOnly: map[*syntax.Node]bool{}, types: typesOf(tree.Root)}
+	r.findTestOnly(tree.Root)
+	product := wording
+	product.Skips = func(n *syntax.Node) bool { return r.testOnly[n] }
+	read := product.File(tree)
+	r.Words, r.Unread, r.Broken = read.Words, read.Unread, read.Broken
+	for n := range tree.Root.Inside() {
+		if test, ok := testAt(n); ok {
+			r.Tests = append(r.Tests, test)
 		}
 	}
-	return file, false
+	r.walk(tree.Root, "")
+	return r.File, true
 }
 
-// opensModule says whether the item at i is a module whose code is in this file.
-func opensModule(ts syntax.Tokens, i int) bool {
-	for ts.Is(i, "pub", "(") {
-		i = ts.After(i)
+func (r *reader) walk(n *syntax.Node, scope string) {
+	switch {
+	case r.testOnly[n]:
+		return
+	case n.Is("function_item"):
+		r.add(n, syntax.Qualify(scope, n.Get("name").Text()), r.editsOfFunction)
+		return
+	case n.Is("closure_expression"):
+		name := cmp.Or(n.Around("static_item", "const_item").Get("name").Text(), "closure")
+		if n.Field != "value" || !n.Parent.Is("static_item", "const_item") {
+			name += "()"
+		}
+		r.add(n, syntax.Qualify(scope, name), r.editsOfClosure)
+		return
+	case n.Is("macro_definition"), n.Is("macro_invocation") && n.Around("static_item", "const_item") == nil:
+		r.Unread = append(r.Unread, n.Span(""))
+		return
+	case n.Is("mod_item", "trait_item"):
+		scope = syntax.Qualify(scope, n.Get("name").Text())
+	case n.Is("impl_item"):
+		owner := typeName(n.Get("type"))
+		// Two traits may each have a method of one name, as Display and Debug do.
+		if trait := n.Get("trait"); trait != nil {
+			owner = "<" + owner + " as " + typeName(trait) + ">"
+		}
+		scope = syntax.Qualify(scope, owner)
 	}
-	return ts.Is(i, "mod") && ts.Is(i+2, "{")
+	for _, child := range n.Children {
+		r.walk(child, scope)
+	}
 }
 
-func lex(src string) (syntax.Tokens, bool) {
-	l := syntax.NewLexer(src)
-	for l.More() {
-		start, ok := l.Pos, true
-		switch rest := src[start:]; {
-		case l.TakeWhile(unicode.IsSpace):
-		case l.Take("//"):
-			l.TakeLine()
-		case l.Take("/*"):
-			takeNestedComment(&l)
-		case l.Take(`"`):
-			ok = l.TakeString(`"`, true)
-		case rustRawString.MatchString(rest):
-			opening := rustRawString.FindString(rest)
-			ok = l.Take(opening) && l.TakeThrough(`"`+strings.Repeat("#", strings.Count(opening, "#")))
-		case rustCharacter.MatchString(rest):
-			l.Take(rustCharacter.FindString(rest))
-		case l.TakeWhile(syntax.InWord):
-			ok = l.Emit(syntax.Word, start)
-		default:
-			l.Advance()
-			ok = l.Emit(syntax.Mark, start)
-		}
-		if !ok {
-			return nil, false
-		}
+func (r *reader) add(n *syntax.Node, name string, edits func(*syntax.Node) lang.Function) {
+	first, _ := attributesOf(n)
+	span := n.SpanFrom(first, name)
+	if n.Broken {
+		r.Unread = append(r.Unread, span)
+		return
 	}
-	return l.Finish()
-}
-
-func takeNestedComment(l *syntax.Lexer) {
-	for depth := 1; depth > 0 && l.More(); {
-		switch {
-		case l.Take("/*"):
-			depth++
-		case l.Take("*/"):
-			depth--
-		default:
-			l.Advance()
-		}
-	}
+	function := edits(n)
+	function.Span = span
+	r.Functions = append(r.Functions, function)
 }

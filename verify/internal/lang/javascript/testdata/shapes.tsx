@@ -29,3 +29,4 @@ class Box extends Base<{ a: 1 }> {
 }
 namespace Tools { export function fail(): never { throw new Error(); } }
 export default function () { return 1; }
+declare function listen(at: string, f: (a: 1, b: { c: 1 }) => number): void; listen('a', (a, b) => { return a + b.c; });
