@@ -162,7 +162,7 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 // prepares says whether a script is set-up or the reset, whatever kind of step runs it.
 func (p *Pool) prepares(script shell.Script) bool {
 	same := func(other shell.Script) bool { return other.Key == script.Key }
-	return same(p.ResetCommand) || slices.ContainsFunc(p.Setup, same)
+	return same(p.ResetCommand) || slices.ContainsFunc(p.Setup, same) || slices.ContainsFunc(p.BaseSetup, same)
 }
 
 // redirect makes a script run in this checkout wherever it names the repository.
