@@ -181,6 +181,7 @@ func (pl *planner) runDirectly(file *newInFile, names []string, results []testre
 	runners, byFunction := pl.Languages.RunnersFor(file.Path)
 	var used, unused []Contrasted
 	for _, runner := range runners {
+		used = append(used, pl.extended(runner, file.Path)...)
 		if runner.Select == nil {
 			continue
 		}
@@ -206,6 +207,20 @@ func (pl *planner) runDirectly(file *newInFile, names []string, results []testre
 	if ways := append(used, unused...); len(ways) > 0 {
 		file.control = pl.experiment(&Experiment{Name: "head, new tests run directly", Checks: ways, Seeks: FailedAssertion, Alternatives: true})
 	}
+}
+
+// extended is the first check that starts a runner, made to run a file's tests too. The check itself is its contrast.
+func (pl *planner) extended(runner lang.Runner, file string) []Contrasted {
+	at := slices.IndexFunc(pl.checks.all, func(c Check) bool { return slices.Contains(c.AtHead.Report.Runners, runner.Name) })
+	if runner.Extend == nil || at < 0 {
+		return nil
+	}
+	check := pl.checks.all[at]
+	script, err := shell.Parse(runner.Extend(check.Script.Text, file))
+	if err != nil {
+		return nil
+	}
+	return []Contrasted{{Check: Check{Script: script, AtHead: check.AtHead}, Contrast: &Check{Script: check.Script, AtHead: check.AtHead}}}
 }
 
 // slowestStep gives a direct run its time limit.

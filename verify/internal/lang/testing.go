@@ -64,6 +64,9 @@ type Runner struct {
 	Obeys bool
 	// Select is a script that runs some of a file's tests. It may run more.
 	Select func(file string, tests Selection) string
+	// Extend makes a command that starts the runner run a file's tests too. It serves where only the command knows how
+	// to start it.
+	Extend func(command, file string) string
 	// Rerun is a script that runs the given tests of the runner's again. It may run more.
 	Rerun func(tests []testresult.Test) string
 }

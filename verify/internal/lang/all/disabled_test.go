@@ -49,6 +49,13 @@ func TestOnlyAnUnconditionalSkipDisables(t *testing.T) {
 				"test('a', () => run({ skip: true }))", "test('a', (t) => { if (a) t.skip(); })", "test('it.skip(', f)",
 			},
 		},
+		"A.java": {
+			off: []string{
+				"  @Test\n  @Disabled(\"later\")\n  void a() {}", "@org.junit.Ignore @Test public void a() {}", "@Test(enabled = false) void a() {}",
+				"@ParameterizedTest(name = \"a)\")\n@ValueSource(ints = {\n1})\n// Why.\n@Disabled\nvoid a(int b) {}",
+			},
+			on: []string{"@Test\n@DisabledOnOs(WINDOWS)\nvoid a() {}", "@Test\n// @Disabled\nvoid a() {}", "@Test void a() { b(\"@Ignore\"); }"},
+		},
 		"a.rs": {
 			off: []string{"    #[test]\n    #[ignore]\n    fn a() {}"},
 			on:  []string{"#[test]\n#[cfg_attr(windows, ignore)]\nfn a() {}", "#[test]\n// #[ignore]\nfn a() {}"},

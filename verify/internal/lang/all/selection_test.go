@@ -36,7 +36,7 @@ func TestEveryRunnerSelectsWithAFileNameAsText(t *testing.T) {
 			}
 			return true
 		})
-		if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, folder) || word == "test_one" }) {
+		if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, folder) || strings.Contains(word, "test_one") }) {
 			t.Errorf("%s names neither the file nor the test", script)
 		}
 	}

@@ -4,4 +4,4 @@ package java
 import "github.com/proofmark/proofmark/verify/internal/lang"
 
 // Language is Java.
-var Language = &lang.Language{Name: "Java", Source: source, Testing: running}
+var Language = &lang.Language{Name: "Java", Source: source, Projects: projects, Testing: running}

@@ -3,9 +3,6 @@ package java
 import (
 	"cmp"
 	"encoding/xml"
-	"html"
-	"net/url"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,92 +10,120 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-// element is any part of one of Maven's files.
-type element struct {
-	XMLName  xml.Name
-	Text     string     `xml:",chardata"`
-	Children []*element `xml:",any"`
-}
+// mayMatchNothing lets a module pass in which -Dtest finds no test. Older versions of Surefire go by the second.
+const mayMatchNothing = " -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false"
 
-var mavenVariable = regexp.MustCompile(`\$\{(?:env\.([^}]+)|user\.home)\}`)
-
-// parseXML fills in the variables that the file names, since commands do not inherit them.
-func parseXML(text string, user lang.User) (*element, error) {
-	decoder := xml.NewDecoder(strings.NewReader(mavenVariable.ReplaceAllStringFunc(text, func(reference string) string {
-		return cmp.Or(html.EscapeString(user.Getenv(cmp.Or(mavenVariable.FindStringSubmatch(reference)[1], "HOME"))), reference)
-	})))
-	decoder.CharsetReader, decoder.Entity = charset.NewReaderLabel, xml.HTMLEntity
-	var top element
-	return &top, decoder.Decode(&top)
-}
-
-// child adds the element if it is missing.
-func (e *element) child(name string) *element {
-	at := slices.IndexFunc(e.Children, func(child *element) bool { return child.XMLName.Local == name })
-	if at < 0 {
-		at, e.Children = len(e.Children), append(e.Children, &element{XMLName: xml.Name{Local: name}})
+func selectInMaven(file string, tests lang.Selection) string {
+	dir, _, class := place(file)
+	arguments := " -B test " + lang.Quote("-Dtest="+strings.Join(filters(class, "#", tests), ",")) + mayMatchNothing
+	if dir != "" {
+		arguments += " -pl " + lang.Quote(asFolders([]string{dir})) + " -am"
 	}
-	return e.Children[at]
+	return withEither("mvnw", "mvn", arguments)
 }
 
-// settings returns the file's text and its entries.
-func (e *element) settings() (string, []lang.Setting) {
-	var found []lang.Setting
-	var visit func(e *element, inHeaders bool)
-	visit = func(e *element, inHeaders bool) {
-		e.XMLName.Space, e.Text = "", strings.TrimSpace(e.Text)
-		key := e.XMLName.Local
-		if key == "master" || inHeaders && key == "value" {
-			key = "secret"
-		}
-		found = append(found, lang.Setting{Key: key, Value: e.Text})
-		for _, child := range e.Children {
-			visit(child, inHeaders || key == "httpHeaders")
+// readMaven takes the tests from Surefire's and Failsafe's files, and from the output what kept those from being written.
+func readMaven(results lang.Results) testresult.Report {
+	var printed, written testresult.Report
+	ran := false
+	for _, text := range results.Of("mvn-out") {
+		printed, ran = testresult.Merge(printed, parseMaven(testresult.Lines(text))), true
+	}
+	for _, text := range results.Of("junit") {
+		if ran && (strings.Contains(text, "surefire") || strings.Contains(text, "failsafe")) {
+			addSurefireFile(&written, text)
 		}
 	}
-	visit(e, false)
-	data, _ := xml.MarshalIndent(e, "", "  ") // What was read as XML can be written as XML.
-	return string(data), found
+	if len(written.Tests) > 0 {
+		printed.Tests = nil
+	}
+	return testresult.Merge(written, printed)
 }
 
-// copyXML leaves out a broken file, whose credentials cannot be found.
-func copyXML(text string, user lang.User) (string, []lang.Setting) {
-	top, err := parseXML(text, user)
-	if err != nil {
-		return "", nil
-	}
-	return top.settings()
+type surefireProblem struct {
+	Type    string `xml:"type,attr"`
+	Message string `xml:"message,attr"`
+	Trace   string `xml:",chardata"`
 }
 
-// userRepository lets Maven copy from the user's local repository, which it cannot share without installing there.
-// A mirror that names it keeps one for * from taking its place.
-const userRepository = `<settings>
-<mirror><id>user-downloads</id><mirrorOf>user-downloads</mirrorOf><url>URL</url></mirror>
-<profile><id>user-downloads</id><activation><activeByDefault>true</activeByDefault></activation>
-<repositories><repository>REPOSITORY</repository></repositories>
-<pluginRepositories><pluginRepository>REPOSITORY</pluginRepository></pluginRepositories>
-</profile></settings>`
-
-const repositoryFields = `<id>user-downloads</id><url>URL</url>
-<releases><checksumPolicy>ignore</checksumPolicy></releases><snapshots><checksumPolicy>ignore</checksumPolicy></snapshots>`
-
-func rewriteMavenSettings(text string, user lang.User) (string, []lang.Setting) {
-	top, err := parseXML(cmp.Or(strings.TrimSpace(text), "<settings/>"), user)
-	if err != nil {
-		// Its credentials cannot be found, so Maven gets another broken file to name.
-		return "<the-users-settings.xml-is-not-well-formed", nil
+func addSurefireFile(report *testresult.Report, text string) {
+	var file struct {
+		Name  string `xml:"name,attr"`
+		Cases []struct {
+			Name    string           `xml:"name,attr"`
+			Class   string           `xml:"classname,attr"`
+			Failure *surefireProblem `xml:"failure"`
+			Error   *surefireProblem `xml:"error"`
+			Skipped *surefireProblem `xml:"skipped"`
+		} `xml:"testcase"`
 	}
-	local := top.child("localRepository")
-	if cache := user.FirstExisting(strings.TrimSpace(local.Text), "~/.m2/repository", "$account/.m2/repository"); cache != "" {
-		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(cache), "/")}
-		addition := strings.ReplaceAll(userRepository, "REPOSITORY", repositoryFields)
-		added, _ := parseXML(strings.ReplaceAll(addition, "URL", html.EscapeString(address.String())), user)
-		mirrors, profiles := top.child("mirrors"), top.child("profiles")
-		mirrors.Children = append(mirrors.Children, added.child("mirror"))
-		profiles.Children = append(profiles.Children, added.child("profile"))
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.CharsetReader = charset.NewReaderLabel
+	if decoder.Decode(&file) != nil {
+		return // It was cut short.
 	}
-	top.Children = slices.DeleteFunc(top.Children, func(child *element) bool { return child == local })
-	return top.settings()
+	for _, c := range file.Cases {
+		test := testresult.Test{Runner: mavenTest, Suite: c.Class, Name: c.Name, Status: testresult.Passed}
+		// Some versions put a display name in place of the class.
+		if !className.MatchString(c.Class) || !strings.Contains(c.Class, ".") && !strings.HasPrefix(c.Class, file.Name) {
+			test.Suite = file.Name
+		}
+		if problem := cmp.Or(c.Failure, c.Error); problem != nil {
+			test.Status, test.Detail = testresult.Failed, cmp.Or(strings.TrimSpace(problem.Trace), problem.Type+": "+problem.Message)
+			if test.Cause = testresult.Assertion; c.Failure == nil {
+				test.Cause = cmp.Or(printedCause(test.Detail), testresult.Crash)
+			}
+		} else if c.Skipped != nil {
+			test.Status = testresult.Skipped
+		}
+		add(report, test)
+	}
+}
+
+// add takes a result that names no method for that of its class, which failed before or after its tests.
+func add(report *testresult.Report, test testresult.Test) {
+	report.Saw(test.Runner)
+	switch {
+	case !slices.Contains([]string{"", test.Suite, "initializationError"}, test.Name):
+		report.Tests = append(report.Tests, test)
+	case test.Status == testresult.Failed:
+		report.Broken = append(report.Broken, testresult.Broken{Runner: test.Runner, Suite: test.Suite, Cause: test.Cause, Detail: test.Detail})
+	}
+}
+
+var (
+	mavenLevel   = regexp.MustCompile(`^\[(INFO|WARN(ING)?|ERROR)\] *`)
+	mavenSummary = regexp.MustCompile(`^Tests run: (\d+), Failures: \d+, Errors: \d+, Skipped: (\d+)`)
+	// Surefire 2 names a test as "method(class)", and Surefire 3 as "class.method".
+	mavenFailure = regexp.MustCompile(`^(?:([^.(]+)\(([\w.$]+)\)|([\w.$]+)\.([a-z_][^.]*?)) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$`)
+	mavenGoal    = regexp.MustCompile(`^Failed to execute goal \S+ (?:\(\S+\) )?on project (\S+): (Compilation failure|Fatal error compiling)`)
+)
+
+func parseMaven(lines []testresult.Line) testresult.Report {
+	var report testresult.Report
+	text := func(l testresult.Line) string { return mavenLevel.ReplaceAllString(l.Text, "") }
+	for i, l := range lines {
+		if !strings.Contains(l.Text, "Tests run: ") && !strings.Contains(l.Text, "<<< ") && !strings.HasPrefix(l.Text, "[ERROR]") {
+			continue
+		}
+		line, rest := text(l), lines[i+1:]
+		if match := mavenSummary.FindStringSubmatch(line); match != nil {
+			report.Saw(mavenTest)
+			report.Counted = report.Counted || match[1] != match[2]
+		} else if match := mavenFailure.FindStringSubmatch(line); match != nil {
+			detail := testresult.Until(rest, func(l testresult.Line) bool { return l.Text == "" || mavenLevel.MatchString(l.Text) })
+			add(&report, testresult.Test{Runner: mavenTest, Suite: match[2] + match[3], Name: match[1] + match[4], Status: testresult.Failed, Detail: detail})
+		} else if match := mavenGoal.FindStringSubmatch(line); match != nil {
+			detail := testresult.Until(rest, func(l testresult.Line) bool {
+				return text(l) == "" || text(l) == "-> [Help 1]" || !mavenLevel.MatchString(l.Text)
+			})
+			report.Broken = append(report.Broken, testresult.Broken{Runner: mavenTest, Suite: "module " + match[1], Cause: testresult.Load, Detail: cmp.Or(detail, line)})
+		} else if line == "Crashed tests:" && len(rest) > 0 && className.MatchString(text(rest[0])) {
+			report.Broken = append(report.Broken, testresult.Broken{Runner: mavenTest, Suite: text(rest[0]), Cause: testresult.Crash, Detail: testresult.Unfinished})
+		}
+	}
+	return report.Explained(printedCause)
 }

@@ -1,0 +1,2 @@
+# Picks Maven's summaries and errors.
+/Tests run: |<<< (FAILURE|ERROR)!|^[^ ]*ERROR[^ ]*\]/
