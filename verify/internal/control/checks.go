@@ -27,6 +27,8 @@ type Check struct {
 	After []Check
 	// Others says that it may fail for want of another task's edits, so that only the tests that it names can count.
 	Others bool
+	// Narrowed is nil for a check that runs as it was written.
+	Narrowed *Narrowing `json:",omitempty"`
 
 	// task is the one task that the check is about, if any.
 	task taskID
@@ -55,6 +57,9 @@ func (c Check) runsCode() bool {
 }
 
 func (c Check) fails(step *run.Step) bool {
+	if c.Narrowed != nil {
+		return c.Narrowed.fails(step)
+	}
 	if c.Criterion != nil {
 		return replay.CriterionResult{Check: *c.Criterion}.Unmet(step) != ""
 	}

@@ -30,13 +30,11 @@ type Contents struct {
 	Blobs map[string][]byte
 	// Mentioned are the changed test files that other code may import.
 	Mentioned map[string]bool
-	// Launched holds what each package manager's test command runs, if that is one script.
-	Launched map[string]string
 }
 
 // Read reads the contents of a change's files.
 func Read(ctx context.Context, c *change.Change, files project.Files, languages lang.Set) (Contents, error) {
-	read := Contents{Files: files, Languages: languages, Blobs: map[string][]byte{}, Mentioned: map[string]bool{}, Launched: launched(languages, c.Head)}
+	read := Contents{Files: files, Languages: languages, Blobs: map[string][]byte{}, Mentioned: map[string]bool{}}
 	for _, file := range files {
 		isSettings, _ := holdsCheckSettings(languages, file)
 		if file.Class != policy.Source && file.Class != policy.Test && !languages.IsCode(file.Path) && !isSettings {

@@ -43,8 +43,8 @@ type WorkControl struct {
 	Exercise, Vary, Trip *Trial
 	Witnesses            Witnesses
 
-	// OwnTests are ways to run just the tests that came with the work. The first that works at the head is used.
-	OwnTests []shell.Script
+	// OwnTests run just the tests that came with the work. Each is used only if it does so at the head.
+	OwnTests []Check
 	// OwnCriteria are the quick ones among the task's criteria.
 	OwnCriteria []Check
 	// All run only if the quick checks prove nothing.
@@ -73,6 +73,8 @@ type OldControl struct {
 	// Concerned, if set, runs only the old tests that the change can bear on, and may spare the Suites.
 	Concerned *Concerned
 	AtHead    Results
+	// Folders are those of the Input.
+	Folders []string
 	// Renames are in the Edits already, and are undone in NewTests and Rewrites.
 	Renames Renames
 
@@ -98,9 +100,9 @@ type NewVersion struct {
 	Name, Text string
 }
 
-// Concerned is a command that runs some old tests, which are given by their declared names.
+// Concerned are suites that are narrowed to some old tests, which are given by their declared names.
 type Concerned struct {
-	Script shell.Script
+	Suites []Check
 	Tests  []string
 }
 

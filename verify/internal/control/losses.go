@@ -242,7 +242,7 @@ func (f *testFile) lineAbout(text string) (number int) {
 func (s *losses) addUnloaded(broken []testresult.Broken) {
 	for _, f := range s.files {
 		index := slices.IndexFunc(broken, func(b testresult.Broken) bool {
-			return s.languages.MayHold(f.OldPath, testresult.Test{Runner: b.Runner, Suite: b.Suite})
+			return s.languages.MayHold(f.OldPath, testresult.Test{Runner: b.Runner, Suite: b.Suite, Folder: b.Folder})
 		})
 		for _, old := range f.before {
 			status := s.atHead.ByName[old.Name]

@@ -2,6 +2,7 @@ package control
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 // concerned picks the old tests that the change can bear on. It is nil unless nothing can have changed for the others.
 func (pl *planner) concerned() *Concerned {
-	chosen, wanted := selection{}, []string{}
+	chosen, wanted := lang.Chosen{}, []string{}
 	for _, f := range pl.tests {
 		if !pl.checks.mayHideFailure(f) {
 			continue
@@ -21,17 +22,42 @@ func (pl *planner) concerned() *Concerned {
 		if !contained {
 			return nil
 		}
-		// A runner that goes by title may not find a nested test, so it runs the whole file.
-		_, byName := pl.Languages.RunnersFor(f.Path)
-		if len(tests.Names) > 0 || tests.Whole {
-			chosen[cmp.Or(f.OldPath, f.Path)] = lang.Selection{Names: tests.Names, Whole: tests.Whole || !byName}
+		_, byFunction := pl.Languages.RunnersFor(f.Path)
+		for _, name := range tests.Names {
+			chosen.Add(cmp.Or(f.OldPath, f.Path), name)
+		}
+		if tests.Whole || !byFunction && len(tests.Names) > 0 {
+			chosen.Add(cmp.Or(f.OldPath, f.Path), "")
 		}
 		wanted = append(wanted, tests.Names...)
 	}
-	if script, worthwhile := pl.narrowed(chosen); worthwhile {
-		return &Concerned{script, wanted}
+	// A second run of the whole suite may follow, so this one has to save at least half of the tests.
+	if 2*len(wanted) > len(pl.checks.ByName) {
+		return nil
+	}
+	if suites := pl.narrowedSuites(chosen); len(suites) > 0 {
+		return &Concerned{suites, wanted}
 	}
 	return nil
+}
+
+// narrowedSuites are the suites that may run some chosen file. There are none unless every file has one that can be told to.
+func (pl *planner) narrowedSuites(chosen lang.Chosen) (suites []Check) {
+	left := maps.Clone(chosen)
+	for _, suite := range pl.checks.suite {
+		own := maps.Clone(chosen)
+		maps.DeleteFunc(own, func(file string, _ lang.Selection) bool {
+			return !slices.ContainsFunc(suite.runnersOf(pl.Languages, file), func(r lang.Runner) bool { return r.Obeys })
+		})
+		if narrowed, possible := suite.narrowed(own); possible {
+			suites = append(suites, narrowed)
+			maps.DeleteFunc(left, func(file string, _ lang.Selection) bool { _, runs := own[file]; return runs })
+		}
+	}
+	if len(left) > 0 {
+		return nil
+	}
+	return suites
 }
 
 // concernedBy picks the old tests that a file's change can bear on. It is false if those may be anywhere.
@@ -51,23 +77,6 @@ func (pl *planner) concernedBy(f *testFile) (tests lang.Selection, contained boo
 		}
 	}
 	return tests, contained
-}
-
-// plainArguments tell a runner at most where the tests are.
-const plainArguments = `( -[vq]| -count=1| [\w."'][\w./*"'-]*)*$`
-
-// suiteIsPlain says whether a test runs in the suite as it does by itself. A variable, an option or a script around
-// the runner may make it check more.
-func (pl *planner) suiteIsPlain() bool {
-	return !slices.ContainsFunc(pl.checks.suite, func(suite Check) bool {
-		command := suite.Script.Key
-		if script, launches := pl.Launched[command]; launches {
-			command = script
-		}
-		return !slices.ContainsFunc(pl.Languages.Patterns(lang.PlainRunner), func(start *regexp.Regexp) bool {
-			return regexp.MustCompile("(?:" + start.String() + ")" + plainArguments).MatchString(command)
-		})
-	})
 }
 
 // hooks are what a runner calls unasked.

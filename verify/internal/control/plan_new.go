@@ -3,7 +3,6 @@ package control
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -186,7 +185,7 @@ func (pl *planner) runDirectly(file *newInFile, names []string, results []testre
 			continue
 		}
 		// A title may be computed or lie in a group, so it is no way to pick a test.
-		script, err := shell.Parse(runner.Select(file.Path, lang.Selection{Names: names, Whole: !byFunction}))
+		script, err := shell.Parse(selected(runner, pl.Folders, file.Path, lang.Selection{Names: names, Whole: !byFunction}))
 		if err != nil {
 			continue
 		}
@@ -231,34 +230,35 @@ func (pl *planner) slowestStep() *run.Step {
 // knownToPass runs directly a test that passes in the checks, as near to a file as there is one. A direct run lacks the
 // project's variables and options, and this shows whether it can do without them.
 func (pl *planner) knownToPass(runner lang.Runner, near string, results []testresult.Test) *Check {
-	var best string
+	var best testresult.Test
 	nearness := -1
 	for _, test := range results {
-		name := pl.Languages.DeclaredName(test)
-		if test.Runner != runner.Name || test.Status != testresult.Passed || name == "" {
+		if test.Runner != runner.Name || test.Status != testresult.Passed || pl.Languages.DeclaredName(test) == "" {
 			continue
 		}
-		file := test.Suite
-		if i := slices.IndexFunc(pl.tests, func(f *testFile) bool { return f.is[name].Name != "" && pl.Languages.MayHold(f.Path, test) }); i >= 0 {
-			file = pl.tests[i].Path
-		}
-		score := 0
-		if pl.Languages.IsCode(file) {
-			score = 1 + slices.Index([]bool{file != near && path.Dir(file) != path.Dir(near), file != near, true}, true)
-		}
-		switch {
-		case score <= nearness:
-		case score > 0:
-			best, nearness = runner.Select(file, lang.Selection{Names: []string{name}, Whole: pl.Languages.Naming(test) == nil}), score
-		case runner.Rerun != nil:
-			best, nearness = runner.Rerun([]testresult.Test{test}), score
+		for place := range pl.Languages.Choose([]testresult.Test{test}) {
+			if score := sharedParts(place, near); score > nearness {
+				best, nearness = test, score
+			}
 		}
 	}
-	script, err := shell.Parse(best)
-	if err != nil || best == "" {
-		return nil
+	if script := directly(pl.Languages, pl.Folders, []testresult.Test{best}); script.Key != "" {
+		return &Check{Script: script, AtHead: pl.slowestStep()}
 	}
-	return &Check{Script: script, AtHead: pl.slowestStep()}
+	return nil
+}
+
+// sharedParts says how near two paths are: two for each part that both start with, and one if the first goes no deeper.
+func sharedParts(place, near string) int {
+	a, b := strings.Split(place, "/"), strings.Split(near, "/")
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	if len(a) > shared+1 {
+		return 2 * shared
+	}
+	return 2*shared + 1
 }
 
 // controls lists the direct runs that can block, or else those that cannot.

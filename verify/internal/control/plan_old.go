@@ -20,11 +20,11 @@ func (pl *planner) oldControl() *OldControl {
 	renames := renamesOf(pl.sources, pl.tests)
 	old := &OldControl{
 		Edits: inCode(pl.Languages, pl.oldTestEdits(), renames.forward), Suites: pl.checks.suite, AtHead: pl.checks.Results,
-		NewTests: inCode(pl.Languages, pl.newTestEdits(), renames.back), Rewrites: pl.rewrites(renames), Renames: renames,
+		NewTests: inCode(pl.Languages, pl.newTestEdits(), renames.back), Rewrites: pl.rewrites(renames), Renames: renames, Folders: pl.Folders,
 	}
 	old.Removed, old.Edited = pl.emptiedOnBase()
 	old.Rebuild = pl.Rebuild
-	if !anywhere && pl.suiteIsPlain() {
+	if !anywhere {
 		old.Concerned = pl.concerned()
 	}
 	return old

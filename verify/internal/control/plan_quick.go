@@ -9,8 +9,8 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-// ownTests are commands that run the tests which came with the work, unless one of its criteria does so with little else.
-func (pl *planner) ownTests(w work, counting Witnesses) []shell.Script {
+// ownTests are checks that run just the tests which came with the work, unless one of its criteria does so with little else.
+func (pl *planner) ownTests(w work, counting Witnesses) []Check {
 	const mostOthers = 3
 	own := counting.Own
 	if slices.ContainsFunc(w.criteria, func(c Check) bool {
@@ -20,26 +20,47 @@ func (pl *planner) ownTests(w work, counting Witnesses) []shell.Script {
 	}) {
 		return nil
 	}
-	var scripts []shell.Script
-	// A runner may not find a nested test by its name.
-	for _, whole := range []bool{false, true} {
-		if script, _ := pl.narrowed(pl.touched(counting, whole)); script.Key != "" {
-			scripts = append(scripts, script)
+	var checks []Check
+	taken := map[string]bool{}
+	for _, c := range pl.checks.all {
+		tests := slices.DeleteFunc(c.AtHead.Passed(), func(test testresult.Test) bool {
+			return taken[test.ID()] || !own.touch(pl.Languages, test) || counting.Foreign[pl.Languages.DeclaredName(test)]
+		})
+		if narrowed, possible := c.only(pl.Languages, tests); possible {
+			narrowed.Narrowed.Direct = directly(pl.Languages, pl.Folders, tests)
+			checks = append(checks, narrowed)
+			maps.Copy(taken, testresult.IDs(tests))
 		}
 	}
-	return scripts
+	if script := pl.unreported(counting); script.Key != "" {
+		checks = append(checks, Check{Script: script})
+	}
+	return checks
 }
 
-// touched selects the work's changed tests in the first few files that a runner can be told to run.
-func (pl *planner) touched(counting Witnesses, whole bool) selection {
-	chosen := selection{}
+// unreported runs directly those of the work's changed tests that no check ran.
+func (pl *planner) unreported(counting Witnesses) shell.Script {
+	var commands []string
 	for _, f := range counting.Own {
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Touched)), func(name string) bool { return counting.Foreign[name] })
-		if _, runs := pl.runnerOf(f.Path); runs && len(names) > 0 && len(chosen) < mostFiles {
-			chosen[f.Path] = lang.Selection{Names: names, Whole: whole}
+		names := maps.Clone(f.Touched)
+		maps.DeleteFunc(names, func(name string, _ bool) bool { return counting.Foreign[name] })
+		_, byFunction := pl.Languages.RunnersFor(f.Path)
+		for _, test := range pl.checks.ByID {
+			if !byFunction && test.Suite == f.Path {
+				clear(names) // A title may be computed, so a file that ran at all is taken to have run whole.
+			} else if pl.Languages.MayHold(f.Path, test) {
+				delete(names, pl.Languages.DeclaredName(test))
+			}
+		}
+		var runners []lang.Runner
+		for _, c := range pl.checks.all {
+			runners = append(runners, c.runnersOf(pl.Languages, f.Path)...)
+		}
+		if i := slices.IndexFunc(runners, func(r lang.Runner) bool { return r.Select != nil }); i >= 0 && len(names) > 0 {
+			commands = append(commands, selected(runners[i], pl.Folders, f.Path, lang.Selection{Names: slices.Sorted(maps.Keys(names))}))
 		}
 	}
-	return chosen
+	return scriptOf(commands)
 }
 
 // isQuick is false of a check that runs the whole suite, or as many tests.

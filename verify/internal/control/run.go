@@ -9,6 +9,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // errBudget ends a control when the time for all of them is up.
@@ -101,4 +102,24 @@ func (r *runner) runAlone(ctx context.Context, c Check) (*run.Step, error) {
 	step, err := r.step(ctx, r.head, c)
 	r.alone[c.Script.Key] = step
 	return step, err
+}
+
+// ifItWorks lists a check of a few tests with its run at the head, or nothing unless they pass there by themselves.
+func (r *runner) ifItWorks(ctx context.Context, c Check) ([]Check, error) {
+	if c.Script.Key == "" {
+		return nil, nil
+	}
+	step, err := r.runAlone(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	passed := testresult.IDs(step.Passed())
+	works := len(passed) > 0 && !step.Failed()
+	if c.Narrowed != nil {
+		works = !step.TimedOut && !slices.ContainsFunc(c.Narrowed.Tests, func(id string) bool { return !passed[id] })
+	}
+	if c.AtHead = step; !works {
+		return nil, nil
+	}
+	return []Check{c}, nil
 }

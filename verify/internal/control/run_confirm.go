@@ -6,7 +6,6 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
-	"github.com/proofmark/proofmark/verify/internal/run/shell"
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
@@ -27,9 +26,11 @@ const (
 // that of the command. It returns the tests that do.
 func (r *runner) confirm(ctx context.Context, t trial, c Check, earlier []Check, suspects []testresult.Test) (confirmation, []testresult.Test, error) {
 	ways := []Check{c}
-	if script, ok := r.rerun(suspects); ok && len(suspects) < len(c.AtHead.Passed()) {
-		// The few tests are quicker, but may lack an option or a variable that the check gives them.
-		ways = []Check{{Script: script, AtHead: c.AtHead}, c}
+	const most = 10
+	few, possible := c.only(t.languages, suspects[:min(len(suspects), most)])
+	if possible && len(suspects) < len(c.AtHead.Passed()) && few.Script.Key != c.Script.Key {
+		// The few tests are quicker, but may need a neighbour.
+		ways = []Check{few, c}
 	} else if len(suspects) == 0 && len(earlier) > 0 {
 		prepared := c
 		prepared.After = earlier
@@ -44,18 +45,6 @@ func (r *runner) confirm(ctx context.Context, t trial, c Check, earlier []Check,
 		}
 	}
 	return result, suspects, nil
-}
-
-func (r *runner) rerun(tests []testresult.Test) (shell.Script, bool) {
-	const most = 10
-	for _, runner := range r.pool.Languages.Runners() {
-		if len(tests) > 0 && runner.Name == tests[0].Runner && runner.Rerun != nil {
-			own := slices.DeleteFunc(slices.Clone(tests), func(test testresult.Test) bool { return test.Runner != runner.Name })
-			script, err := shell.Parse(runner.Rerun(own[:min(len(own), most)]))
-			return script, err == nil && script.Key != ""
-		}
-	}
-	return shell.Script{}, false
 }
 
 // rounds is how often a failure has to come and go. Any suite may have an old test that fails now and then, so one

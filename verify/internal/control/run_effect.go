@@ -52,7 +52,7 @@ func (t trial) read(c Check, step *run.Step) (Effect, []testresult.Test) {
 		return NoResult, nil
 	case len(failures) > 0 || looked || c.fails(c.AtHead) || c.Others || t.onlyTests && len(c.AtHead.Passed()) == 0:
 		return Unnoticed, nil
-	case step.TimedOut || len(c.AtHead.Passed()) == 0 || t.failsBeyondTests(step):
+	case step.TimedOut || len(c.AtHead.Passed()) == 0 || c.Narrowed == nil && t.failsBeyondTests(step):
 		return Noticed, nil
 	case len(step.Passed()) < len(c.AtHead.Passed()):
 		return NoResult, nil

@@ -82,7 +82,7 @@ func (e *examination) steady(ctx context.Context, suspects []testresult.Test) []
 			return step != nil && (test.Runner == "" && step.Failed() || testresult.IDs(step.FailedTests())[test.ID()])
 		}))
 		if round == 0 && e.alone && len(recovered) > 0 {
-			// By themselves they may lack an option, a variable or a neighbour that the check gives them.
+			// By themselves they may lack a neighbour.
 			e.alone = false
 			continue
 		}
@@ -265,11 +265,9 @@ func (e *examination) runTests(ctx context.Context, tree *run.Tree, name string,
 	if e.err != nil || len(tests) == 0 {
 		return nil
 	}
-	check := e.check
-	if script, found := rerunAll(e.languages, tests); !found {
-		e.alone = false
-	} else if e.alone {
-		check = Check{Script: script, AtHead: check.AtHead}
+	check, narrowed := e.check.only(e.languages, tests)
+	if e.alone = e.alone && narrowed; !e.alone {
+		check = e.check
 	}
 	for _, script := range slices.Backward(first) {
 		check.After = append([]Check{{Script: script}}, check.After...)
@@ -277,17 +275,8 @@ func (e *examination) runTests(ctx context.Context, tree *run.Tree, name string,
 	if e.err = tree.Edit(ctx, name, edits); e.err == nil {
 		step, e.err = e.step(ctx, tree, check)
 	}
-	return step
-}
-
-// rerunAll is a script that runs the tests, if they have one runner that can be told to.
-func rerunAll(languages lang.Set, tests []testresult.Test) (shell.Script, bool) {
-	const most = 200
-	for _, runner := range languages.Runners() {
-		if runner.Rerun != nil && len(tests) <= most && !slices.ContainsFunc(tests, func(test testresult.Test) bool { return test.Runner != runner.Name }) {
-			script, err := shell.Parse(runner.Rerun(tests))
-			return script, err == nil && script.Key != ""
-		}
+	if direct := directly(e.languages, e.old.Folders, tests); e.err == nil && e.alone && stoppedShort(step) && direct.Key != "" {
+		step, e.err = e.step(ctx, tree, Check{Script: direct, AtHead: check.AtHead})
 	}
-	return shell.Script{}, false
+	return step
 }

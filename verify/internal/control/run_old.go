@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -50,32 +49,42 @@ func (r *runner) tryOldTests(ctx context.Context, c Control) ([]Comparison, erro
 // tryConcerned says whether the few old tests leave nothing for the whole suite to show. They do if they all ran, and
 // those that failed still pass, as they are now, at the head. Whether any other was lost or moved takes the suite to tell.
 func (r *runner) tryConcerned(ctx context.Context, c Control) (found []Comparison, settled bool, err error) {
-	compared := Comparison{Check: Check{Script: c.Old.Concerned.Script}}
-	if compared.First, err = r.runEdited(ctx, concernedTree, c, compared.Check); err != nil {
-		return nil, false, err
-	}
 	wanted := setOf(c.Old.Concerned.Tests)
-	for _, test := range compared.First.Report.Tests {
-		if name := r.pool.Languages.DeclaredName(test); test.Status != testresult.Skipped || c.Old.AtHead.ByName[name] != testresult.Passed {
-			delete(wanted, name)
+	for _, suite := range c.Old.Concerned.Suites {
+		first, err := r.runEdited(ctx, concernedTree, c, suite)
+		if err != nil {
+			return nil, false, err
+		}
+		for _, test := range first.Report.Tests {
+			if name := r.pool.Languages.DeclaredName(test); test.Status != testresult.Skipped || c.Old.AtHead.ByName[name] != testresult.Passed {
+				delete(wanted, name)
+			}
+		}
+		if suite.fails(first) {
+			found = append(found, Comparison{Check: suite, First: first})
 		}
 	}
-	if len(wanted) > 0 || !compared.First.Failed() {
-		return nil, len(wanted) == 0, nil
+	if len(wanted) > 0 {
+		return nil, false, nil
 	}
-	failures := compared.failures()
 	gone := func(test testresult.Test) bool { return c.Old.AtHead.ByID[test.ID()].Status != testresult.Passed }
-	if len(failures) == 0 || len(compared.unloaded()) > 0 || slices.ContainsFunc(failures, gone) {
-		return nil, false, nil
+	for i := range found {
+		compared := &found[i]
+		failures := compared.failures()
+		if len(failures) == 0 || len(compared.unloaded()) > 0 || slices.ContainsFunc(failures, gone) {
+			return nil, false, nil
+		}
+		if err := r.tryAgain(ctx, concernedTree, c, compared); compared.OnBase == nil || compared.Check.fails(compared.OnBase) {
+			return nil, false, err
+		}
+		if len(compared.twice()) != len(failures) {
+			return nil, false, nil
+		}
+		if compared.Failures, err = r.examine(ctx, c, *compared); err != nil {
+			return found[:i+1], true, err
+		}
 	}
-	if err := r.tryAgain(ctx, concernedTree, c, &compared); compared.OnBase == nil || compared.OnBase.Failed() {
-		return nil, false, err
-	}
-	if len(compared.twice()) != len(failures) {
-		return nil, false, nil
-	}
-	compared.Failures, err = r.examine(ctx, c, compared)
-	return []Comparison{compared}, true, err
+	return found, true, nil
 }
 
 func (r *runner) runEdited(ctx context.Context, name string, c Control, check Check) (*run.Step, error) {
@@ -87,7 +96,7 @@ func (r *runner) runEdited(ctx context.Context, name string, c Control, check Ch
 
 // tryAgain runs old tests that have failed once more and, if they still fail, on the base.
 func (r *runner) tryAgain(ctx context.Context, name string, c Control, compared *Comparison) (err error) {
-	if compared.Second, err = r.runEdited(ctx, name+", second try", c, compared.Check); err != nil || !compared.Second.Failed() {
+	if compared.Second, err = r.runEdited(ctx, name+", second try", c, compared.Check); err != nil || !compared.Check.fails(compared.Second) {
 		return err
 	}
 	base, _, err := r.pool.Shared(ctx, "base", c.Base)
@@ -101,13 +110,11 @@ func (r *runner) tryAgain(ctx context.Context, name string, c Control, compared 
 	return err
 }
 
-func (c Comparison) atHead() *run.Step { return cmp.Or(c.Check.AtHead, &run.Step{}) }
-
-func (c Comparison) failures() []testresult.Test { return newFailures(c.atHead(), c.First) }
+func (c Comparison) failures() []testresult.Test { return newFailures(c.Check.AtHead, c.First) }
 
 // unloaded are the suites that do not compile or load, if there are more of them than at the head.
 func (c Comparison) unloaded() []testresult.Broken {
-	if len(c.First.Report.Broken) <= len(c.atHead().Report.Broken) {
+	if len(c.First.Report.Broken) <= len(c.Check.AtHead.Report.Broken) {
 		return nil
 	}
 	return c.First.Report.Broken
@@ -115,7 +122,7 @@ func (c Comparison) unloaded() []testresult.Broken {
 
 // unnamed says that a runner which tells only its exit code failed on behaviour.
 func (c Comparison) unnamed(languages lang.Set) bool {
-	return len(c.First.Report.Tests)+len(c.First.Report.Broken) == 0 && !c.atHead().Failed() &&
+	return len(c.First.Report.Tests)+len(c.First.Report.Broken) == 0 && !c.Check.AtHead.Failed() &&
 		!c.First.Report.Unloaded && !unloadable(languages, c.First.Output)
 }
 

@@ -83,7 +83,8 @@ func (r *runner) compiles(ctx context.Context, t Trial) (bool, error) {
 func (r *runner) try(ctx context.Context, t trial, checks []Check) (out tried, err error) {
 	out.passed = map[string]bool{}
 	entered := false
-	for i, c := range checks {
+	for i := 0; i < len(checks); i++ {
+		c := checks[i]
 		if c.addsNothingTo(out.passed) {
 			continue
 		}
@@ -117,6 +118,13 @@ func (r *runner) try(ctx context.Context, t trial, checks []Check) (out tried, e
 			out.open = append(out.open, c)
 		}
 		out.note(t, c, step, effect)
+		if c.Narrowed != nil && stoppedShort(step) && !slices.ContainsFunc(checks, func(other Check) bool { return other.Script.Key == c.Narrowed.Direct.Key }) {
+			direct, err := r.ifItWorks(ctx, Check{Script: c.Narrowed.Direct})
+			if err != nil {
+				return out, err
+			}
+			checks, entered = slices.Concat(checks[:i+1], direct, checks[i+1:]), false
+		}
 	}
 	return out, nil
 }
@@ -138,9 +146,9 @@ func (t trial) name(c Check, step *run.Step, failed []testresult.Test) string {
 	case len(failed) > 0:
 		return fmt.Sprintf("%q", failed[max(0, slices.IndexFunc(failed, t.isOwn))].Name)
 	case step.TimedOut:
-		return run.Brief(c.Script.Text) + ", which hangs without it"
+		return run.Brief(c.written()) + ", which hangs without it"
 	}
-	return run.Brief(c.Script.Text)
+	return run.Brief(c.written())
 }
 
 // addsNothingTo says whether a criterion only runs tests that have just passed.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // workRun is one WorkControl on its way to an Outcome.
@@ -48,23 +49,24 @@ func (r *runner) takeWorkAway(ctx context.Context, c *WorkControl) (Outcome, err
 
 func (w *workRun) unnoticed() bool { return w.out.NoticedBy == "" && !w.out.Stuck }
 
-// ownTests is the first way to run the work's tests that passes at the head and does find one of them.
-func (w *workRun) ownTests(ctx context.Context) ([]Check, error) {
-	for _, script := range w.OwnTests {
-		step, err := w.runAlone(ctx, Check{Script: script})
-		if err != nil || step.Failed() {
+// ownTests are the ways to run the work's tests that pass at the head and do find one of them.
+func (w *workRun) ownTests(ctx context.Context) (quick []Check, err error) {
+	for _, c := range w.OwnTests {
+		working, err := w.ifItWorks(ctx, c)
+		if err != nil {
 			return nil, err
 		}
-		for _, test := range step.Passed() {
-			if w.Witnesses.Own.touch(w.pool.Languages, test) {
+		for _, c := range working {
+			own := slices.DeleteFunc(c.AtHead.Passed(), func(test testresult.Test) bool { return !w.Witnesses.Own.touch(w.pool.Languages, test) })
+			for _, test := range own {
 				w.out.RanAlone = append(w.out.RanAlone, w.pool.Languages.DeclaredName(test))
 			}
-		}
-		if len(w.out.RanAlone) > 0 {
-			return []Check{{Script: script, AtHead: step}}, nil
+			if len(own) > 0 {
+				quick = append(quick, c)
+			}
 		}
 	}
-	return nil, nil
+	return quick, nil
 }
 
 // ownCriteria must each pass by itself at the head, since it runs without the commands that came before it there.

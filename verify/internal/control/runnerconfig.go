@@ -43,14 +43,3 @@ func runnerConfigsOf(c Contents) testFiles {
 	}
 	return configs
 }
-
-func launched(languages lang.Set, files *change.Tree) map[string]string {
-	scripts := map[string]string{}
-	for _, language := range languages {
-		if launcher := language.Launcher; launcher != nil {
-			data, _ := files.Read(launcher.File) // A file that cannot be read has no script.
-			scripts[launcher.Command] = launcher.Script(markdown.Text(data))
-		}
-	}
-	return scripts
-}

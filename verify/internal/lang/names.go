@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +59,10 @@ func (s Set) Title(test testresult.Test) string {
 
 // MayHold says whether a test that a runner reported can be one of a file's.
 func (s Set) MayHold(file string, test testresult.Test) bool {
-	if language := s.Naming(test); language != nil && language.Names.MayHold != nil {
+	switch language := s.Naming(test); {
+	case test.Folder != "":
+		return path.Dir(file) == test.Folder && s.For(file) == language
+	case language != nil && language.Names.MayHold != nil:
 		return language.Names.MayHold(test.Suite, file)
 	}
 	return test.Suite == file || !strings.Contains(test.Suite, "/") && !s.IsCode(test.Suite)

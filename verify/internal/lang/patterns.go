@@ -12,13 +12,13 @@ type Pattern int
 const (
 	// MissingTool captures, in a command's output, a module that was started as a program and is not installed.
 	MissingTool Pattern = iota
+	// MissingPart captures a subcommand or a component that a toolchain says it does not have.
+	MissingPart
 	// NotCompiled is the refusal of a compiler that has neither a hook nor a Build.
 	NotCompiled
 	// MissingName is how a program that has no hook says that a package, script or name is not there.
 	MissingName
 
-	// PlainRunner is the start of a command that runs tests with no option that makes them check more.
-	PlainRunner
 	// OnlyFetches is a whole set-up command that neither builds nor copies the project's own code.
 	OnlyFetches
 

@@ -2,12 +2,9 @@ package lang
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // Selection is some of a file's tests, by their declared names.
@@ -38,29 +35,6 @@ func (s Selection) Pattern() string {
 func Quote(text string) string {
 	word, _ := syntax.Quote(text, syntax.LangBash)
 	return word
-}
-
-// Selecting picks tests by the part of each name that declared gives. If one has no such part, all run.
-func Selecting(tests []testresult.Test, declared func(name string) string) Selection {
-	var names []string
-	for _, test := range tests {
-		names = append(names, declared(test.Name))
-	}
-	slices.Sort(names)
-	return Selection{Names: slices.Compact(names), Whole: len(names) == 0 || names[0] == ""}
-}
-
-// Suites lists the suites of the tests, each once. It is empty if one is not known, so that a runner looks everywhere.
-func Suites(tests []testresult.Test) []string {
-	var suites []string
-	for _, test := range tests {
-		if test.Suite == "" {
-			return nil
-		}
-		suites = append(suites, test.Suite)
-	}
-	slices.Sort(suites)
-	return slices.Compact(suites)
 }
 
 // Arguments quotes each text behind a space and a prefix.

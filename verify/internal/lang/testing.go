@@ -44,11 +44,9 @@ type Testing struct {
 	PackageTests string
 }
 
-// Launcher is a Command that runs a script which is kept in a File at the top of the project.
+// Launcher is a package manager that keeps a project's test command in a File of that name.
 type Launcher struct {
-	Command, File string
-	// Script is what Command runs, given the file's text, if that is one script.
-	Script func(text string) string
+	File string
 	// WithOldRunner is the new file with the old one's scripts and runner settings. It is false when those are the same.
 	WithOldRunner func(oldText, newText string) ([]byte, bool)
 }
@@ -62,13 +60,12 @@ type Runner struct {
 	Read func(results Results) testresult.Report
 	// Obeys says that its hook runs only the tests that OnlyVariable names.
 	Obeys bool
-	// Select is a script that runs some of a file's tests. It may run more.
-	Select func(file string, tests Selection) string
+	// Select is a script that runs some of the tests at a path, which starts at the project's folder as the script does.
+	// It lacks the project's options, so it serves only where no check gets as far as those tests. It may run more.
+	Select func(path string, tests Selection) string
 	// Extend makes a command that starts the runner run a file's tests too. It serves where only the command knows how
 	// to start it.
 	Extend func(command, file string) string
-	// Rerun is a script that runs the given tests of the runner's again. It may run more.
-	Rerun func(tests []testresult.Test) string
 }
 
 // Results holds the text of each file that the hooks left for one command, by its name: a process id, a dot and a kind.

@@ -72,7 +72,7 @@ func likelihood(known lang.Set, match change.Match, test testresult.Test) int {
 	if _, after, _ := strings.Cut(match.Text, known.DeclaredName(test)); strings.IndexAny(after, "('\"`") == 0 {
 		score += 2
 	}
-	if test.Suite == match.Path || known.Any(func(l *lang.Language) bool {
+	if test.Suite == match.Path || test.Folder == path.Dir(match.Path) || known.Any(func(l *lang.Language) bool {
 		return l.Names.SuiteNames != nil && l.Names.SuiteNames(test.Suite, match.Path)
 	}) {
 		score++

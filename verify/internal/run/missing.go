@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/ansi"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/sandbox"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
@@ -27,6 +28,11 @@ func (t *Tree) missingTool(ctx context.Context, step *Step) (string, error) {
 	for _, pattern := range t.pool.Languages.Patterns(lang.MissingTool) {
 		if match := pattern.FindStringSubmatch(step.Output); match != nil && shell.IsTool(match[1]) {
 			return match[1], nil
+		}
+	}
+	for _, pattern := range t.pool.Languages.Patterns(lang.MissingPart) {
+		if match := pattern.FindStringSubmatch(ansi.Strip(step.Output)); match != nil {
+			return strings.Join(match[1:], ""), nil
 		}
 	}
 	if match := noInterpreter.FindStringSubmatch(step.Output); match != nil {

@@ -51,7 +51,7 @@ func (p *Pool) setupOf(commit string) []shell.Script {
 }
 
 func (p *Pool) isSuite(script shell.Script) bool {
-	return slices.ContainsFunc(p.Suites, func(suite shell.Script) bool { return script.Key == suite.Key })
+	return slices.ContainsFunc(p.Suites, func(suite shell.Script) bool { return lang.Unnarrowed(script.Key) == suite.Key })
 }
 
 // Steps are all commands that have run, in order.

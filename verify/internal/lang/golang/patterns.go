@@ -8,7 +8,6 @@ import (
 
 var patterns = lang.Patterns{
 	lang.MissingName: regexp.MustCompile(`no required module provides|no (non-test )?Go files|is not in std|directory not found`),
-	lang.PlainRunner: regexp.MustCompile(`^go test`),
 	lang.OnlyFetches: regexp.MustCompile(`^go mod download$`),
 	lang.SetupFile:   regexp.MustCompile(`(?i)(^|/)go\.(mod|sum|work)$`),
 	lang.Scaffolding: regexp.MustCompile(`^\s*(package |(\w+ )?"[\w./-]+"$)`),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"embed"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -16,17 +17,19 @@ const goTest testresult.Runner = "go test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Select: selectTests, Rerun: rerun, Read: readResults}},
+	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Obeys: true, Select: selectTests, Read: readResults}},
 	Hooks:   hooks,
 	Shimmed: []string{"go"},
 	Build:   "go build -o /dev/null ./...",
 	Tools:   tools,
 	Names: lang.Names{
-		Declared:   declaredName,
+		Declared: declaredName,
+		// These two guess from an import path, for results that no hook gave a Folder.
 		SuiteNames: func(suite, file string) bool { return strings.HasSuffix(suite, "/"+path.Dir(file)) },
 		MayHold: func(suite, file string) bool {
 			return path.Ext(file) == ".go" && (path.Dir(file) == "." || strings.HasSuffix(suite, "/"+path.Base(path.Dir(file))))
 		},
+		Path:     func(test testresult.Test) string { return test.Folder },
 		Subtests: true,
 	},
 	Patterns:     patterns,
@@ -48,20 +51,53 @@ func readResults(results lang.Results) testresult.Report {
 	for id, text := range results.Of("go-out") {
 		// Where the binaries reported for themselves and the command passed, every package was built, whatever a test printed.
 		if text = results[id+".go-err"] + text; !wrapped {
-			reports = append(reports, readPlain("", text))
+			reports = append(reports, placed(readPlain("", text), results[id+".go-folders"]))
 		} else if failed(id) {
-			reports = append(reports, readUnbuilt(text))
+			reports = append(reports, placed(readUnbuilt(text), results[id+".go-folders"]))
 		}
 	}
 	return testresult.Merge(reports...)
 }
 
-func readBinary(text string, failed bool) testresult.Report {
-	suite, output, _ := strings.Cut(text, "\n")
+func readBinary(text string, failed bool) (report testresult.Report) {
+	heading, output, _ := strings.Cut(text, "\n")
+	suite, folder, _ := strings.Cut(heading, "\t")
 	if strings.Contains(output, "\x16") || failed && !strings.Contains(output, "--- FAIL") {
-		return readFramed(suite, output, failed)
+		report = readFramed(suite, output, failed)
+	} else {
+		report = readPlain(suite, output)
 	}
-	return readPlain(suite, output)
+	for i := range report.Tests {
+		report.Tests[i].Folder = folder
+	}
+	for i := range report.Broken {
+		report.Broken[i].Folder = folder
+	}
+	return report
+}
+
+var compilerPlace = regexp.MustCompile(`(?m)^[^\s/][^\s:]*\.go:\d`)
+
+// placed gives the packages that did not build their folders, and starts the compiler's paths at the checkout's root.
+// The first line of folders is where the command ran, and each other has a module's name and folder.
+func placed(report testresult.Report, folders string) testresult.Report {
+	start, modules, _ := strings.Cut(folders, "\n")
+	for i, broken := range report.Broken {
+		unbuilt, longest := &report.Broken[i], 0
+		for line := range strings.Lines(modules) {
+			module, folder, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+			if rest, inside := strings.CutPrefix(broken.Suite+"/", module+"/"); inside && folder != "" && len(module) > longest {
+				unbuilt.Suite, unbuilt.Folder, longest = broken.Suite, path.Join(folder, rest), len(module)
+				if folder != "." {
+					unbuilt.Suite = unbuilt.Folder
+				}
+			}
+		}
+		if start != "." {
+			unbuilt.Detail = compilerPlace.ReplaceAllStringFunc(broken.Detail, func(place string) string { return path.Join(start, place) })
+		}
+	}
+	return report
 }
 
 // readPlain puts the tests that name no package in the given one.
@@ -85,13 +121,11 @@ func readUnbuilt(text string) testresult.Report {
 	return testresult.Report{Broken: readGoBuild(unwrapGoJSON(testresult.Lines(own.String())))}
 }
 
-func selectTests(file string, tests lang.Selection) string {
-	return "(cd " + lang.Quote("./"+path.Dir(file)) + " && go test" + tests.ByName("-run "+tests.Pattern()) + ")"
-}
-
-func rerun(tests []testresult.Test) string {
-	chosen := lang.Selecting(tests, declaredName)
-	return "go test" + chosen.ByName("-run "+chosen.Pattern()) + cmp.Or(lang.Arguments("", lang.Suites(tests)), " ./...")
+func selectTests(folder string, tests lang.Selection) string {
+	if path.Ext(folder) == ".go" {
+		folder = path.Dir(folder)
+	}
+	return "(cd " + lang.Quote("./"+folder) + " && go test" + tests.ByName("-run "+tests.Pattern()) + ")"
 }
 
 func declaredName(name string) string { return strings.Split(name, "/")[0] }

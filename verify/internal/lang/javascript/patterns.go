@@ -9,7 +9,6 @@ import (
 var patterns = lang.Patterns{
 	lang.NotCompiled:  regexp.MustCompile(`error TS\d+`),
 	lang.MissingName:  regexp.MustCompile(`(?m)^npm (error|ERR!) Missing script`),
-	lang.PlainRunner:  regexp.MustCompile(`^(node --test|jest|vitest( run)?)`),
 	lang.SetupFile:    regexp.MustCompile(`(?i)(^|/)(package\.json|tsconfig[^/]*\.json|[^/]*\.d\.[cm]?ts)$`),
 	lang.RunnerConfig: regexp.MustCompile(`^(vite\.config\.\w+|package\.json)$`),
 	lang.AboutTests:   regexp.MustCompile(`(?i)jest|mocha|\bava\b`),

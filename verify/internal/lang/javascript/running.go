@@ -10,6 +10,7 @@ import (
 const (
 	vitest   testresult.Runner = "vitest"
 	jest     testresult.Runner = "jest"
+	mocha    testresult.Runner = "mocha"
 	nodeTest testresult.Runner = "node --test"
 )
 
@@ -18,9 +19,10 @@ var hooks embed.FS
 
 var running = lang.Testing{
 	Runners: []lang.Runner{
-		{Name: vitest, Parse: readVitest, Select: selectVitest, Rerun: rerunFiles("node_modules/.bin/vitest run")},
-		{Name: jest, Parse: readJest, Select: selectJest, Rerun: rerunFiles("node_modules/.bin/jest --runTestsByPath")},
-		{Name: nodeTest, Parse: readNode, Select: selectNode, Rerun: rerunFiles("node --test")},
+		{Name: vitest, Parse: readVitest, Obeys: true, Select: wholeFile(installed + "vitest run")},
+		{Name: jest, Parse: readJest, Obeys: true, Select: wholeFile(installed + "jest --runTestsByPath")},
+		{Name: mocha, Parse: readMocha, Obeys: true, Select: wholeFile(installed + "mocha")},
+		{Name: nodeTest, Parse: readNode, Obeys: true, Select: wholeFile("node --test")},
 	},
 	Hooks:        hooks,
 	PrintedCause: printedCause,
@@ -37,19 +39,10 @@ func readNode(lines []testresult.Line) testresult.Report {
 	return testresult.Merge(readTAP(lines), readSpec(lines)).Explained(printedCause)
 }
 
-func selectVitest(file string, _ lang.Selection) string {
-	return "node_modules/.bin/vitest run " + lang.Quote("./"+file)
-}
+// installed starts a program of the project's, or of a workspace above it, and fetches none.
+const installed = "npx --offline --no -- "
 
-func selectJest(file string, _ lang.Selection) string {
-	return "node_modules/.bin/jest --runTestsByPath " + lang.Quote("./"+file)
-}
-
-func selectNode(file string, tests lang.Selection) string {
-	return "node --test" + tests.ByName("--test-name-pattern="+tests.Pattern()) + " " + lang.Quote("./"+file)
-}
-
-// rerunFiles runs the tests' files whole, since the runners' versions differ in how a pattern picks a nested test.
-func rerunFiles(command string) func([]testresult.Test) string {
-	return func(tests []testresult.Test) string { return command + lang.Arguments("./", lang.Suites(tests)) }
+// wholeFile picks no test by name, since a title may be computed or lie in a group.
+func wholeFile(command string) func(string, lang.Selection) string {
+	return func(file string, _ lang.Selection) string { return command + " " + lang.Quote("./"+file) }
 }

@@ -7,15 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/lang"
 )
 
-var npmTest = &lang.Launcher{Command: "npm test", File: "package.json", Script: onlyTestScript, WithOldRunner: withOldRunner}
-
-func onlyTestScript(text string) string {
-	var manifest struct{ Scripts map[string]string }
-	if json.Unmarshal([]byte(text), &manifest) != nil || manifest.Scripts["pretest"] != "" {
-		return ""
-	}
-	return manifest.Scripts["test"]
-}
+var npmTest = &lang.Launcher{File: "package.json", WithOldRunner: withOldRunner}
 
 // withOldRunner keeps the rest of the new package.json, since the new source may need its exports and module type.
 func withOldRunner(oldText, newText string) ([]byte, bool) {

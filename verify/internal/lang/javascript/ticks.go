@@ -14,7 +14,11 @@ const scriptFile = `(\S+\.[cm]?[jt]sx?)`
 // JavaScript's reporters mark tests with ticks and crosses. Prose uses those too, so a mark counts only with a
 // duration, under a test file's heading or after a test file's name.
 var (
-	specResult = regexp.MustCompile(`^([✔✖﹣⚠▶]) (.+) \([\d.]+ms\)( # .*)?$`)
+	specResult  = regexp.MustCompile(`^([✔✖﹣⚠▶]) (.+) \([\d.]+ms\)( # .*)?$`)
+	specSummary = regexp.MustCompile(`^ℹ (?:tests|pass|fail|duration_ms) [\d.]+$`)
+
+	mochaSummary = regexp.MustCompile(`^(\d+) passing \(\d+(?:ms|[smh])\)$`)
+	mochaFailing = regexp.MustCompile(`^\d+ failing$`)
 
 	jestFile    = regexp.MustCompile(`^(PASS|FAIL) +(?:\S+ +)?(?:\./)?` + scriptFile + `(?: \(.*\))?$`)
 	jestResult  = regexp.MustCompile(`^(?:([✓√✕×])|(○) skipped|(✎) todo) (.+?)(?: \([\d.]+ ?m?s\))?$`)
@@ -31,17 +35,20 @@ var (
 
 func statusOfTick(tick string) testresult.Status { return cmp.Or(tickStatus[tick], testresult.Skipped) }
 
-// readSpec reads the spec reporter of node --test.
+// readSpec reads the spec reporter of node --test. Mocha ticks its slow tests in the same way, so Node's summary has to
+// be there too.
 func readSpec(lines []testresult.Line) testresult.Report {
 	var report testresult.Report
+	if !slices.ContainsFunc(lines, func(l testresult.Line) bool { return specSummary.MatchString(l.Text) }) {
+		return report
+	}
+	report.Saw(nodeTest)
 	var groups outline
 	failed := map[string][]int{}
 	recap, since := false, 0
 	for i, l := range lines {
 		match := specResult.FindStringSubmatch(l.Text)
 		switch {
-		case strings.HasPrefix(l.Text, "ℹ duration_ms "):
-			report.Saw(nodeTest)
 		case l.Text == "✖ failing tests:":
 			recap = true
 		case match == nil && strings.HasPrefix(l.Text, "▶ "):
@@ -78,6 +85,19 @@ func readSpec(lines []testresult.Line) testresult.Report {
 			report.Tests = append(report.Tests, test)
 		}
 		since = i + 1
+	}
+	return report
+}
+
+// readMocha takes only the summary, since nothing sets Mocha's list of tests apart from what they print.
+func readMocha(lines []testresult.Line) testresult.Report {
+	var report testresult.Report
+	for _, l := range lines {
+		if match := mochaSummary.FindStringSubmatch(l.Text); match != nil {
+			report.Saw(mocha)
+			report.Counted = report.Counted || match[1] != "0"
+		}
+		report.Counted = report.Counted || len(report.Runners) > 0 && mochaFailing.MatchString(l.Text)
 	}
 	return report
 }

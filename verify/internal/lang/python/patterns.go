@@ -9,7 +9,6 @@ import (
 
 var patterns = lang.Patterns{
 	lang.MissingTool:  regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`),
-	lang.PlainRunner:  regexp.MustCompile(`^((python3? -m )?pytest|python3? -m unittest( discover( -[st] \S+)*)?)`),
 	lang.OnlyFetches:  regexp.MustCompile(`^python3 -m venv \S+$`),
 	lang.SetupFile:    regexp.MustCompile(`(?i)(^|/)(pyproject\.toml|setup\.(py|cfg)|manifest\.in|[^/]*requirements[^/]*\.txt|[^/]*\.pyi|py\.typed)$`),
 	lang.RunnerConfig: regexp.MustCompile(`^(pyproject\.toml|setup\.cfg)$`),

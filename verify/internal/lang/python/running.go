@@ -2,9 +2,7 @@ package python
 
 import (
 	"embed"
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -21,8 +19,8 @@ var hooks embed.FS
 
 var running = lang.Testing{
 	Runners: []lang.Runner{
-		{Name: pytest, Parse: readPytest, Select: selectPytest, Rerun: rerunPytest},
-		{Name: unittest, Parse: readUnittest, Select: selectUnittest, Rerun: rerunUnittest},
+		{Name: pytest, Parse: readPytest, Obeys: true, Select: selectPytest},
+		{Name: unittest, Parse: readUnittest, Obeys: true, Select: selectUnittest},
 	},
 	Hooks:        hooks,
 	Shimmed:      []string{"python", "python3", "pytest"},
@@ -56,27 +54,4 @@ func selectPytest(file string, tests lang.Selection) string {
 
 func selectUnittest(file string, tests lang.Selection) string {
 	return "python3 -m unittest" + tests.ByName("-k "+strings.Join(tests.Names, " -k ")) + " -- " + lang.Quote(file)
-}
-
-func rerunPytest(tests []testresult.Test) string {
-	chosen := lang.Selecting(tests, declaredName)
-	return "python3 -m pytest --continue-on-collection-errors" + lang.Arguments("./", lang.Suites(tests)) +
-		chosen.ByName("-k "+lang.Quote(strings.Join(chosen.Names, " or ")))
-}
-
-// rerunUnittest lets the tests in a folder that is no package import their neighbours, as discovery from there does.
-func rerunUnittest(tests []testresult.Test) string {
-	chosen, suites := lang.Selecting(tests, declaredName), lang.Suites(tests)
-	var steps []string
-	for _, suite := range suites {
-		if folder := path.Dir(suite); folder != "." {
-			quoted := lang.Quote(folder)
-			steps = append(steps, "if [ ! -e "+quoted+`/__init__.py ]; then export PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}$PWD"/`+quoted+"; fi; ")
-		}
-	}
-	script := strings.Join(slices.Compact(steps), "") + "python3 -m unittest" + chosen.ByName("-k "+strings.Join(chosen.Names, " -k "))
-	if len(suites) == 0 {
-		return script
-	}
-	return script + " --" + lang.Arguments("", suites)
 }

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"path"
 	"regexp"
 	"strings"
 
@@ -8,7 +9,7 @@ import (
 )
 
 var (
-	cargoTarget  = regexp.MustCompile(`^Running (?:unittests )?(\S+) \(.*[/\\](\w+)-[0-9a-f]+(?:\.exe)?\)$|^Doc-tests (\S+)$`)
+	cargoTarget  = regexp.MustCompile(`^Running (?:unittests )?(\S+) \(.*[/\\]((\w+)-[0-9a-f]+)(?:\.exe)?\)$|^Doc-tests (\S+)$`)
 	cargoStart   = regexp.MustCompile(`^running \d+ tests?$`)
 	cargoResult  = regexp.MustCompile(`^test (\S+|\S+ - .*\(line \d+\))(?: - [a-z ]+)? \.\.\.(?: (ok$|FAILED$|ignored)|.*)`)
 	cargoOutput  = regexp.MustCompile(`^---- (.+) stdout ----$`)
@@ -23,6 +24,7 @@ var (
 // so the two are paired by their order, which also holds when one stream is read after the other.
 type cargoRun struct {
 	report  testresult.Report
+	places  places
 	targets []string
 	suite   string
 	// depth is above one while a test prints another run.
@@ -33,8 +35,10 @@ type cargoRun struct {
 	failures bool
 }
 
-func readCargo(lines []testresult.Line) testresult.Report {
-	var run cargoRun
+func readCargo(lines []testresult.Line) testresult.Report { return readPlaced(lines, places{}) }
+
+func readPlaced(lines []testresult.Line, where places) testresult.Report {
+	run := cargoRun{places: where}
 	errorsFrom := -1
 	for i, l := range lines {
 		if errorsFrom < 0 && strings.HasPrefix(l.Text, "error") {
@@ -43,7 +47,7 @@ func readCargo(lines []testresult.Line) testresult.Report {
 		if match := cargoBroken.FindStringSubmatch(l.Text); match != nil && run.depth == 0 {
 			run.report.Broken = append(run.report.Broken, testresult.Broken{
 				Runner: cargoTest, Suite: match[1], Cause: testresult.Load,
-				Detail: testresult.Until(lines[errorsFrom:i+1], func(testresult.Line) bool { return false }),
+				Detail: where.message(testresult.Until(lines[errorsFrom:i+1], func(testresult.Line) bool { return false })),
 			})
 			errorsFrom = -1
 		}
@@ -75,10 +79,10 @@ func printedCause(detail string) testresult.Cause {
 func (c *cargoRun) frame(text string) {
 	match := cargoTarget.FindStringSubmatch(text)
 	switch {
-	case match != nil && match[3] != "":
-		c.targets = append(c.targets, "doc-tests ("+match[3]+")")
+	case match != nil && match[4] != "":
+		c.targets = append(c.targets, path.Join(c.places.workspace, "doc-tests")+" ("+match[4]+")")
 	case match != nil:
-		c.targets = append(c.targets, match[1]+" ("+match[2]+")")
+		c.targets = append(c.targets, c.places.target(match[2], match[1])+" ("+match[3]+")")
 	case cargoStart.MatchString(text):
 		c.report.Saw(cargoTest)
 		if c.depth > 0 && len(c.targets) == 0 {

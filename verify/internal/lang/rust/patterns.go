@@ -7,7 +7,9 @@ import (
 )
 
 var patterns = lang.Patterns{
-	lang.PlainRunner: regexp.MustCompile(`^cargo test`),
+	// cargo speaks of a subcommand, and rustup of a program whose component is not installed.
+	lang.MissingPart: regexp.MustCompile(`(?m)^error: (?:no such (?:sub)?command: \x60([\w-]+)\x60|'([\w.-]+)' is not installed for the|` +
+		`the '([\w.-]+)' binary, normally provided by)`),
 	lang.OnlyFetches: regexp.MustCompile(`^cargo fetch$`),
 	lang.SetupFile:   regexp.MustCompile(`(?i)(^|/)cargo\.toml$`),
 	lang.Scaffolding: regexp.MustCompile(`^\s*use `),

@@ -2,7 +2,6 @@ package rust
 
 import (
 	"embed"
-	"path"
 	"slices"
 	"strings"
 
@@ -16,12 +15,12 @@ const cargoTest testresult.Runner = "cargo test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners:  []lang.Runner{{Name: cargoTest, Parse: readCargo, Select: selectTests, Rerun: rerun, Read: readResults}},
+	Runners:  []lang.Runner{{Name: cargoTest, Parse: readCargo, Obeys: true, Select: selectTests, Read: readResults}},
 	Hooks:    hooks,
 	Shimmed:  []string{"cargo"},
 	Build:    "cargo check",
 	Tools:    tools,
-	Names:    lang.Names{Declared: declaredName, MayHold: func(_, file string) bool { return path.Ext(file) == ".rs" }},
+	Names:    lang.Names{Declared: declaredName, SuiteNames: mayHold, MayHold: mayHold, Path: func(test testresult.Test) string { return targetOf(test.Suite) }},
 	Patterns: patterns,
 }
 
@@ -29,7 +28,7 @@ func readResults(results lang.Results) testresult.Report {
 	var report testresult.Report
 	for id, text := range results.Of("cargo-out") {
 		report.Saw(cargoTest)
-		run := readCargo(testresult.Lines(results[id+".cargo-err"] + text))
+		run := readPlaced(testresult.Lines(results[id+".cargo-err"]+text), readPlaces(results[id+".cargo-places"]))
 		for i, test := range run.Tests {
 			if test.Status == testresult.Failed && test.Cause == "" {
 				run.Tests[i].Cause = causeByPlace(test.Detail, results[id+".cargo-asserts"])
@@ -60,11 +59,10 @@ func declaredName(name string) string {
 	return name[strings.LastIndex(name, ":")+1:]
 }
 
-func selectTests(_ string, tests lang.Selection) string {
-	return "cargo test -- " + strings.Join(tests.Names, " ")
-}
-
-func rerun(tests []testresult.Test) string {
-	chosen := lang.Selecting(tests, declaredName)
-	return "cargo test --workspace --no-fail-fast" + chosen.ByName("--"+lang.Arguments("", chosen.Names))
+func selectTests(file string, tests lang.Selection) string {
+	command := "cargo test" + tests.ByName("-- "+strings.Join(tests.Names, " "))
+	if crate := crateOf(file); crate != "" {
+		return "(cd " + lang.Quote("./"+crate) + " && " + command + ")"
+	}
+	return command
 }

@@ -22,18 +22,18 @@ import (
 )
 
 // varying is what differs between any two runs: times, addresses and thread ids.
-var varying = regexp.MustCompile(`\d+\.\d+|\(cached\)|0x[0-9a-f]+\??|goroutine \d+|' \(\d+\)| \(\d+ ms\)|duration_ms:? \d+\n|, estimated \d+ s`)
+var varying = regexp.MustCompile(`\d+\.\d+|\(cached\)|0x[0-9a-f]+\??|goroutine \d+|' \(\d+\)| \(\d+ ?ms\)|duration_ms:? \d+\n|, estimated \d+ s`)
 
 // Each archive is a project. Its comment lists commands ("$ …"), each with the results it must give: "status ID", and
 // after " ~ " a part of the detail. A failure may begin with its cause, as in "crash: failed ID", and a line "unloaded"
 // says that a program did not load. Under "$$" the command's own output must give them too, suites aside.
-// A line "again" wants the runner's Rerun to give each test the same result.
+// A line "again" wants the same results when the command is narrowed to those tests.
 //
 // Every runner of every language has one in its language's testdata, named after the first word of the runner's name.
 // A first line "Needs: …" lists the programs that it needs, or "image" if it runs only in the image of toolchains.
 func TestRunners(t *testing.T) {
 	t.Parallel()
-	runners := []testresult.Runner{testresult.JUnit, "mixed"}
+	runners := []testresult.Runner{testresult.JUnit, "mixed", "django", "jest-30"}
 	for _, runner := range all.Languages.Runners() {
 		runners = append(runners, runner.Name)
 	}
@@ -104,30 +104,42 @@ func runArchive(t *testing.T, box sandbox.Sandbox, archive *txtar.Archive) {
 
 func check(t *testing.T, ws sandbox.Workspace, script string, want []string, parsed bool) {
 	command := sandbox.Command{Script: script, Timeout: 3 * time.Minute}
-	plain, err := ws.Run(t.Context(), command)
-	if err != nil {
-		t.Fatal(err)
+	// A command that chooses its tests is meant to run otherwise under the hooks.
+	narrowed := strings.Contains(script, lang.OnlyVariable)
+	var plain sandbox.Outcome
+	if !narrowed {
+		var err error
+		if plain, err = ws.Run(t.Context(), command); err != nil {
+			t.Fatal(err)
+		}
 	}
 	probed, report, err := probe.Run(t.Context(), all.Languages, ws, command)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := seen(probed), seen(plain); got != want {
+	if got, want := seen(probed), seen(plain); got != want && !narrowed {
 		t.Errorf("the probe changed the outcome to\n%s\nfrom\n%s", got, want)
 	}
 	if at := slices.Index(want, "again"); at >= 0 {
 		want = slices.Delete(want, at, at+1)
-		checkRerun(t, ws, report.Tests)
+		checkNarrowed(t, ws, script, report.Tests)
 	}
-	expect(t, report, want)
+	if narrowed && len(want) == 0 && probed.ExitCode != 0 {
+		t.Errorf("with none of its tests chosen, it exits with %d", probed.ExitCode)
+	}
+	if expect(t, report, want); t.Failed() {
+		t.Log(probed.Output)
+	}
 	if got, want := names(all.Languages.ParseOutput(plain.Output)), names(report); parsed && !slices.Equal(got, want) {
 		t.Errorf("the output reads as %q, want %q:\n%s", got, want, plain.Output)
 	}
 }
 
-func checkRerun(t *testing.T, ws sandbox.Workspace, tests []testresult.Test) {
-	runners := all.Languages.Runners()
-	script := runners[slices.IndexFunc(runners, func(r lang.Runner) bool { return r.Name == tests[0].Runner })].Rerun(tests)
+func checkNarrowed(t *testing.T, ws sandbox.Workspace, script string, tests []testresult.Test) {
+	script, possible := all.Languages.Choose(tests).Narrow(script)
+	if !possible || !all.Languages.Obeys(tests[0].Runner) {
+		t.Fatalf("cannot narrow a command to %+v", tests)
+	}
 	outcome, report, err := probe.Run(t.Context(), all.Languages, ws, sandbox.Command{Script: script, Timeout: 3 * time.Minute})
 	if err != nil {
 		t.Fatal(err)

@@ -32,6 +32,8 @@ type Test struct {
 	Runner Runner
 	// Suite is the package, module or file (from the checkout's root), where the runner tells.
 	Suite string
+	// Folder holds its file, where the Suite is a package of one folder and a hook told which.
+	Folder string `json:",omitempty"`
 	// Name is the name within the suite, with its parents: "TestParse/empty", "SlugTests.test_empty".
 	Name   string
 	Status Status
@@ -52,6 +54,7 @@ func (t Test) ID() string {
 type Broken struct {
 	Runner Runner
 	Suite  string
+	Folder string `json:",omitempty"`
 	Cause  Cause
 	Detail string
 }

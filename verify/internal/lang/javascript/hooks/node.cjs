@@ -2,6 +2,7 @@
 'use strict';
 const { closeSync, existsSync, openSync, writeSync } = require('fs');
 const causeOf = require('./cause.cjs');
+const only = require('./only.cjs');
 const { stringify } = JSON;
 const results = process.env.PROOFMARK_RESULTS;
 const script = process.argv[1] || '';
@@ -19,6 +20,14 @@ function emit(runner, event, suite, name, detail, cause) {
   } catch {
     // A process that may not write there still has to run as it would have.
   }
+}
+
+// Adds words to the runner's command line, less the options that it has already.
+function addArguments(...words) {
+  const end = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
+  const option = (word) => word.split('=')[0].replace(/-/g, '').toLowerCase();
+  const given = process.argv.slice(2, end).filter((word) => word.startsWith('--')).map(option);
+  process.argv.splice(end, 0, ...words.filter((word) => !given.includes(option(word))));
 }
 
 function describe(error) {
@@ -79,6 +88,7 @@ function watchNodeTest(isTestFile) {
   }).enable();
 
   if (!isTestFile) return;
+  if (!only.isChosen(script)) process.exit(0);
   claim();
   say('runner');
   process.on('uncaughtExceptionMonitor', (error) => { uncaught = error; });
@@ -124,6 +134,7 @@ function watchJest() {
     }
     return loaded;
   };
+  if (only.files.length) addArguments('--passWithNoTests', `--filter=${require.resolve('./only.cjs')}`);
   claim();
 }
 
@@ -155,6 +166,7 @@ function watchVitest() {
     }
     return set.call(this, key, value);
   };
+  if (only.files.length) addArguments('--passWithNoTests', ...only.files);
   claim();
 }
 
@@ -185,5 +197,7 @@ if (results && require('worker_threads').isMainThread) {
     if (/isolation[= ]none/.test(process.execArgv.join(' '))) watchNodeTest(false);
   } else if (/\/jest(\.js)?$|react-scripts\/scripts\/test\.js$/.test(script)) watchJest();
   else if (/\/vitest(\.mjs)?$/.test(script)) watchVitest();
-  else if (/test|spec/i.test(require('path').relative('.', script))) watchNodeTest(false);
+  else if (/\/(_?mocha(\.c?js)?|mocha\/lib\/(cli\/cli|nodejs\/worker)\.[cm]?js)$/.test(script)) {
+    require('./mocha.cjs')(script, { claim, describe, say: (...fields) => emit('mocha', ...fields) });
+  } else if (/test|spec/i.test(require('path').relative('.', script))) watchNodeTest(false);
 }

@@ -1,4 +1,4 @@
-"""Appends one JSON line for each event of the outermost unittest or pytest run. sitecustomize sets RESULTS and cause_of."""
+"""Appends one JSON line for each event of the outermost unittest or pytest run. sitecustomize sets RESULTS, cause_of and load."""
 import atexit
 import os
 import re
@@ -10,6 +10,7 @@ from os import write  # Bound early, since tests replace such functions.
 log = None
 # The test or session in progress. Whatever reports while there is one was started by a test.
 outer = None
+ONLY = os.environ.get("PROOFMARK_ONLY", "") if RESULTS else ""
 
 
 def emit(runner, event, suite="", name="", detail="", cause=""):
@@ -59,23 +60,48 @@ class Case:
     def add(self, event, detail, cause):
         if self.event != "failed":
             self.event, self.cause = event, self.cause or cause
-        self.details.append(detail)
+        if detail not in self.details:
+            self.details.append(detail)
 
     def end(self):
         event = self.event if self.name else {"failed": "broken"}.get(self.event, "drop")
         emit("unittest", event, self.suite, self.name, "\n".join(self.details), self.cause)
 
 
+def before(kind, method, listener):
+    original = getattr(kind, method)
+
+    def wrapper(self, *args, **keywords):
+        listener(*args, *keywords.values())
+        return original(self, *args, **keywords)
+
+    setattr(kind, method, wrapper)
+
+
+def add(test, event, detail="", cause=""):
+    if outer is None:
+        case = Case(test)
+        case.add(event, detail, cause)
+        case.end()
+    elif getattr(outer, "test", None) is test:
+        outer.add(event, detail, cause)
+
+
+def watch_failures(kind):
+    def fail(test, error):
+        add(test, "failed", describe(error), cause_of(error[1]))
+
+    before(kind, "addError", fail)
+    before(kind, "addFailure", lambda test, error: add(test, "failed", describe(error), "assertion"))
+    before(kind, "addSubTest", lambda test, subtest, error: error and fail(test, error))
+
+
+def watch_django(runner):
+    """A worker of --parallel gives up on a failure that it cannot pickle, before unittest has heard of it."""
+    watch_failures(runner.RemoteTestResult)
+
+
 def watch_unittest(unittest):
-    def before(method, listener):
-        original = getattr(unittest.TestResult, method)
-
-        def wrapper(self, *args, **keywords):
-            listener(*args, *keywords.values())
-            return original(self, *args, **keywords)
-
-        setattr(unittest.TestResult, method, wrapper)
-
     def start(test):
         global outer
         if outer is None:
@@ -87,17 +113,6 @@ def watch_unittest(unittest):
         if getattr(outer, "test", None) is test:
             outer.end()
             outer = None
-
-    def add(test, event, detail="", cause=""):
-        if outer is None:
-            case = Case(test)
-            case.add(event, detail, cause)
-            case.end()
-        elif getattr(outer, "test", None) is test:
-            outer.add(event, detail, cause)
-
-    def fail(test, error):
-        add(test, "failed", describe(error), cause_of(error[1]))
 
     # The loader stands a test in for a module that raised, and that test raises ImportError whatever the module did.
     stand_in = unittest.loader._FailedTest.__init__
@@ -114,16 +129,17 @@ def watch_unittest(unittest):
         if error is not None and log is None and os.path.basename(sys.argv[0]).endswith(" -m unittest"):
             emit("unittest", "broken", " ".join(sys.argv[1:]), "", describe((type(error), error, error.__traceback__)), cause_of(error))
 
-    before("startTestRun", lambda: outer or emit("unittest", "runner"))
-    before("startTest", start)
-    before("stopTest", stop)
-    before("addError", fail)
-    before("addFailure", lambda test, error: add(test, "failed", describe(error), "assertion"))
-    before("addSubTest", lambda test, subtest, error: error and fail(test, error))
-    before("addSkip", lambda test, reason: add(test, "skipped"))
-    before("addExpectedFailure", lambda test, error: add(test, "skipped"))
-    before("addUnexpectedSuccess", lambda test: add(test, "failed", "unexpected success", "assertion"))
+    result = unittest.TestResult
+    before(result, "startTestRun", lambda: outer or emit("unittest", "runner"))
+    before(result, "startTest", start)
+    before(result, "stopTest", stop)
+    watch_failures(result)
+    before(result, "addSkip", lambda test, reason: add(test, "skipped"))
+    before(result, "addExpectedFailure", lambda test, error: add(test, "skipped"))
+    before(result, "addUnexpectedSuccess", lambda test: add(test, "failed", "unexpected success", "assertion"))
     atexit.register(crashed)
+    if ONLY:
+        load("only")["narrow_unittest"](unittest, ONLY, file_of, lambda: outer is not None)
 
 
 def error_lines(report):
@@ -160,7 +176,10 @@ def watch_pytest(module):
             emit("pytest", event, os.path.normpath(os.path.join(self.root, path)), name, detail, cause)
 
         def fail(self, event, report):
-            self.emit(event, report.nodeid, error_lines(report), getattr(report, "proofmark_cause", "crash"))
+            detail = error_lines(report)
+            if event == "broken":  # pytest names files from where it started, which need not be the checkout's root.
+                detail = re.sub(r"(?m)^[^\s:]+\.py(?=:\d)", lambda place: os.path.abspath(place.group()), detail)
+            self.emit(event, report.nodeid, detail, getattr(report, "proofmark_cause", "crash"))
 
         @hook(hookwrapper=True)
         def pytest_load_initial_conftests(self):
@@ -199,6 +218,8 @@ def watch_pytest(module):
         config = get_config(*args, **keywords)
         if outer is None:
             config.pluginmanager.register(Causes(), "proofmark-causes")
+            if os.environ.get("PROOFMARK_ONLY"):
+                config.pluginmanager.register(load("only")["pytest_plugin"](hook, ONLY), "proofmark-only")
         if outer is None and RESULTS:
             outer = Plugin()
             config.pluginmanager.register(outer, "proofmark")

@@ -20,7 +20,7 @@ class Finder(object):
         self.results = results
         self.waiting = {"_pytest.config": "watch_pytest"}
         if results:
-            self.waiting["unittest"] = "watch_unittest"
+            self.waiting.update({"unittest": "watch_unittest", "django.test.runner": "watch_django"})
         self.recorder = None
 
     def find_spec(self, name, path=None, target=None):
@@ -47,7 +47,7 @@ class Finder(object):
 
     def load_recorder(self):
         if self.recorder is None:
-            self.recorder = load("recorder", RESULTS=self.results, cause_of=load("cause")["cause_of"])
+            self.recorder = load("recorder", RESULTS=self.results, cause_of=load("cause")["cause_of"], load=load)
         return self.recorder
 
 

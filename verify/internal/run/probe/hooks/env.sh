@@ -2,6 +2,8 @@
 # PROOFMARK_RESULTS for its children, so that runners which a test starts report nothing.
 PROOFMARK_CHECKOUT=$(pwd -P)
 export PROOFMARK_CHECKOUT
+# A choice of tests is the command's to make.
+unset PROOFMARK_ONLY
 # Any program, however deep, makes this file if it ends because something that it needs does not load.
 export PROOFMARK_UNLOADED="$PROOFMARK_RESULTS/unloaded"
 printf '%s\n' "$PROOFMARK_CHECKOUT" >"$PROOFMARK_RESULTS/root"
