@@ -89,13 +89,22 @@ func selected(runner lang.Runner, folders []string, path string, tests lang.Sele
 			nearest = folder
 		}
 	}
-	switch nearest {
-	case "":
-		return runner.Select(path, tests)
-	case path:
+	switch {
+	case nearest == "" && len(folders) == 1:
+		// A result may name a class and not its file, but with one project it is there.
+		return subshell(folders[0], runner.Select(path, tests))
+	case nearest == path:
 		path = "."
 	}
-	return "(" + shell.In(nearest, runner.Select(strings.TrimPrefix(path, nearest+"/"), tests)) + ")"
+	return subshell(nearest, runner.Select(strings.TrimPrefix(path, nearest+"/"), tests))
+}
+
+// subshell keeps a change of folder from the commands that follow.
+func subshell(folder, command string) string {
+	if moved := shell.In(folder, command); moved != command {
+		return "(" + moved + ")"
+	}
+	return command
 }
 
 // runnersOf are the runners for a file's language that a check ran at the head.

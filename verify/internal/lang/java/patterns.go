@@ -12,7 +12,6 @@ const annotation = `@[\w.]+(?:\((?:"(?:[^"\\]|\\.)*"|[^()"]|\([^()]*\))*\))?`
 var patterns = lang.Patterns{
 	lang.NotCompiled: regexp.MustCompile(`(?m)^\S+\.java:\d+:(\d+:)? (fatal )?error: |COMPILATION ERROR`),
 	lang.MissingName: regexp.MustCompile(`Error: Could not find or load main class`),
-	lang.PlainRunner: regexp.MustCompile(`^(mvn|\./mvnw|gradle|\./gradlew)( -B| -q| --no-daemon| --continue)* test`),
 	// The set-up that is guessed also compiles, but the suite does that again for whatever has changed.
 	lang.OnlyFetches: regexp.MustCompile(`^(mvn|\./mvnw)( -\S+)* dependency:(go-offline|resolve)$|^(gradle|\./gradlew)( -\S+)* dependencies$|` +
 		`^chmod \+x (mvnw|gradlew) && [^\n]*$|^rm -rf( '?\./[^\n]*target'?)+$|^[^\n]*(` + regexp.QuoteMeta(fetchOptions) + `|` + noGradleTest + ` \|\| true)$`),
