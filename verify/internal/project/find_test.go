@@ -37,6 +37,7 @@ func TestDetect(t *testing.T) {
 		{"extras in setup.py", []string{"setup.py", "setup(extras_require={'docs': ['a'], 'ci': ['pytest']})"}, "python:3", "-e '.[ci]'", "python3 -m pytest"},
 		{"a group that includes one", []string{"pyproject.toml", "[dependency-groups]\nb = ['six']\ntest = [{include-group = 'b'}]"}, "python:3", "pip install six", "python3 -m unittest"},
 		{"an application", []string{"pyproject.toml", "[project]\ndependencies = ['six']\nrequires-python = '~=3.12.1'"}, "python:3.12", `-e . || "$HOME/.local"/bin/python3 -m pip install six`, "python3 -m unittest"},
+		{"tox", []string{"tox.ini", "[testenv]\npassenv = A\ndeps =\n  pretend\n\n  py38: six\n  pytest>=7 # new\ncommands =\n  a\n[testenv:b]\ndeps = c"}, "python:3", "install pretend 'pytest>=7'\n", "python3 -m pytest"},
 		{"hashes", []string{"requirements.txt", "six==1 --hash=sha256:0", "pytest.ini", ""}, "python:3", "-r requirements.txt\npython3 -m pytest --version ||", "python3 -m pytest"},
 		{"Django", []string{"requirements.txt", "django", "manage.py", "", "shop/tests.py", ""}, "python:3", "-r requirements.txt", "python3 manage.py test --noinput"},
 		{"Django in a folder", []string{"requirements.txt", "django", "site/manage.py", "", "site/shop/tests.py", ""}, "python:3", "-r requirements.txt", "cd site && python3 manage.py test --noinput"},

@@ -25,6 +25,7 @@ type pyproject struct {
 	Groups map[string][]any `toml:"dependency-groups"`
 	Tool   struct {
 		Poetry *poetry
+		Tox    toxSettings
 		UV     struct {
 			Workspace struct{ Members, Exclude []string }
 			Conflicts []any
@@ -123,6 +124,27 @@ func (m pyproject) testExtras(p lang.Folder) []string {
 		extras[match[1]] = listedWord.FindAllString(match[2], -1)
 	}
 	return forTests(extras, func(name string) []string { return extras[name] })
+}
+
+type toxSettings struct {
+	Base struct{ Deps []string } `toml:"env_run_base"`
+}
+
+var (
+	toxDeps = regexp.MustCompile(`(?m)^\[testenv\][ \t]*\n(?:(?:[^\[\n].*)?\n)*?deps[ \t]*=(.*(?:\n(?:[ \t]+.*|#.*|$))*)`)
+	// plainRequirement leaves out tox's conditions and substitutions, and options.
+	plainRequirement = regexp.MustCompile(`(?m)^[ \t]*(\w[^:{#\n]*?)[ \t]*(?:#.*)?$`)
+)
+
+// toxRequirements are what tox installs for the tests in every environment.
+func (m pyproject) toxRequirements(p lang.Folder) (requirements []string) {
+	var own toxSettings
+	_ = toml.Unmarshal([]byte(p.Text("tox.toml")), &own) // A broken file has none.
+	listed := strings.Join(slices.Concat(m.Tool.Tox.Base.Deps, own.Base.Deps, []string{lang.Capture(toxDeps, p.Text("tox.ini"))}), "\n")
+	for _, match := range plainRequirement.FindAllStringSubmatch(listed, -1) {
+		requirements = append(requirements, match[1])
+	}
+	return requirements
 }
 
 // requirementFiles are the project's own list and those for its tests.

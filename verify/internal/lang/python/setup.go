@@ -97,6 +97,7 @@ func (m pyproject) pipInstalls(p lang.Folder) (installs []string) {
 	for _, group := range m.testGroups() {
 		listed += lang.Arguments("", m.group(group))
 	}
+	listed += lang.Arguments("", m.toxRequirements(p))
 	project, extras := m.Project, m.testExtras(p)
 	needed := slices.Clone(project.Dependencies)
 	itself := "-e ."
