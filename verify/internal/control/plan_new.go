@@ -127,6 +127,9 @@ func (f *testFile) helpers() map[string]bool {
 		return nil
 	}
 	parsed, _ := f.languages.Parse(f.Path, f.new)
+	if parsed.Marked {
+		return nil
+	}
 	for _, word := range parsed.Words {
 		uses[word]++
 	}

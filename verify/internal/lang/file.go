@@ -34,6 +34,8 @@ type File struct {
 	Functions []Function
 	// Tests are the declared tests, each under the bare name or title that the source spells out.
 	Tests []Span
+	// Marked says that an annotation makes a test, so that other uses of its name say nothing about it.
+	Marked bool
 	// TestOnly is what a source file holds only for its own tests, in order. It has no part in Functions or Words.
 	TestOnly []Span
 	// Unread is code whose functions are not known: a syntax error with the function around it, or a macro.

@@ -37,6 +37,7 @@ func parse(_ string, src []byte) (lang.File, bool) {
 		}
 	}
 	r.walk(tree.Root, "")
+	r.Marked = true
 	return r.File, true
 }
 

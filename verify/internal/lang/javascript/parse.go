@@ -67,6 +67,8 @@ func parse(form string, src []byte) (lang.File, bool) {
 		}
 		if title.Is("string", "template_string") && !title.Broken {
 			r.Tests = append(r.Tests, n.Span(titleEscapes.Replace(unquoted(title))))
+		} else if n.Get("arguments").Child(functionKinds...) == nil {
+			continue // With neither a title nor a body, it calls some function that has such a name.
 		}
 		for ; n != nil && !r.aroundTests[n]; n = n.Parent {
 			r.aroundTests[n] = true
