@@ -206,7 +206,7 @@ func (pl *planner) runDirectly(file *newInFile, names []string, results []testre
 	if len(used) > 0 && !byFunction {
 		unused = nil
 	}
-	if ways := append(used, unused...); len(ways) > 0 {
+	if ways := slices.Concat(used, unused); len(ways) > 0 {
 		file.control = pl.experiment(&Experiment{Name: "head, new tests run directly", Checks: ways, Seeks: FailedAssertion, Alternatives: true})
 	}
 }

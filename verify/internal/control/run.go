@@ -49,11 +49,12 @@ func (r *runner) run(ctx context.Context, c Control) (outcome Outcome, err error
 	if r.head, _, err = r.pool.Shared(ctx, "head", c.Head); r.head == nil {
 		return outcome, cmp.Or(err, errors.New("the head cannot be set up for the controls"))
 	}
-	if c.Old != nil {
+	switch {
+	case c.Old != nil:
 		outcome.Comparisons, err = r.tryOldTests(ctx, c)
-	} else if c.Experiment != nil {
+	case c.Experiment != nil:
 		outcome, err = r.conduct(ctx, c.Experiment)
-	} else {
+	default:
 		outcome, err = r.takeWorkAway(ctx, c.Work)
 	}
 	if outcome.OutOfBudget = errors.Is(err, errBudget); outcome.OutOfBudget {

@@ -46,8 +46,9 @@ const (
 	CheckSettings
 	// SharedSettings is the name of a file that holds such settings among other things.
 	SharedSettings
-	// SettingsHeading is a section or outermost key of such a file that holds them, and ScriptsHeading one that holds commands.
+	// SettingsHeading is a section or outermost key of such a file that holds them.
 	SettingsHeading
+	// ScriptsHeading is one that holds commands.
 	ScriptsHeading
 	// Misconfigured is a checker's word that its settings do not lead it to the code, which is no judgement of that code.
 	Misconfigured
