@@ -91,7 +91,7 @@ func TestAProxyAndAPrivateAuthority(t *testing.T) {
 	} {
 		j.env["GITHUB_STEP_SUMMARY"] = filepath.Join(t.TempDir(), "summary")
 		command := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		command.Env = append(variables, "PATH="+os.Getenv("PATH"))
+		command.Env = append([]string{"PATH=" + os.Getenv("PATH")}, variables...)
 		for name, value := range j.env {
 			command.Env = append(command.Env, name+"="+value)
 		}
