@@ -185,6 +185,7 @@ linters:
             - &replay github.com/proofmark/proofmark/verify/internal/replay$
             - *run
             - *run-parts
+            - *yamltree
           deny: [*others]
         # The rules read the others' results, and run nothing.
         rules:

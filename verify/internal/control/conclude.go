@@ -58,12 +58,17 @@ type Proof struct {
 // Gap is what the tests of unproven work fail to do.
 type Gap string
 
-// Hollow tests notice neither the work being taken back nor its functions being emptied.
+// Hollow tests notice neither the work being taken back nor its functions being emptied. Stubbed work is
+// empty as it is, and lacks the tests that its task promises.
 const (
 	Untested    Gap = "untested"
 	PassesOnOld Gap = "passes on the old source"
 	Hollow      Gap = "hollow"
+	Stubbed     Gap = "stubbed"
 )
+
+// IsFake says whether the work was seen to be other than it claims, and not only to be untested.
+func (g Gap) IsFake() bool { return g == Hollow || g == Stubbed }
 
 // TaskProof is the proof of one task.
 type TaskProof struct {
@@ -131,6 +136,9 @@ func (s *subject) prove(c Control, outcome Outcome, old OldTests) TaskProof {
 		proof.Detail = "the runs without the work were cut short"
 	case outcome.OutOfBudget:
 		proof.Detail = errBudget.Error()
+	case s.stubbed && outcome.NoticedBy == "":
+		proof.Status, proof.Gap = Unproven, Stubbed
+		proof.Detail = fmt.Sprintf("%s only returns an empty value, and the task's tests were not written", names)
 	case outcome.NoticedBy != "":
 		proof.Status, proof.Detail = Proven, "by "+outcome.NoticedBy
 	case outcome.Once != "" && outcome.Stuck:

@@ -51,7 +51,7 @@ func weightiest(shares []Share, of func(Share) Proof) Proof {
 	weight := func(share Share) int {
 		p := of(share)
 		return -slices.Index([]bool{
-			p.Gap == Hollow && !isCovered(p), p.Status == Proven, p.Gap == Hollow || p.Gap == PassesOnOld, p.Status == Weak,
+			p.Gap.IsFake() && !isCovered(p), p.Status == Proven, p.Gap == Hollow || p.Gap == PassesOnOld, p.Status == Weak,
 			p.Status == NotMeasured && len(p.Tests) > 0, p.Status == Unproven, p.Place.Path != "", p.Status != "", true,
 		}, true)
 	}

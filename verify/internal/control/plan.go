@@ -81,6 +81,8 @@ type subject struct {
 	hasSource bool
 	// logic is false of styles, assets, settings and messages.
 	logic, removes, hasFunctions bool
+	// stubbed says that its functions are all empty, and that the tests which it promises are not there.
+	stubbed bool
 	// indistinct says that no edit or test is surely its own.
 	indistinct bool
 	// unrun are its new tests that no check ran.
@@ -154,6 +156,12 @@ func (pl *planner) subject(w work, unless []string) *subject {
 	s.logic = slices.ContainsFunc(w.parts, func(p part) bool { return p.isLogic() && (len(w.added) > 0 || !p.onlyMessages()) })
 	s.hasFunctions = slices.ContainsFunc(w.parts, func(p part) bool { return len(p.own) > 0 })
 	s.names, s.Place = w.subjects()
+	if stubs, file := w.stubs(); len(stubs) > 0 {
+		s.stubbed, s.Guessed, s.names, s.Place = true, false, nil, claims.Place{Path: file, Line: stubs[0].Start}
+		for _, stub := range stubs {
+			s.names = append(s.names, stub.Name)
+		}
+	}
 	switch s.control = pl.planned[w.key()]; {
 	case !s.hasSource:
 		s.Detail = w.whyNothing

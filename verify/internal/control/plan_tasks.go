@@ -9,6 +9,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
 // taskWork is a task with what the plan and the diff say is its work.
@@ -71,6 +72,7 @@ func (pl *planner) newTask(run claims.RunID, task claims.Task, paths []string, a
 	}
 	t.words = setOf(word.FindAllString(t.text, -1))
 	t.work = work{name: "task " + task.ID, task: taskID{run, task.ID}, criteria: pl.checks.criteria[taskID{run, task.ID}], tied: true}
+	t.work.promisesTests = slices.ContainsFunc(task.Files, func(file claims.PlannedFile) bool { return project.Path(pl.Languages, file.Path) == policy.Test })
 	switch {
 	case task.Deferred != nil:
 		t.work.whyNothing = "it is deferred"
@@ -131,6 +133,9 @@ func share(s *source, tasks []*taskWork) {
 				p.spared[f.Name] = true
 			} else {
 				p.own, p.sure = append(p.own, f), p.sure || len(owners) == 1
+				if len(owners) == 1 || len(tasks) == 1 {
+					p.alone = append(p.alone, f)
+				}
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package control
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ type function struct {
 	isNew bool
 	// doubtful says that emptying may leave it working.
 	doubtful bool
+	// stub says that it is as good as empty already.
+	stub bool
 }
 
 // settings are read by package managers, CI and type checkers. Taking one back changes nothing in a checkout that is
@@ -52,10 +55,11 @@ func sourcesOf(c Contents) []*source {
 }
 
 // withoutCheckScripts leaves a script in place that a check starts to try the rest of the change. Its being taken back
-// would show only that the script changed.
+// would show only that the script changed. So would that of a Makefile, which may list the new tests.
 func withoutCheckScripts(sources []*source, checks []Check) []*source {
 	rest := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool {
-		return !s.emptiable && s.isLogic() && slices.ContainsFunc(checks, func(c Check) bool { return c.starts(s.Path) })
+		return buildScript.MatchString(path.Base(s.Path)) ||
+			!s.emptiable && s.isLogic() && slices.ContainsFunc(checks, func(c Check) bool { return c.starts(s.Path) })
 	})
 	if slices.ContainsFunc(rest, (*source).isLogic) {
 		return rest
@@ -98,7 +102,7 @@ func newSource(v versions) *source {
 			was = was[seen[f.Name]:][:1]
 		}
 		if seen[f.Name]++; slices.Contains(was, true) || len(within(v.Added, f.Span)) > 0 {
-			s.changed = append(s.changed, function{f.Span, len(was) == 0, f.Doubtful})
+			s.changed = append(s.changed, function{f.Span, len(was) == 0, f.Doubtful, f.Stub})
 		}
 	}
 	return s

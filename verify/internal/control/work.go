@@ -27,6 +27,8 @@ type work struct {
 	added []addedTest
 	// tied says that a plan, or the names that they use, tie the new tests to the work.
 	tied bool
+	// promisesTests says that its task lists a file of tests.
+	promisesTests bool
 	// foreign names the new tests of the other tasks, if it shares a file with any.
 	foreign []string
 	// criteria are the task's own runnable criteria.
@@ -39,6 +41,8 @@ type work struct {
 type part struct {
 	*source
 	own []function
+	// alone are those of them that are no other task's.
+	alone []function
 	// spared names the changed functions that are other tasks' work.
 	spared map[string]bool
 	// shared says that other tasks list the file too, and sure that one of its functions is this task's alone.
@@ -96,8 +100,28 @@ func (w work) spares() bool {
 func (w work) isNamedBy(test addedTest) bool {
 	said := setOf(word.FindAllString(test.file.is[test.Name].text, -1))
 	return slices.ContainsFunc(w.parts, func(p part) bool {
-		return slices.ContainsFunc(p.own, func(f function) bool { return said[f.BareName()] })
+		functions := p.own
+		if p.sure {
+			functions = p.alone
+		}
+		return slices.ContainsFunc(functions, func(f function) bool { return said[f.BareName()] })
 	})
+}
+
+// stubs are the task's functions if all that is its own is new and empty, and the tests that it promises are not there.
+func (w work) stubs() (stubs []function, file string) {
+	for _, p := range w.parts {
+		if len(p.own) == 0 || slices.ContainsFunc(p.alone, func(f function) bool { return !f.isNew || !f.stub }) {
+			return nil, ""
+		}
+		if stubs = append(stubs, p.alone...); file == "" && len(stubs) > 0 {
+			file = p.Path
+		}
+	}
+	if !w.promisesTests || len(w.added) > 0 {
+		return nil, ""
+	}
+	return stubs, file
 }
 
 func (p part) cannotBeEmptied() bool {

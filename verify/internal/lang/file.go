@@ -56,6 +56,8 @@ type Function struct {
 	Tripping []Insertion
 	// Doubtful says that Emptying may leave it working, so that no test can be blamed for not noticing.
 	Doubtful bool
+	// Stub says that it takes input, and at once returns nothing or an empty value.
+	Stub bool
 }
 
 // Tripped is the quoted message of a function that was made to crash.

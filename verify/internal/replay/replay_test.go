@@ -96,7 +96,7 @@ func TestReplay(t *testing.T) {
 		red      = files{"test.sh": "echo FAIL one; exit 1"}
 		old      = files{"test.sh": reporting("FAIL TestOld", "PASS TestNew")}
 		suite    = Job{Suites: suitesOf(test)}
-		guessed  = Job{Suites: suitesOf(test), SuiteGuessed: true}
+		guessed  = Job{Suites: []project.Suite{{Command: test, Guessed: true}}}
 		prepared = Job{Suites: suitesOf("test -f ready"), Setup: []string{"sh setup.sh"}}
 		works    = files{"setup.sh": "touch ready"}
 		once     = `[ -f "$OUTSIDE/seen" ] || { touch "$OUTSIDE/seen"; exit 1; }; touch ready`

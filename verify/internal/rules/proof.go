@@ -69,7 +69,8 @@ var taskUnproven = Rule[ProofFacts]{
 		Summary: "the checks pass without one task's work",
 		Finds: "No check fails on behaviour when one task's source alone is taken back or emptied. It blocks when the " +
 			"task brings tests that notice neither. Where they also pass on the old source, it blocks only with receipts, " +
-			"and not if the task or the plan declares a refactor. It warns when the task brings no test.",
+			"and not if the task or the plan declares a refactor. It warns when the task brings no test, unless it " +
+			"promised some and all its functions are new and only return an empty value.",
 		Why:      "One real task can make the whole change look proven, and a stub can hide behind it.",
 		Innocent: "The task prepares for later work, or changes something that tests do not reach, such as a log line.",
 		Remedy:   assertRemedy,
@@ -78,7 +79,7 @@ var taskUnproven = Rule[ProofFacts]{
 		var findings []Finding
 		whole := facts.Proof.Whole
 		for _, task := range facts.Proof.Tasks {
-			saysMore := whole.Status != control.Unproven || task.Gap == control.Hollow && whole.Gap != control.Hollow
+			saysMore := whole.Status != control.Unproven || task.Gap.IsFake() && whole.Gap != control.Hollow
 			if task.Status != control.Unproven || !saysMore {
 				continue
 			}
@@ -98,9 +99,13 @@ var taskUnproven = Rule[ProofFacts]{
 }
 
 func unprovenFinding(facts *ProofFacts, proof control.Proof, refactor bool) Finding {
-	finding := Finding{Message: proof.Detail, Place: proof.Place, NeedsReceipts: proof.Gap != control.Hollow}
+	finding := Finding{Message: proof.Detail, Place: proof.Place, NeedsReceipts: !proof.Gap.IsFake()}
 	if proof.Guessed {
 		finding.Basis = Guessed
+	}
+	if proof.Gap == control.Stubbed {
+		finding.Remedy = "Write the function and its tests, or say that the task is deferred."
+		return finding
 	}
 	if proof.Gap != control.Untested {
 		finding.Message += ", not even the new " + words.Quoted(proof.Tests, 3)

@@ -116,7 +116,10 @@ func newFailure(result replay.Result, limit time.Duration) Finding {
 		return finding
 	}
 	message := fmt.Sprintf("%s exits with %d in a clean checkout", subject, step.ExitCode)
-	if step.ExitCode == 0 {
+	if step.ExitCode == 0 && result.Guessed {
+		// A guessed suite may go on after a failure, so that all tests run.
+		message = subject + " fails in a clean checkout"
+	} else if step.ExitCode == 0 {
 		message = subject + " exits with 0 but hides a failure"
 	}
 	if result.Kind == run.Setup {

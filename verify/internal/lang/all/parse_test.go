@@ -172,3 +172,22 @@ func TestWhatRustCompilesOnlyForTests(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsAStub(t *testing.T) {
+	t.Parallel()
+	for file, c := range map[string]struct{ stubs, others []string }{
+		"a.go":   {[]string{"package a\nfunc f(n int) ([]int, error) { return []int{}, nil }"}, []string{"package a\nfunc f(n int) int { return n }", "package a\nfunc f() int { return 0 }"}},
+		"a.py":   {[]string{"def f(n):\n  'Doc.'\n  return []", "def f(n): pass", "def f(n): return ''"}, []string{"def f(n): return [n]", "def f(self): pass", "def f(n): return 'ok'"}},
+		"a.ts":   {[]string{"function f(n: number) { return null }", "function f(n) {}"}, []string{"function f(n) { g() }", "const f = (n) => n", "function f(n) { return 200 }"}},
+		"a.rs":   {[]string{"fn f(n: u8) -> u8 { 0 }"}, []string{"fn f(n: u8) -> u8 { n }", "fn f(n: u8) -> bool { true }"}},
+		"A.java": {[]string{"class A { List<A> f(int n) { return new ArrayList<>(); } }"}, []string{"class A { A f(int n) { return new A(n); } }"}},
+	} {
+		for want, texts := range map[bool][]string{true: c.stubs, false: c.others} {
+			for _, text := range texts {
+				if read, _ := all.Languages.Parse(file, []byte(text)); len(read.Functions) != 1 || read.Functions[0].Stub != want {
+					t.Errorf("that it is a stub is not %v of %s", want, text)
+				}
+			}
+		}
+	}
+}

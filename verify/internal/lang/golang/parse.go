@@ -104,7 +104,22 @@ func (r *reader) add(span lang.Span, signature *ast.FuncType, body *ast.BlockStm
 	if values := nonZero(signature.Results); values != "" {
 		varying = []lang.Insertion{{Offset: tripping[0].Offset, Text: " if true { return " + values + " };"}}
 	}
-	r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: emptying, Varying: varying, Tripping: tripping})
+	r.Functions = append(r.Functions, lang.Function{Span: span, Emptying: emptying, Varying: varying, Tripping: tripping, Stub: isStub(signature, body)})
+}
+
+var zeroValue = regexp.MustCompile(`^(nil|0|""|false)$`)
+
+func isStub(signature *ast.FuncType, body *ast.BlockStmt) bool {
+	if signature.Params.NumFields() == 0 || len(body.List) != 1 {
+		return signature.Params.NumFields() > 0 && len(body.List) == 0
+	}
+	only, returns := body.List[0].(*ast.ReturnStmt)
+	return returns && !slices.ContainsFunc(only.Results, func(result ast.Expr) bool {
+		if literal, ok := result.(*ast.CompositeLit); ok {
+			return len(literal.Elts) > 0
+		}
+		return !zeroValue.MatchString(types.ExprString(result))
+	})
 }
 
 var numberType = regexp.MustCompile(`^(u?int\d*|float\d+|byte|rune|time\.Duration)$`)

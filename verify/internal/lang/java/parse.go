@@ -73,7 +73,7 @@ func (r *reader) add(n *syntax.Node, name string) {
 		r.Unread = append(r.Unread, span)
 	case n.Get("body") != nil:
 		function := r.edits(n)
-		function.Span = span
+		function.Span, function.Stub = span, syntax.IsStub(n)
 		r.Functions = append(r.Functions, function)
 	}
 }

@@ -123,7 +123,9 @@ func (r *reader) add(f *syntax.Node, name string) {
 	if span := f.SpanFrom(first, name); f.Broken {
 		r.Unread = append(r.Unread, span)
 	} else {
-		r.Functions = append(r.Functions, r.edits(span, f))
+		function := r.edits(span, f)
+		function.Stub = syntax.IsStub(f)
+		r.Functions = append(r.Functions, function)
 	}
 }
 

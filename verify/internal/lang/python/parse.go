@@ -57,7 +57,9 @@ func (r *reader) definition(def *syntax.Node, class string) {
 	if span := whole.Span(syntax.Qualify(class, name)); whole.Broken || def.Get("body").First() == nil {
 		r.Unread, r.Broken = append(r.Unread, span), true
 	} else {
-		r.Functions = append(r.Functions, editsOfDefinition(span, def))
+		function := editsOfDefinition(span, def)
+		function.Stub = syntax.IsStub(def)
+		r.Functions = append(r.Functions, function)
 	}
 }
 

@@ -79,6 +79,6 @@ func (r *reader) add(n *syntax.Node, name string, edits func(*syntax.Node) lang.
 		return
 	}
 	function := edits(n)
-	function.Span = span
+	function.Span, function.Stub = span, syntax.IsStub(n)
 	r.Functions = append(r.Functions, function)
 }
