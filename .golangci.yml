@@ -47,6 +47,7 @@ linters:
           allow:
             - &claims github.com/proofmark/proofmark/verify/internal/claims$
             - &markdown github.com/proofmark/proofmark/verify/internal/markdown$
+            - &shell github.com/proofmark/proofmark/verify/internal/run/shell$
           deny: [*others]
         # A criterion is a command with what it expects.
         criterion:
@@ -55,7 +56,7 @@ linters:
           allow:
             - *claims
             - *markdown
-            - &shell github.com/proofmark/proofmark/verify/internal/run/shell$
+            - *shell
             - &testresult github.com/proofmark/proofmark/verify/internal/run/testresult$
             # Exception: it holds an expectation against the sandbox's Outcome.
             - &sandbox github.com/proofmark/proofmark/verify/internal/run/sandbox$
@@ -94,6 +95,7 @@ linters:
             - *lang
             - *markdown
             - &policy github.com/proofmark/proofmark/verify/internal/policy$
+            - *shell
           deny: [*others]
         # The look-ups in git come before the rules.
         observe:

@@ -106,8 +106,8 @@ func (r *replayer) runSuite(ctx context.Context, suite Check) error {
 	}
 	// A Makefile's target often starts with tools that only its authors have.
 	last := &r.observed.Results[len(r.observed.Results)-1]
-	habit, err := shell.Parse(suite.Suite.Habit)
-	if err != nil || habit.Key == "" || len(last.Step.Report.Tests) > 0 || last.Step.Missing == "" && !last.deadOnBase() {
+	habit, ok := r.parse(suite.Suite.Habit, "suite")
+	if !ok || habit.Key == "" || len(last.Step.Report.Tests) > 0 || last.Step.Missing == "" && !last.deadOnBase() {
 		return nil
 	}
 	last.Status, r.observed.Causes = Dropped, r.observed.Causes[:causes]

@@ -6,7 +6,7 @@ import (
 )
 
 // nothing is how the languages spell a zero, an empty text, or no value at all.
-var nothing = regexp.MustCompile(`^(0(\.0)?L?|""|''|["']|[Ff]alse|None|null|undefined|pass|\.\.\.|\(\))$`)
+var nothing = regexp.MustCompile(`^(0(\.0)?L?|""|''|["']|false|False|None|null|undefined|pass|\.\.\.|\(\))$`)
 
 // IsStub says whether a function takes input, and at once returns nothing or an empty value.
 func IsStub(function *Node) bool {
