@@ -106,7 +106,7 @@ func (f *newInFile) leavesOut(step *run.Step, byFunction bool) bool {
 }
 
 // hasBuildStep is true where a test that is left out is not compiled, and so cannot be another's by inheritance.
-func (f *newInFile) hasBuildStep() bool { return f.languages.For(f.Path).Build != "" }
+func (f *newInFile) hasBuildStep() bool { return f.languages.For(f.Path).Compiled }
 
 func brokenDetail(step *run.Step) string {
 	var details []string

@@ -86,7 +86,13 @@ var hooks = regexp.MustCompile(`(?i)set_?up|tear_?down|fixture|(before|after)(ea
 func (f *testFile) gainsOnlyHelpers() bool {
 	functions, _ := f.languages.Functions(f.Path, f.new)
 	added := slices.DeleteFunc(functions, func(span lang.Span) bool {
-		return span.IsAnonymous() || len(within(f.Added, span)) <= span.End-span.Start
+		lines := within(f.Added, span)
+		if span.IsAnonymous() || len(lines) <= span.End-span.Start {
+			return true
+		}
+		// A function that is assigned to a part of something replaces what was there.
+		target := assignment.FindStringSubmatch(lines[0].Text)
+		return target != nil && target[2] != ""
 	})
 	return !f.saysMore(f.Removed, f.before) && !f.saysMore(f.Added, slices.Concat(f.after, added)) && !f.meddles && !hooks.MatchString(joined(f.Added))
 }

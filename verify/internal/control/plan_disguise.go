@@ -25,7 +25,7 @@ func (w work) trial(name string, namesGone bool, edits []sandbox.File) Trial {
 		s := sources[edit.Path]
 		if s != nil && s.New.IsFile() && !s.Binary {
 			// An empty file in place of a removed one would not compile.
-			if language := s.languages.For(s.Path); language != nil && language.Parse != nil && (!edit.Remove || language.Build == "") {
+			if language := s.languages.For(s.Path); language != nil && language.Parse != nil && (!edit.Remove || !language.Compiled) {
 				// After the code, a comment moves no line. Before it, a comment is what a search finds first.
 				t.Disguise.With = append(t.Disguise.With, written(s.New, slices.Concat(s.new, []byte("\n"), comment(language, edit.Data, nil))))
 				start, rest := splitFirstLine(edit.Data)

@@ -49,7 +49,7 @@ func (pl *planner) builds(w work) []shell.Script {
 
 func isCompiled(languages lang.Set, file string) bool {
 	language := languages.For(file)
-	return language != nil && language.Build != ""
+	return language != nil && language.Compiled
 }
 
 // emptying empties the new functions, then all that changed.

@@ -25,6 +25,8 @@ type trial struct {
 	passOnOld map[string]bool
 	// onlyTests leaves out commands that name no test, and anyCrash lets a test count that asserts nothing.
 	onlyTests, anyCrash bool
+	// built says that the checkout holds the edits and their build already.
+	built bool
 }
 
 // tried is what the checks did in a trial.
@@ -82,7 +84,7 @@ func (r *runner) compiles(ctx context.Context, t Trial) (bool, error) {
 // try runs checks until one is confirmed to notice.
 func (r *runner) try(ctx context.Context, t trial, checks []Check) (out tried, err error) {
 	out.passed = map[string]bool{}
-	entered := false
+	entered := t.built
 	for i := 0; i < len(checks); i++ {
 		c := checks[i]
 		if c.addsNothingTo(out.passed) {

@@ -148,7 +148,7 @@ func (w *workRun) attempt(ctx context.Context, t trial, checks []Check) (out tri
 	builds, known := w.builds[t.Name]
 	if !known {
 		builds, err = w.compiles(ctx, t.Trial)
-		w.builds[t.Name] = builds
+		w.builds[t.Name], t.built = builds, len(t.Build) > 0 && len(t.rebuild) == 0 && w.head.Ran(t.Name, t.Build[0])
 	}
 	if !builds {
 		return tried{open: checks}, err

@@ -21,8 +21,8 @@ type Testing struct {
 	// $proofmark_own is the folder.
 	Hooks   fs.FS
 	Shimmed []string
-	// Build compiles the project's own code from its top and leaves no program there. It is empty where nothing is compiled.
-	Build string
+	// Compiled says that the code is built before it runs.
+	Compiled bool
 	// PrintedCause is why a text says that a test failed. It serves where no hook saw the failure.
 	PrintedCause func(text string) testresult.Cause
 	Names        Names

@@ -47,10 +47,13 @@ func (r *replayer) checks() (planned, suites []Check) {
 // own is this sandbox's share of a plan's command. It is false if there is none.
 func (r *replayer) own(script shell.Script) (share shell.Script, partial, ok bool) {
 	routed, ok := r.job.Scripts[script.Key]
-	if !ok || routed.Text == script.Text {
-		return script, routed.Partial, ok
+	if !ok {
+		return script, false, false
 	}
-	share, ok = r.parse(routed.Text, "verification command")
+	// Two spellings of one command have one key, and each keeps its own.
+	if share, ok = r.parse(routed.Text, "verification command"); share.Key == script.Key {
+		share = script
+	}
 	return share, routed.Partial, ok
 }
 

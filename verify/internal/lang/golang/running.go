@@ -17,11 +17,11 @@ const goTest testresult.Runner = "go test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners: []lang.Runner{{Name: goTest, Parse: readGo, Obeys: true, Select: selectTests, Read: readResults}},
-	Hooks:   hooks,
-	Shimmed: []string{"go"},
-	Build:   "go build -o /dev/null ./...",
-	Tools:   tools,
+	Runners:  []lang.Runner{{Name: goTest, Parse: readGo, Obeys: true, Select: selectTests, Read: readResults}},
+	Hooks:    hooks,
+	Shimmed:  []string{"go"},
+	Compiled: true,
+	Tools:    tools,
 	Names: lang.Names{
 		Declared: declaredName,
 		// These two guess from an import path, for results that no hook gave a Folder.

@@ -18,7 +18,7 @@ var running = lang.Testing{
 	Runners:  []lang.Runner{{Name: cargoTest, Parse: readCargo, Obeys: true, Select: selectTests, Read: readResults}},
 	Hooks:    hooks,
 	Shimmed:  []string{"cargo"},
-	Build:    "cargo check",
+	Compiled: true,
 	Tools:    tools,
 	Names:    lang.Names{Declared: declaredName, SuiteNames: mayHold, MayHold: mayHold, Path: func(test testresult.Test) string { return targetOf(test.Suite) }},
 	Patterns: patterns,
