@@ -93,8 +93,15 @@ func cannotRun(step *run.Step) bool {
 func (r *Result) holdAgainst(base *run.Step) {
 	head := r.Step
 	r.onBase = base
-	failedOnBase := testresult.IDs(base.FailedTests())
-	r.Old = slices.DeleteFunc(r.neverPassed(head), func(test testresult.Test) bool { return !failedOnBase[test.ID()] })
+	failedOnBase, atHead, onBase := testresult.IDs(base.FailedTests()), testresult.IDs(head.Report.Tests), testresult.IDs(base.Report.Tests)
+	// A test that failed on the base may have moved to another file or package.
+	moved := map[string]bool{}
+	for _, test := range base.FailedTests() {
+		moved[test.Name] = moved[test.Name] || !atHead[test.ID()]
+	}
+	r.Old = slices.DeleteFunc(r.neverPassed(head), func(test testresult.Test) bool {
+		return !failedOnBase[test.ID()] && (onBase[test.ID()] || !moved[test.Name])
+	})
 
 	newCall := slices.ContainsFunc(head.FailedCalls(), func(exit shell.Exit) bool { return !slices.Contains(base.Exits, exit) })
 	if last := len(head.Exits) - 1; last >= 0 && head.ExitCode != 0 && head.Exits[last].Doubtful() {
