@@ -31,6 +31,7 @@ func TestDetect(t *testing.T) {
 		{"Node alone", []string{"package.json", `{"engines": {"node": ">=20"}}`, "test/a.js", ""}, "node:20", "", "node --test"},
 		{"Node's old floor", []string{"package.json", `{"engines": {"node": ">=0.10.48"}}`}, "node:lts", "", ""},
 		{"flat Python", []string{"pyproject.toml", "[project]\nname = 'a'"}, "python:3", "", "python3 -m unittest"},
+		{"any Python", []string{"pyproject.toml", "[project]\nrequires-python = '>=3.9'"}, "python:3", "", "python3 -m unittest"},
 		{"pip", []string{"requirements.txt", "pytest", ".python-version", "3.12.1"}, "python:3.12", "-r requirements.txt", "python3 -m pytest"},
 		{"extras", []string{"pyproject.toml", "[project.optional-dependencies]\ntest = ['pytest']"}, "python:3", "-e '.[test]'", "python3 -m pytest"},
 		{"extras in setup.cfg", []string{"setup.cfg", "[options.extras_require]\nqa =\n  pytest>=7\ndocs = sphinx\n[x]"}, "python:3", "-e '.[qa]'", "python3 -m pytest"},

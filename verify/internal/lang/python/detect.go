@@ -56,16 +56,22 @@ func detect(p lang.Folder) lang.Toolchain {
 	return found
 }
 
-var pythonReleases = strings.Fields("3.11 3.12 3.13 3.14 3.15 3.16 3.10 3.9 3.8")
+// farFuture is allowed only by a range with no upper bound.
+const farFuture = "3.99"
 
-// pythonVersion prefers the oldest from 3.11 on that the project allows, since the newest lacks the most wheels.
+var pythonReleases = strings.Fields("3.11 3.12 3.13 3.14 3.15 3.16 3.10 3.9 3.8 " + farFuture)
+
+// pythonVersion prefers the oldest from 3.11 on that the project allows, since the newest lacks the most wheels. It is
+// empty where any will do.
 func pythonVersion(p lang.Folder, m pyproject) string {
 	if pinned := lang.Capture(pythonPinned, lang.Pinned(p, "python", ".python-version")); pinned != "" {
 		return pinned
 	}
 	ofPoetry, _ := m.Tool.Poetry.dependencies()["python"].(string)
 	wanted := cmp.Or(m.Project.Python, ofPoetry)
-	if allowed := lang.Allowed(inSemver(wanted), pythonReleases); wanted != "" && len(allowed) > 0 {
+	needsWheels := len(m.everyRequirement())+len(requirementFiles(p)) > 0 || m.Tool.Poetry != nil
+	allowed := lang.Allowed(inSemver(wanted), pythonReleases)
+	if wanted != "" && len(allowed) > 0 && allowed[0] != farFuture && (needsWheels || !slices.Contains(allowed, farFuture)) {
 		return allowed[0]
 	}
 	return ""
