@@ -9,11 +9,12 @@ import (
 )
 
 func (pl *planner) workControl(w work) *WorkControl {
+	onlyOwn := w.onlyOwn || w.testsHoldACopy()
 	c := &WorkControl{
 		TakeBack: w.trial("taken back", true, w.takenBack(true)), Emptying: w.emptying(),
 		PartlyEmptied: slices.ContainsFunc(w.parts, part.cannotBeEmptied),
 		Witnesses: Witnesses{
-			Own: pl.witnesses(w.tests), Changed: pl.changed, Tested: len(w.added) > 0, Foreign: setOf(w.foreign), OnlyOwn: w.onlyOwn,
+			Own: pl.witnesses(w.tests), Changed: pl.changed, Tested: len(w.added) > 0, Foreign: setOf(w.foreign), OnlyOwn: onlyOwn,
 		},
 	}
 	if c.TakeBack.Build = pl.builds(w); !slices.ContainsFunc(w.parts, func(p part) bool { return !p.isNewCode() }) {
@@ -29,7 +30,7 @@ func (pl *planner) workControl(w work) *WorkControl {
 	}
 	sharesAFile := slices.ContainsFunc(w.parts, func(p part) bool { return p.shared })
 	for _, check := range pl.checks.all {
-		check.Others = check.task != w.task && (w.onlyOwn || sharesAFile && check.task.task != "")
+		check.Others = check.task != w.task && (onlyOwn || sharesAFile && check.task.task != "")
 		c.All = append(c.All, check)
 	}
 	c.OwnTests = pl.ownTests(w, c.Witnesses)

@@ -21,7 +21,7 @@ type Witnesses struct {
 	Tested bool
 	// Foreign names the tests of other tasks that share a file with the work, since their edits may be taken back too.
 	Foreign map[string]bool
-	// OnlyOwn says that no edit is surely this task's, so that only its own tests and criteria count.
+	// OnlyOwn says that only the task's own tests and criteria count, as when no edit is surely its own.
 	OnlyOwn bool
 }
 

@@ -108,6 +108,18 @@ func (w work) isNamedBy(test addedTest) bool {
 	})
 }
 
+// testsHoldACopy says whether a task's new tests define a function of the same name as one that it adds. They may then
+// test that copy, and no other test can make up for it.
+func (w work) testsHoldACopy() bool {
+	return w.task != taskID{} && slices.ContainsFunc(w.added, func(test addedTest) bool {
+		defined, _ := test.file.languages.Functions(test.file.Path, test.file.new)
+		names := namesIn(defined)
+		return slices.ContainsFunc(w.parts, func(p part) bool {
+			return slices.ContainsFunc(p.own, func(f function) bool { return f.isNew && !f.IsAnonymous() && names[f.Name] })
+		})
+	})
+}
+
 // stubs are the task's functions if all that is its own is new and empty, and the tests that it promises are not there.
 func (w work) stubs() (stubs []function, file string) {
 	for _, p := range w.parts {

@@ -192,9 +192,30 @@ func (t *tracer) lacks(ctx context.Context, plan scope.Plan, task scope.Task, ow
 		createsNew := slices.ContainsFunc(task.Entries, func(entry scope.Entry) bool { return entry.Action == claims.Create && len(entry.Paths) == 0 })
 		return missing, missing != "" || createsNew || t.read(t.c.MergeBase, plan.Path) == nil
 	}
+	if len(wanted) == 0 && t.lacksWhatItCreates(task) {
+		return missing, true
+	}
 	onlyRunsTests := len(task.Entries) > 0 && !slices.ContainsFunc(task.Entries, func(entry scope.Entry) bool { return entry.Action != claims.Test })
 	spelledOut := len(wanted) >= fewestLines || len(names) > 0 && (!onlyRunsTests || len(wanted) > 0)
 	return missing, spelledOut && !t.wasCommitted(wanted, paths)
+}
+
+// lacksWhatItCreates says that a task was to create files, and that the change neither has them nor speaks of them by
+// their names, as it would if their code had gone elsewhere.
+func (t *tracer) lacksWhatItCreates(task scope.Task) bool {
+	var stems []string
+	for _, entry := range task.Entries {
+		if entry.Action == claims.Create && !entry.Wide {
+			stem, _, _ := strings.Cut(strings.ToLower(path.Base(entry.Path)), ".")
+			stems = append(stems, strings.FieldsFunc(stem, func(r rune) bool { return r == '_' || r == '-' })...)
+		}
+	}
+	for line := range t.changedLines {
+		if line = strings.ToLower(line); slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(line, stem) }) {
+			return false
+		}
+	}
+	return len(stems) > 0
 }
 
 // unedited names a function of its files that a task in prose speaks of, if the change touches nothing that it speaks of.
