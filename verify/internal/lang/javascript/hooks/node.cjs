@@ -100,6 +100,17 @@ function watchNodeTest(isTestFile) {
   });
 }
 
+// The test runner starts Node for each file. For one that is not chosen, a shell that does nothing is much quicker.
+function spareUnchosenFiles() {
+  const { prototype } = require('child_process').ChildProcess;
+  const { spawn } = prototype;
+  prototype.spawn = function (options) {
+    const file = options.args[options.args.length - 1];
+    const spared = options.file === process.execPath && existsSync(file) && !only.isChosen(file) && existsSync('/bin/sh');
+    return spawn.call(this, spared ? { ...options, file: '/bin/sh', args: ['sh', '-c', ':'] } : options);
+  };
+}
+
 // Jest's runner announces files and tests through one event emitter, whichever reporters are configured.
 function watchJest() {
   const say = (...fields) => emit('jest', ...fields);
@@ -195,6 +206,7 @@ if (results && require('worker_threads').isMainThread) {
   else if (process.execArgv.includes('--test')) {
     emit('node --test', 'runner');
     if (/isolation[= ]none/.test(process.execArgv.join(' '))) watchNodeTest(false);
+    else if (only.files.length) spareUnchosenFiles();
   } else if (/\/jest(\.js)?$|react-scripts\/scripts\/test\.js$/.test(script)) watchJest();
   else if (/\/vitest(\.mjs)?$/.test(script)) watchVitest();
   else if (/\/(_?mocha(\.c?js)?|mocha\/lib\/(cli\/cli|nodejs\/worker)\.[cm]?js)$/.test(script)) {
