@@ -43,7 +43,7 @@ func BenchmarkMonorepo(b *testing.B) {
 // workspace is 50 packages that all use the first. Each has 20 test files, which wait for a while in all.
 func workspace(wait time.Duration) string {
 	const packages, testFiles = 50, 20
-	const test = "const assert = require('node:assert');\nrequire('node:test')('%s', async () => {\n" +
+	const test = "const assert = require('node:assert');\nconst { test } = require('node:test');\ntest('%s', async () => {\n" +
 		"  await require('node:timers/promises').setTimeout(%d);\n  assert.equal(require('..').%[1]s(4), %[3]d);\n});\n"
 	base := files{"package.json": `{"workspaces": ["packages/*"]}`, ".github/proofmark.yml": "evidence: optional"}
 	for i := range packages {

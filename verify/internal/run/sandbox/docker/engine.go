@@ -80,6 +80,15 @@ func removeLabelled(engine *client.Client, label string) error {
 
 func removeContainer(ctx context.Context, engine *client.Client, id string) error {
 	_, err := engine.ContainerRemove(ctx, id, client.ContainerRemoveOptions{Force: true, RemoveVolumes: true})
+	if errdefs.IsConflict(err) {
+		// Another run is removing it as a leftover.
+		gone := engine.ContainerWait(ctx, id, client.ContainerWaitOptions{Condition: container.WaitConditionRemoved})
+		select {
+		case <-gone.Result:
+			return nil
+		case err = <-gone.Error:
+		}
+	}
 	if errdefs.IsNotFound(err) {
 		return nil
 	}
