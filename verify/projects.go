@@ -55,7 +55,7 @@ func runProjects(ctx context.Context, at site, prove prover) (ran execution, err
 			start := time.Now()
 			proof, err = prove(ctx, b, seen, budget)
 			budget.Left -= time.Since(start)
-			if len(proof.Tasks) > 0 || err == nil {
+			if err == nil || len(proof.Tasks)+len(proof.Steps) > 0 {
 				proofs = append(proofs, control.Share{Observed: proof, Files: group.Files})
 			}
 			return err
