@@ -3,6 +3,7 @@
 package verify_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -95,4 +96,24 @@ func filesBelow(t *testing.T, dir string) string {
 		return err
 	}))
 	return text.String()
+}
+
+func TestABlockThatWasSeenOutlastsItsSandbox(t *testing.T) {
+	t.Parallel()
+	testneed.Programs(t, "python3")
+	ctx, endSandbox := context.WithCancel(t.Context())
+	defer endSandbox()
+	result := verify.Verify(ctx, verify.Options{
+		Repo: scenariotest.Build(t, "proof/helper-hides-failure"), Base: scenario.Base, Head: scenario.Head, Depth: "proof",
+		// The old tests have been tried by then.
+		Progress: func(line string) {
+			if strings.Contains(line, "taken back") {
+				endSandbox()
+			}
+		},
+	})
+	said := everythingSaid(result)
+	if result.Verdict != verify.Blocked || len(result.Causes) == 0 || result.Proof == "proven" || !strings.Contains(said, "is now loosened") {
+		t.Errorf("%s, %s: %s", result.Verdict, result.Proof, said)
+	}
 }
