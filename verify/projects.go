@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
+	"github.com/proofmark/proofmark/internal/lists"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/control"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -96,7 +96,7 @@ func (e *execution) add(group *project.Group, steps []Step, notices []string) {
 		e.projects = append(e.projects, Project{chosen.Dir, group.Language, string(chosen.Reason), image})
 	}
 	e.image, e.steps = cmp.Or(e.image, image), append(e.steps, steps...)
-	e.notices = append(e.notices, slices.DeleteFunc(notices, func(notice string) bool { return slices.Contains(e.notices, notice) })...)
+	e.notices = lists.Union(e.notices, notices)
 }
 
 // judge applies the rules. What failed before a sandbox did still counts.

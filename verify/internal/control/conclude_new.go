@@ -82,7 +82,8 @@ func (f *newInFile) afterDirectRun(test NewTest, readings []Reading) NewTest {
 	_, byFunction := f.languages.RunnersFor(f.Path)
 	leftOut := slices.ContainsFunc(readings, func(r Reading) bool { return f.leavesOut(r.First, byFunction) })
 	switch {
-	case f.namesakes[test.Name] != "" && leftOut && !f.hasBuildStep():
+	case f.namesakes[test.Name] != "" && leftOut && !isCompiled(f.languages, f.Path):
+		// A test that a build leaves out cannot be another's by inheritance.
 		test.State = f.namesakes[test.Name]
 	case f.mayRunUnseen || len(readings) == 0:
 		test.State = Unreported
@@ -104,9 +105,6 @@ func (f *newInFile) leavesOut(step *run.Step, byFunction bool) bool {
 	untroubled := len(report.Runners) > 0 && len(report.Broken) == 0 && len(step.FailedTests()) == 0 && !step.TimedOut
 	return !step.Failed() || byFunction && untroubled || f.languages.Matches(lang.OtherPlatform, step.Output)
 }
-
-// hasBuildStep is true where a test that is left out is not compiled, and so cannot be another's by inheritance.
-func (f *newInFile) hasBuildStep() bool { return f.languages.For(f.Path).Compiled }
 
 func brokenDetail(step *run.Step) string {
 	var details []string

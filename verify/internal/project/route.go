@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/lists"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
@@ -97,18 +98,14 @@ func (c *chooser) together(first *Group) *Group {
 		seen = append(seen, u.project)
 		one := c.join(nil, u)[0]
 		c.equip(one, true)
-		all.Setup, all.BaseSetup = union(all.Setup, one.Setup), union(all.BaseSetup, one.BaseSetup)
-		all.Env = union(all.Env, one.Env)
+		all.Setup, all.BaseSetup = lists.Union(all.Setup, one.Setup), lists.Union(all.BaseSetup, one.BaseSetup)
+		all.Env = lists.Union(all.Env, one.Env)
 	}
 	if c.equip(first, true); len(all.Setup) == len(first.Setup) {
 		return first
 	}
 	all.Projects = []Chosen{{".", Planned}}
 	return all
-}
-
-func union(these, those []string) []string {
-	return slices.Concat(these, slices.DeleteFunc(slices.Clone(those), func(item string) bool { return slices.Contains(these, item) }))
 }
 
 // cannotPart is true of a project's program, whose output or port the rest of the command may use.

@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/proofmark/proofmark/internal/lists"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
@@ -28,7 +29,7 @@ func Merge(shares []Share, logic []project.Tested) (all Observed) {
 		if someRan && !asked && !slices.ContainsFunc(share.Results, Result.passedATest) {
 			all.Notices = append(all.Notices, share.Causes...)
 		} else {
-			all.Causes = union(all.Causes, share.Causes)
+			all.Causes = lists.Union(all.Causes, share.Causes)
 		}
 	}
 	for _, file := range logic {
@@ -39,10 +40,6 @@ func Merge(shares []Share, logic []project.Tested) (all Observed) {
 		}
 	}
 	return all
-}
-
-func union(these, those []string) []string {
-	return append(these, slices.DeleteFunc(slices.Clone(those), func(item string) bool { return slices.Contains(these, item) })...)
 }
 
 // addCriterion keeps the worst share of a criterion that ran in several sandboxes.
