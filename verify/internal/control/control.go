@@ -84,6 +84,8 @@ type OldControl struct {
 	Rewrites []Rewrite
 	// Removed empties the functions that the change removes, and Edited those that it edits.
 	Removed, Edited []sandbox.File
+	// RemovedData takes away the tests' data files that the change deletes or renames.
+	RemovedData []sandbox.File
 	// Rebuild are the set-up commands that may have built or installed a copy of the base's code.
 	Rebuild []shell.Script
 }
@@ -154,6 +156,8 @@ type OldFailure struct {
 	NewOnOld testresult.Status
 	// Blunted says that it noticed the edited functions being emptied, and its new version does not.
 	Blunted bool
+	// DataGone says that it needs a data file that the change takes away. It is asked only if NewOnOld is Passed.
+	DataGone bool
 }
 
 // Step is a command that a control ran. Its Effect is empty if it ran with the work in place.

@@ -26,7 +26,7 @@ func (o OldTests) Fail() bool {
 type Fate string
 
 // The fates of a test whose base version fails on the new source. The new version of a Weakened or an Adapted test
-// passes on the old source too. An Adapted one still has all that it had, as when it only gained a line of set-up.
+// passes on the old source too. An Adapted one still has all its checks, as when it only gained a line of set-up.
 const (
 	Rewritten Fate = "rewritten"
 	Adapted   Fate = "adapted"
@@ -101,7 +101,7 @@ func (s *losses) add(failure OldFailure, passedOnBase map[string]bool) {
 	})
 	var shrank bool
 	if index >= 0 {
-		shrank = s.describe(s.files[index], &loss, failure.NewOnOld)
+		shrank = s.describe(s.files[index], &loss, failure)
 	}
 	if loss.Before == loss.After {
 		s.describeSupport(&loss, index)
@@ -162,7 +162,8 @@ func (s *losses) moved(test testresult.Test, passedOnBase map[string]bool) bool 
 
 // describe shows a test before and after, and finds out whether it is still declared, perhaps by another name. It
 // says whether anything was taken out of the test or, if that is as it was, out of what its file's tests share.
-func (s *losses) describe(f *testFile, loss *Loss, newOnOld testresult.Status) (shrank bool) {
+func (s *losses) describe(f *testFile, loss *Loss, failure OldFailure) (shrank bool) {
+	newOnOld := failure.NewOnOld
 	loss.Place, loss.Causes = claims.Place{Path: f.Path}, []string{f.Path, f.OldPath}
 	old, spelled := f.was[loss.Test]
 	if !spelled {
@@ -186,7 +187,11 @@ func (s *losses) describe(f *testFile, loss *Loss, newOnOld testresult.Status) (
 		loss.Fate, loss.Guessed = Rewritten, newOnOld == ""
 	}
 	loss.Place.Line, loss.After = now.Start, now.text
-	if now = now.under(s.renames); old.text == now.text {
+	if now = now.under(s.renames); failure.DataGone {
+		// Other data has another name and gives other results, so only the checks themselves have to stay.
+		return !onlyGained(literal.ReplaceAllString(old.nameless(), ""), literal.ReplaceAllString(now.nameless(), ""))
+	}
+	if old.text == now.text {
 		shared := s.renames.back([]byte(joined(linesOutside(f.Added, f.after))))
 		return f.saysMore(f.Removed, f.before) && !onlyGained(joined(linesOutside(f.Removed, f.before)), string(shared))
 	}
@@ -250,7 +255,7 @@ func (s *losses) addUnloaded(broken []testresult.Broken) {
 				continue
 			}
 			loss := Loss{Test: old.Name, Unloaded: true, Failure: broken[index].Detail}
-			if s.describe(f, &loss, ""); status == testresult.Skipped && loss.Before != loss.After {
+			if s.describe(f, &loss, OldFailure{}); status == testresult.Skipped && loss.Before != loss.After {
 				loss.Fate = Skipped
 			}
 			if loss.Fate == Deleted || loss.Fate == Skipped {

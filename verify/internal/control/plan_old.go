@@ -23,7 +23,7 @@ func (pl *planner) oldControl() *OldControl {
 		NewTests: inCode(pl.Languages, pl.newTestEdits(), renames.back), Rewrites: pl.rewrites(renames), Renames: renames, Folders: pl.Folders,
 	}
 	old.Removed, old.Edited = pl.emptiedOnBase()
-	old.Rebuild = pl.Rebuild
+	old.RemovedData, old.Rebuild = pl.removedData(), pl.Rebuild
 	if !anywhere {
 		old.Concerned = pl.concerned()
 	}
@@ -57,6 +57,16 @@ func (pl *planner) newTestEdits() []sandbox.File {
 		}
 	}
 	return removalsFirst(edits)
+}
+
+func (pl *planner) removedData() []sandbox.File {
+	var edits []sandbox.File
+	for _, f := range pl.tests {
+		if (f.Status == change.Deleted || f.Status == change.Renamed) && !pl.Languages.IsCode(f.OldPath) {
+			edits = append(edits, sandbox.File{Path: f.Old.Path, Remove: true})
+		}
+	}
+	return edits
 }
 
 func (pl *planner) rewrites(renames Renames) []Rewrite {

@@ -60,6 +60,7 @@ func (r *runner) examine(ctx context.Context, c Control, compared Comparison) ([
 		}
 	}
 	e.tryNewVersions(ctx, open)
+	e.tryWithoutData(ctx, open)
 	if e.err != nil {
 		return nil, e.err
 	}
@@ -156,6 +157,25 @@ func (e *examination) tryNewVersions(ctx context.Context, open []*OldFailure) {
 		left = slices.Concat(slices.DeleteFunc(slices.Clone(left), func(f *OldFailure) bool { return !renamed(f) }), slices.DeleteFunc(left, renamed))
 		for _, f := range left[:min(len(left), mostAlone)] {
 			e.trySpliced(ctx, []*OldFailure{f})
+		}
+	}
+}
+
+// tryWithoutData finds the tests that had to be edited, since the files that they read are no longer there.
+func (e *examination) tryWithoutData(ctx context.Context, open []*OldFailure) {
+	if len(e.old.RemovedData) == 0 {
+		return
+	}
+	var olds []testresult.Test
+	for _, f := range open {
+		if f.NewOnOld == testresult.Passed && f.Test.Runner != "" {
+			olds = append(olds, f.Test)
+		}
+	}
+	if step := e.runTests(ctx, e.base, "the base without the removed test data", e.old.RemovedData, olds); step != nil {
+		failed := testresult.IDs(step.FailedTests())
+		for _, f := range open {
+			f.DataGone = f.NewOnOld == testresult.Passed && failed[f.Test.ID()]
 		}
 	}
 }
