@@ -108,11 +108,14 @@ func Complaint(text string) string {
 	return lines[max(0, slices.IndexFunc(lines, tellsOfTrouble))]
 }
 
+// noneCounted is how a summary says that nothing went wrong: "0 failed" or "Errors: 0,".
+var noneCounted = regexp.MustCompile(`(?i)(^|[\s(])0 (fail|error)\w*|\b(fail|error)\w*[:=]? ?0([,;)]|\s*$)`)
+
 // complaints are the lines of a text that tell of trouble, without their noise.
 func complaints(text string) map[string]bool {
 	found := map[string]bool{}
 	for line := range strings.Lines(text) {
-		if tellsOfTrouble(line) {
+		if tellsOfTrouble(line) && tellsOfTrouble(noneCounted.ReplaceAllString(line, "")) {
 			found[noise.ReplaceAllString(strings.TrimSpace(line), "")] = true
 		}
 	}
