@@ -89,6 +89,24 @@ func cannotRun(step *run.Step) bool {
 	return step.TimedOut || (step.Failed() && len(step.Report.Tests) == 0)
 }
 
+// baseCannotTell says whether a suite fails only in tests that the base declares, while the base runs no test at all.
+func (r *replayer) baseCannotTell(ctx context.Context, result Result) bool {
+	step, failed := result.Step, result.New()
+	if !result.IsSuite || len(failed) == 0 || len(step.Report.Broken) > 0 || len(step.FailedCalls()) > 1 || step.TimedOut || r.job.Change == nil {
+		return false
+	}
+	if result.onBase != nil && !cannotRun(result.onBase) {
+		return false
+	}
+	if _, setup, _ := r.base(ctx); result.onBase == nil && setup == nil {
+		return false
+	}
+	return !slices.ContainsFunc(failed, func(test testresult.Test) bool {
+		place, _ := declaration(ctx, r.Languages, r.job.Change.MergeBase, test)
+		return place.Path == ""
+	})
+}
+
 // holdAgainst marks the result Inherited if all that is wrong with it is wrong on the base too, and else Failed.
 func (r *Result) holdAgainst(base *run.Step) {
 	head := r.Step

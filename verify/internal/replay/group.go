@@ -110,6 +110,10 @@ func (r *replayer) excuse(ctx context.Context, result *Result) {
 		result.Status = Unavailable
 		r.cause("%s fails, perhaps for want of what an earlier part of that command makes in another project's sandbox; "+
 			"give the plan one command for each project", run.Brief(result.Command))
+	case r.baseCannotTell(ctx, *result):
+		result.Status = Unavailable
+		r.cause("%s fails in %s, which the base has too but cannot run, so the failure may be an old one; "+
+			"make the suite pass here, or make it run on the base first", run.Brief(result.Command), run.Brief(result.New()[0].Name))
 	case r.lacksTags(ctx, result.Step):
 		result.Status = Unavailable
 		r.cause("%s fails where it calls `git describe`, and the checkout has no tag; make one with `setup` in the policy, "+
