@@ -63,6 +63,8 @@ type Result struct {
 	// Proof and ProofDetail are to the whole change what a Task's are to the task.
 	Proof       Proof  `json:"proof,omitempty"`
 	ProofDetail string `json:"proof_detail,omitempty"`
+	// Lines are the changed lines of logic, in the order of the files. They are listed at depth proof.
+	Lines []Line `json:"lines,omitempty"`
 	// NewTests are listed at depth proof. TestsUnnamed says that there are some, but that the checks name no tests.
 	NewTests     []NewTest `json:"new_tests,omitempty"`
 	TestsUnnamed bool      `json:"tests_unnamed,omitempty"`
@@ -158,6 +160,7 @@ type Task struct {
 	Proof Proof `json:"proof"`
 	// ProofDetail names the test that noticed, the function that nothing noticed, or why nothing was measured.
 	ProofDetail string `json:"proof_detail,omitempty"`
+	Reach       Reach  `json:"reach,omitempty"`
 	// Deferred says why the task is left for later. Such a task is not claimed, and nothing of it is checked.
 	Deferred string `json:"deferred,omitempty"`
 }
@@ -165,9 +168,11 @@ type Task struct {
 // Proof is what the controls showed. It is empty where none was due, as at a lesser depth.
 type Proof string
 
-// Weak means that only a compile error or a missing name shows the work to be needed.
+// Partly means that a check notices the work, and that not all of its lines are proven. Weak means that only
+// a compile error or a missing name shows the work to be needed.
 const (
 	Proven      Proof = "proven"
+	Partly      Proof = "partly"
 	Weak        Proof = "weak"
 	Unproven    Proof = "unproven"
 	NotMeasured Proof = "not measured"

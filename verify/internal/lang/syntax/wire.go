@@ -3,7 +3,6 @@ package syntax
 import (
 	"errors"
 	"sort"
-	"strings"
 )
 
 type request struct {
@@ -29,11 +28,7 @@ var errNoTree = errors.New("the parser's answer is no tree of this file")
 
 // tree checks what it is given, so that no range of the result lies outside the source or its parent.
 func (r reply) tree(src string) (*Tree, error) {
-	tree := &Tree{source: &source{text: src}}
-	for at, line := 0, ""; at < len(src); at += len(line) + 1 {
-		line, _, _ = strings.Cut(src[at:], "\n")
-		tree.source.lineEnds = append(tree.source.lineEnds, at+len(line))
-	}
+	tree := &Tree{source: newSource(src)}
 	nodes := make([]Node, len(r.Nodes))
 	var open []*Node
 	endsInComment := map[*Node]bool{}
