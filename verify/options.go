@@ -1,6 +1,9 @@
 package verify
 
-import "github.com/proofmark/proofmark/verify/internal/waiver"
+import (
+	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/waiver"
+)
 
 // Options say what to verify. The zero value is HEAD of the current repository against its default branch.
 type Options struct {
@@ -38,10 +41,15 @@ type Options struct {
 	MayExecute func(sandbox string) error
 	// Secrets are values to redact besides those that the policy passes to the sandbox.
 	Secrets []string
+	// Shard, if set, measures only a part of the changed lines. Merge joins the results of all parts.
+	Shard Shard
 
 	// Progress receives a line when a step starts, while it lasts and when it ends. It may be nil.
 	Progress func(line string)
 }
+
+// Shard is the part with an Index, from 1, among Count parts.
+type Shard = control.Shard
 
 // Origin is the repository's web address, with a token for its server.
 type Origin struct {

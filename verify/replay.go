@@ -51,5 +51,6 @@ func planControls(ctx context.Context, b bench, seen replay.Observed, budget con
 		Head: b.change.Head.Commit, Base: b.change.MergeBase.Commit, Contents: contents, Elsewhere: b.group.Elsewhere,
 		Runs: b.static.Runs, Plans: b.static.Diff.Scope.Plans, Replay: seen, Budget: budget.Total,
 		Rebuild: control.Rebuilding(b.pool.Languages, b.pool.Setup, b.group.Rebuild), Build: b.group.Build, Folders: b.group.Folders,
+		Jobs: b.static.Policy.Jobs, Shard: b.in.options.Shard,
 	}), nil
 }

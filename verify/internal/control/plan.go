@@ -29,6 +29,9 @@ type Input struct {
 	// Folders are those of the projects that the checks test. A runner that is started directly starts in the nearest.
 	Folders []string
 	Budget  time.Duration
+	// Jobs is how many controls run at once, and Shard says which lines to measure.
+	Jobs  int
+	Shard Shard
 }
 
 // Budget is the time for the controls of all projects, and what earlier ones have left of it.

@@ -15,6 +15,9 @@ import (
 // MaxSize is the largest policy file that is read.
 const MaxSize = 256 << 10
 
+// MaxJobs is the most controls that run at once. Each has a checkout of its own, with all that set-up installs.
+const MaxJobs = 32
+
 // The values that the keys "sandbox" and "depth", and the flags of those names, may have.
 var (
 	Sandboxes = []string{"host", "docker"}
@@ -24,7 +27,7 @@ var (
 // Default is the policy of a repository that has no policy file.
 func Default() Policy {
 	return Policy{
-		Timeout: 15 * time.Minute, Budget: 20 * time.Minute,
+		Timeout: 15 * time.Minute, Budget: 20 * time.Minute, Jobs: 1,
 		ExemptAuthors: []string{"dependabot[bot]", "renovate[bot]"}, Waiver: MaintainerWaives,
 	}
 }
@@ -47,6 +50,7 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		"depth":    choice(&p.Depth, Depths...),
 		"timeout":  duration(&p.Timeout),
 		"budget":   duration(&p.Budget),
+		"jobs":     count(&p.Jobs, MaxJobs),
 		"plans":    list(&p.Plans, checkGlob),
 		"evidence": p.readEvidence,
 		"exempt":   fields(map[string]reader{"paths": list(&p.ExemptPaths, checkGlob), "authors": list(&p.ExemptAuthors, nil)}),

@@ -21,6 +21,7 @@ sandbox: docker
 env: [API_KEY, MODE=test]
 depth: replay
 timeout: 90s
+jobs: 3
 plans: ["docs/plans/*.md"]
 evidence: optional
 exempt:
@@ -38,6 +39,7 @@ func TestEveryKeyIsReadHoweverTheFileIsSaved(t *testing.T) {
 	want.Setup, want.Test, want.Image, want.Sandbox = []string{"npm ci"}, "npm run build\nnpm test", "node:22", "docker"
 	want.Env, want.Depth, want.Timeout = []string{"API_KEY", "MODE=test"}, "replay", 90*time.Second
 	want.Plans, want.EvidenceOptional, want.ExemptPaths = []string{"docs/plans/*.md"}, true, []string{"examples"}
+	want.Jobs = 3
 	want.Files = []policy.ClassGlob{{Glob: "site/**", Class: policy.Docs}, {Glob: "site/*.js", Class: policy.Source}}
 	want.Rules = map[string]policy.Level{"diff-mock": policy.Block, "plan-seal": policy.Off}
 
@@ -71,6 +73,9 @@ func TestErrorsNameTheLineAndTheValue(t *testing.T) {
 		"test: x\ntest: y":                      `line 2: "test" is already set on line 1`,
 		"sandbox: vm":                           `line 1: "vm" is not one of host, docker`,
 		"timeout: 10":                           `line 1: "10" has no unit`,
+		"jobs: 0":                               `line 1: "0" is not a whole number from 1 to 32`,
+		"jobs: 33":                              `line 1: "33" is not a whole number`,
+		"jobs: auto":                            `line 1: "auto" is not a whole number`,
 		"timeout: -1m":                          `line 1: "-1m" is not a time`,
 		"rules:\n  diff-mock: loud":             `line 2: "loud" is not one of`,
 		"rules:\n  nothing: warn":               `line 2: "nothing" is not`,

@@ -60,6 +60,8 @@ type Policy struct {
 	Timeout time.Duration
 	// Budget limits all controls together.
 	Budget time.Duration
+	// Jobs is how many controls run at once.
+	Jobs int
 	// Plans are globs for plans that come without a harness, besides the usual folders. Empty but not nil, it turns
 	// finding them off.
 	Plans            []string

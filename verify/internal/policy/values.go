@@ -120,3 +120,12 @@ func duration(into *time.Duration) reader {
 		return nil
 	}
 }
+
+func count(into *int, most int) reader {
+	return func(node *yaml.Node) (err error) {
+		if *into, err = strconv.Atoi(node.Value); err != nil || *into < 1 || *into > most {
+			return at(node, "%q is not a whole number from 1 to %d", node.Value, most)
+		}
+		return nil
+	}
+}
