@@ -13,16 +13,23 @@ import (
 // findings are a result's findings by level.
 type findings struct {
 	blocks, warnings, notes []verify.Finding
+	// places are the warnings about unproven lines that open the report, and further the notes about such lines.
+	places, further []verify.Finding
 }
 
 func byLevel(all []verify.Finding) findings {
 	var split findings
 	for _, f := range all {
-		switch f.Level {
-		case verify.Block:
+		aboutLine := f.Rule == verify.LineRule
+		switch {
+		case f.Level == verify.Block:
 			split.blocks = append(split.blocks, f)
-		case verify.Warn:
+		case f.Level == verify.Warn && aboutLine && len(split.places) < mostPlaces:
+			split.places = append(split.places, f)
+		case f.Level == verify.Warn:
 			split.warnings = append(split.warnings, f)
+		case aboutLine:
+			split.further = append(split.further, f)
 		default:
 			split.notes = append(split.notes, f)
 		}
@@ -49,7 +56,12 @@ func waivedBy(w *verify.Waiver) string {
 	return "by " + w.By + ": " + w.Reason
 }
 
-const differenceLabel = "before (-) and after (+)"
+func differenceLabel(f verify.Finding) string {
+	if f.Rule == verify.LineRule {
+		return editLabel
+	}
+	return "before (-) and after (+)"
+}
 
 // takeDifference makes one diff of the excerpts "before" and "after", and returns the others as they are.
 func takeDifference(all []verify.Excerpt) (difference string, rest []verify.Excerpt) {

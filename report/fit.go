@@ -15,14 +15,15 @@ const whereTheRestIs = "`proofmark verify` and the evidence folder have it all."
 const blocksWithMessages = 10
 
 // Markdown is the report for a comment, a check run or a job summary, in at most maxBytes (0 is no limit). To fit, it
-// sheds logs, the receipts' text, passing rows, notes and warnings, in that order, and says what it cut. Blocks then
-// shrink to their rule and place, and only those that still do not fit go.
+// sheds logs, the receipts' text, passing rows, further places, notes, warnings and the places to read, in that order, and
+// says what it cut. Blocks then shrink to their rule and place, and only those that still do not fit go.
 func Markdown(r verify.Result, maxBytes int) string {
 	var c cuts
 	var text string
 	known := escaped{prose: map[string]string{}, code: map[string]string{}}
+	proofs := proofsOf(r)
 	fits := func() bool {
-		text = renderPage(r, c, maxBytes, known)
+		text = renderPage(r, c, maxBytes, known, proofs)
 		return maxBytes <= 0 || len(text) <= maxBytes
 	}
 	// shed cuts as few of a list's last items as it can, or else all of them.
@@ -35,7 +36,8 @@ func Markdown(r verify.Result, maxBytes int) string {
 	}
 	found := byLevel(r.Findings)
 	for ; c.detail <= noRemedies; c.detail++ {
-		if fits() || c.detail == noNotes && shed(&c.warnings, len(found.warnings)) {
+		if fits() || c.detail == noPassingRows && shed(&c.further, found.furtherListed()) ||
+			c.detail == noNotes && shed(&c.warnings, len(found.places)+len(found.warnings)) {
 			return text
 		}
 	}
@@ -74,8 +76,8 @@ const (
 
 // cuts says what one attempt at a page leaves out: a level of detail, and a number of items from the end of each list.
 type cuts struct {
-	detail                             detail
-	warnings, messages, causes, blocks int
+	detail                                      detail
+	further, warnings, messages, causes, blocks int
 }
 
 func (c cuts) keepsLog(s verify.Step) bool {
@@ -98,7 +100,8 @@ func (c cuts) describe(r verify.Result) string {
 		{c.warnings > 0, words.Count(c.warnings, "warning")},
 		{c.detail >= noRemedies && len(found.blocks) > 0, "remedies"},
 		{c.detail >= noExcerpts && quotes, "excerpts"},
-		{c.detail >= noNotes && len(found.notes)+len(r.Notices) > 0, "notes"},
+		{c.detail >= noNotes && len(found.notes)+len(found.further)+len(r.Notices) > 0, "notes"},
+		{c.detail < noNotes && c.further > 0, words.Count(c.further, "place") + " with unproven lines"},
 		{c.detail >= noRows && hasRows, "all rows"},
 		{c.detail >= noPassingRows && c.detail < noRows && hasRows, "passing rows, criteria, runs with the work altered"},
 		{c.detail >= noReceiptText && len(r.Runs) > 0, "the receipts' text"},

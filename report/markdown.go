@@ -9,13 +9,16 @@ import (
 	"github.com/proofmark/proofmark/verify"
 )
 
+const lineBreak = "  \n"
+
 // page is one attempt at the Markdown report.
 type page struct {
 	cuts cuts
 	// limit is the most bytes, or 0 for any number.
 	limit int
 	escaped
-	out strings.Builder
+	proofs proofs
+	out    strings.Builder
 }
 
 // escaped remembers the findings' text as Markdown, since fitting writes the same findings dozens of times.
@@ -35,8 +38,8 @@ func (p *page) overflows() bool {
 	return p.limit > 0 && p.out.Len() > p.limit+len("\n")
 }
 
-func renderPage(r verify.Result, c cuts, limit int, known escaped) string {
-	p := page{cuts: c, limit: limit, escaped: known}
+func renderPage(r verify.Result, c cuts, limit int, known escaped, proofs proofs) string {
+	p := page{cuts: c, limit: limit, escaped: known, proofs: proofs}
 	found := byLevel(r.Findings)
 	p.block(title(r.Verdict))
 	if headline := markdown(r.Headline); headline != "" {
@@ -47,24 +50,30 @@ func renderPage(r verify.Result, c cuts, limit int, known escaped) string {
 		p.block(notAFinding)
 		p.bullets("", causes[:len(causes)-c.causes])
 	}
-	p.findings(failedLook, "block", found.blocks, c.blocks)
+	p.count()
+	p.findings(failedLook, words.Count(len(found.blocks), "block"), found.blocks, c.blocks)
 	if r.HowToWaive != "" && c.detail < noRemedies {
 		p.block("**To waive:** " + markdown(r.HowToWaive))
 	}
-	p.findings(warningLook, "warning", found.warnings, c.warnings)
+	p.findings(warningLook, placesHeading(len(found.places)), found.places, max(0, c.warnings-len(found.warnings)))
+	if c.detail < noNotes {
+		p.further(found)
+	}
+	p.findings(warningLook, found.warningsHeading(), found.warnings, min(c.warnings, len(found.warnings)))
 	if c.detail < noRows {
-		for _, run := range r.Runs {
-			p.tasks(run)
+		for i, run := range r.Runs {
+			p.tasks(run, proofs.rows(i, run))
 			p.reviews(run.Reviews)
 		}
 		if showsWholeProof(r) {
+			proof := unlessBlocked(proofStatus(r.Proof), proofs.blocked)
 			p.block("### Proof")
-			p.block("<p>" + joinKnown(": ", "<b>"+proofStatus(r.Proof).html()+"</b>", inert.Prose(r.ProofDetail).HTML()) + "</p>")
+			p.block("<p>" + joinKnown(": ", "<b>"+proof.html()+"</b>", inert.Prose(r.ProofDetail).HTML()) + "</p>")
 		}
 		p.steps(r)
 	}
 	if c.detail < noNotes {
-		p.findings(noteLook, "note", found.notes, 0)
+		p.findings(noteLook, words.Count(len(found.notes), "note"), found.notes, 0)
 		p.bullets("### About this verification", r.Notices)
 	}
 	if lost := c.describe(r); lost != "" {
@@ -119,11 +128,11 @@ func fold(summary string, blocks ...string) string {
 	return "<details><summary>" + summary + "</summary>\n\n" + body + "\n\n</details>"
 }
 
-func (p *page) findings(l look, noun string, list []verify.Finding, cut int) {
+func (p *page) findings(l look, heading string, list []verify.Finding, cut int) {
 	if len(list) == cut {
 		return
 	}
-	p.block("### " + words.Count(len(list), noun))
+	p.block("### " + heading)
 	for i, f := range list[:len(list)-cut] {
 		if p.overflows() {
 			return
@@ -153,7 +162,7 @@ func (p *page) finding(l look, f verify.Finding) {
 	if p.cuts.detail < noExcerpts {
 		difference, excerpts := takeDifference(f.Excerpts)
 		if difference != "" {
-			folds = append(folds, p.difference(difference))
+			folds = append(folds, p.difference(differenceLabel(f), difference))
 		}
 		for _, excerpt := range excerpts {
 			if fitsALine(excerpt.Text) {
@@ -164,22 +173,26 @@ func (p *page) finding(l look, f verify.Finding) {
 		}
 	}
 	if f.Remedy != "" && p.cuts.detail < noRemedies {
-		lines = append(lines, "**Fix:** "+escape(f.Remedy))
+		// The test to add makes sense only after the edit that it is to notice.
+		if fix := "**Fix:** " + escape(f.Remedy); f.Rule == verify.LineRule && len(folds) > 0 {
+			folds = append(folds, fix)
+		} else {
+			lines = append(lines, fix)
+		}
 	}
-	const lineBreak = "  \n"
 	item := joinKnown("\n\n", joinKnown(lineBreak, lines...), strings.Join(folds, "\n\n"))
 	p.block("- " + strings.ReplaceAll(item, "\n", "\n  "))
 }
 
 // difference shows a diff, folded only if it would push the rest out of view.
-func (p *page) difference(text string) string {
+func (p *page) difference(label, text string) string {
 	const openLines = 20
 	fence := strings.Replace(inert.Fence(p.log(text)), "text\n", "diff\n", 1)
 	details := "<details open>"
 	if strings.Count(text, "\n") >= openLines {
 		details = "<details>"
 	}
-	return strings.Replace(fold(differenceLabel, fence), "<details>", details, 1)
+	return strings.Replace(fold(label, fence), "<details>", details, 1)
 }
 
 func fitsALine(text string) bool {

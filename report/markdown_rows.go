@@ -16,10 +16,10 @@ import (
 const commentWidth = 92
 
 // tasks writes an HTML table, because a pipe table cannot hold a fold under a row.
-func (p *page) tasks(run verify.Run) {
+func (p *page) tasks(run verify.Run, all []row) {
 	p.block("### " + taskCount(run.Tasks))
 	p.block(joinKnown(" · ", markdown(run.Harness), inert.Code(run.Plan).Markdown(), markdown(run.Title)))
-	tasks := shown(p.cuts, run.Tasks, taskFails)
+	tasks := shown(p.cuts, all, taskFails)
 	if len(tasks) == 0 {
 		return
 	}
@@ -34,12 +34,12 @@ func (p *page) tasks(run verify.Run) {
 		if p.overflows() {
 			return
 		}
-		p.out.WriteString("<tr><td><b>" + taskName(task).HTML() + "</b></td>")
+		p.out.WriteString("<tr><td><b>" + taskName(task.Task).HTML() + "</b></td>")
 		for _, s := range layout.cells(task) {
 			p.out.WriteString("<td nowrap>" + s.html() + "</td>")
 		}
 		p.out.WriteString("</tr>\n")
-		if below := proofLine(task) + p.taskFold(task); below != "" {
+		if below := proofLine(task) + p.taskFold(task.Task); below != "" {
 			fmt.Fprintf(&p.out, "<tr><td colspan=\"%d\">%s</td></tr>\n", len(headings), below)
 		}
 	}
@@ -47,11 +47,12 @@ func (p *page) tasks(run verify.Run) {
 }
 
 // proofLine stays out of the fold, since it is the reason for the row's proof.
-func proofLine(task verify.Task) string {
-	if blank(taskDetail(task)) {
+func proofLine(task row) string {
+	line := joinKnown(" · ", inert.Prose(taskDetail(task.Task)).HTML(), task.reach())
+	if line == "" {
 		return ""
 	}
-	return "↳ " + inert.Prose(taskDetail(task)).HTML()
+	return "↳ " + line
 }
 
 func (p *page) taskFold(task verify.Task) string {
@@ -158,7 +159,7 @@ func shown[Row any](c cuts, rows []Row, fails func(Row) bool) []Row {
 	return slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return !fails(row) })
 }
 
-func taskFails(t verify.Task) bool {
+func taskFails(t row) bool {
 	return t.Standing != verify.Observed && t.Standing != verify.Attested || proofStatus(t.Proof).look == warningLook
 }
 

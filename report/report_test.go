@@ -51,7 +51,7 @@ func asJSON(t *testing.T, r verify.Result) string {
 
 func TestGolden(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"pass", "blocked", "unverified", "no-run", "proof", "proof-no-plan"} {
+	for _, name := range []string{"pass", "blocked", "unverified", "no-run", "proof", "proof-no-plan", "lines"} {
 		r := sample(t, name)
 		for file, got := range map[string]string{
 			name + ".txt": asText(t, r, report.Style{}), name + ".md": report.Markdown(r, 0), name + ".json": asJSON(t, r),

@@ -17,6 +17,7 @@ var (
 	saidLook      = look{"💬", "~", "36"}
 	uncheckedLook = look{"❔", "?", "2"}
 	failedLook    = look{"❌", "✗", "31"}
+	partlyLook    = look{"🟡", "◐", "33"}
 	warningLook   = look{"⚠️", "!", "33"}
 	noteLook      = look{"ℹ️", "i", "2"}
 )
@@ -82,6 +83,8 @@ func proofStatus(p verify.Proof) status {
 		return status{words: "–"}
 	case verify.Proven:
 		return status{seenLook, string(p)}
+	case verify.Partly:
+		return status{partlyLook, string(p)}
 	case verify.Weak, verify.Unproven:
 		return status{warningLook, string(p)}
 	default:

@@ -34,6 +34,9 @@ func execution(r verify.Result) string {
 	case verify.ExercisedArtifact:
 		return "The program itself was run, not only its tests."
 	case verify.ExercisedTests:
+		if slices.ContainsFunc(r.Lines, func(line verify.Line) bool { return line.Program }) {
+			return "The tests were run, and they start the program itself."
+		}
 		return "The tests were run. The program itself was not run."
 	case verify.ExercisedNothing:
 		return "Neither a test nor the program itself was run."

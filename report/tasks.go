@@ -42,13 +42,13 @@ func (c taskColumns) headings() []string {
 }
 
 // cells are a task's row, after its name. A cell with no look is bare text.
-func (c taskColumns) cells(task verify.Task) []status {
+func (c taskColumns) cells(task row) []status {
 	var cells []status
 	for _, role := range c.roles {
 		cells = append(cells, roleStatus(task.Receipts, role))
 	}
 	if c.proof {
-		cells = append(cells, proofStatus(task.Proof))
+		cells = append(cells, task.proof())
 	}
 	if task.Deferred != "" {
 		return append(cells, status{noteLook, "deferred"})

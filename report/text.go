@@ -34,23 +34,27 @@ func Text(w io.Writer, r verify.Result, style Style) error {
 		t.indented(notAFinding)
 		t.bullets(furtherCauses(r))
 	}
-	t.findings(failedLook, "block", found.blocks)
+	proofs := proofsOf(r)
+	t.count(proofs)
+	t.findings(failedLook, words.Count(len(found.blocks), "block"), found.blocks)
 	if r.HowToWaive != "" {
 		t.heading("To waive")
 		t.indented(prose(r.HowToWaive))
 	}
-	t.findings(warningLook, "warning", found.warnings)
-	for _, run := range r.Runs {
-		t.tasks(run)
+	t.findings(warningLook, placesHeading(len(found.places)), found.places)
+	t.further(found)
+	t.findings(warningLook, found.warningsHeading(), found.warnings)
+	for i, run := range r.Runs {
+		t.tasks(run, proofs.rows(i, run))
 		t.reviews(run.Reviews)
 	}
 	if showsWholeProof(r) {
-		proof := proofStatus(r.Proof).cell()
+		proof := unlessBlocked(proofStatus(r.Proof), proofs.blocked).cell()
 		t.heading("Proof")
 		t.indented(joinKnown(": ", t.paint(proof.color, proof.text), prose(r.ProofDetail)))
 	}
 	t.steps(r)
-	t.findings(noteLook, "note", found.notes)
+	t.findings(noteLook, words.Count(len(found.notes), "note"), found.notes)
 	if len(r.Notices) > 0 {
 		t.heading("About this verification")
 		t.bullets(r.Notices)
@@ -103,22 +107,22 @@ func (t *terminal) quote(text string) {
 	}
 }
 
-func (t *terminal) difference(text string) {
+func (t *terminal) difference(label, text string) {
 	if text == "" {
 		return
 	}
-	t.line("    " + t.paint(dim, differenceLabel+":"))
+	t.line("    " + t.paint(dim, label+":"))
 	colors := map[byte]string{'-': failedLook.color, '+': seenLook.color}
 	for line := range strings.SplitSeq(text, "\n") {
 		t.line("    " + t.paint(dim, "│") + " " + t.paint(colors[line[0]], strings.TrimRight(line, " ")))
 	}
 }
 
-func (t *terminal) findings(l look, noun string, list []verify.Finding) {
+func (t *terminal) findings(l look, heading string, list []verify.Finding) {
 	if len(list) == 0 {
 		return
 	}
-	t.heading(words.Count(len(list), noun))
+	t.heading(heading)
 	for i, f := range list {
 		if i > 0 {
 			t.line("")
@@ -136,7 +140,7 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 			t.line("    " + t.paint(bold, "Waived") + " " + prose(waivedBy(f.Waiver)))
 		}
 		difference, excerpts := takeDifference(f.Excerpts)
-		t.difference(difference)
+		t.difference(differenceLabel(f), difference)
 		for _, excerpt := range excerpts {
 			t.line("    " + t.paint(dim, prose(excerpt.Label+":")))
 			t.quote(excerpt.Text)
@@ -147,7 +151,7 @@ func (t *terminal) findings(l look, noun string, list []verify.Finding) {
 	}
 }
 
-func (t *terminal) tasks(run verify.Run) {
+func (t *terminal) tasks(run verify.Run, tasks []row) {
 	t.heading(taskCount(run.Tasks))
 	t.indented(t.paint(dim, joinKnown(" · ", prose(run.Harness), inert.Code(run.Plan).Terminal(), prose(run.Title))))
 	if len(run.Tasks) == 0 {
@@ -159,8 +163,8 @@ func (t *terminal) tasks(run verify.Run) {
 		headings = append(headings, cell{prose(heading), dim})
 	}
 	rows := [][]cell{headings}
-	for _, task := range run.Tasks {
-		row := []cell{{text: columns.Clip(taskName(task).Terminal(), nameWidth)}}
+	for _, task := range tasks {
+		row := []cell{{text: columns.Clip(taskName(task.Task).Terminal(), nameWidth)}}
 		for _, s := range layout.cells(task) {
 			row = append(row, s.cell())
 		}
@@ -168,13 +172,13 @@ func (t *terminal) tasks(run verify.Run) {
 	}
 	lines := t.align(rows)
 	t.indented(lines[0])
-	for i, task := range run.Tasks {
+	for i, task := range tasks {
 		t.indented(lines[i+1])
 		criteria, ran := criteriaLabel(task.Criteria)
 		if !ran && task.Proof == "" {
 			criteria = ""
 		}
-		if below := joinKnown(" · ", prose(taskDetail(task)), t.paint(dim, criteria)); below != "" {
+		if below := joinKnown(" · ", prose(taskDetail(task.Task)), task.reach(), t.paint(dim, criteria)); below != "" {
 			t.line("     " + t.paint(dim, "↳") + " " + below)
 		}
 	}

@@ -43,12 +43,30 @@ func filled(next func() string) verify.Result {
 	rewritten := verify.Finding{Rule: "rule", Level: verify.Warn, Excerpts: []verify.Excerpt{
 		{Label: "before", Text: strings.Repeat("old\n", 20) + next()}, {Label: "after", Text: "new\n" + next()},
 	}}
+	single := func() string { return strings.NewReplacer("\n", "", "\r", "").Replace(next()) }
+	aboutLine := func(level verify.Level, labels ...string) verify.Finding {
+		f := verify.Finding{Rule: verify.LineRule, Level: level, Message: next(), Remedy: next(), Path: next(), Task: next()}
+		for _, label := range labels {
+			// The label keeps the line and its edit apart.
+			f.Excerpts = append(f.Excerpts, verify.Excerpt{Label: label, Text: single() + label})
+		}
+		return f
+	}
+	id := next()
+	line := func(state verify.LineState) verify.Line {
+		return verify.Line{Path: next(), Line: 1, State: state, Task: id, Run: 1, Test: next(), Edit: next(), Code: next(), Function: next(), Why: next()}
+	}
 	return verify.Result{
+		Lines:   []verify.Line{line(verify.LineProven), line(verify.LineRun), line(verify.LineUnrun), line(verify.LineUnmeasured), line(verify.LineUnmeasured)},
 		Verdict: verify.Blocked, Headline: next(), Causes: []string{next(), next()}, Notices: []string{next()},
 		Base: next(), Head: next(), Image: next(), NotExecuted: next(),
-		Findings: []verify.Finding{finding(verify.Block), finding(verify.Warn), finding(verify.Note), rewritten},
+		Findings: []verify.Finding{
+			finding(verify.Block), finding(verify.Warn), finding(verify.Note), rewritten,
+			aboutLine(verify.Warn, "before", "after"), aboutLine(verify.Warn, "line"),
+			aboutLine(verify.Note, "before", "after"), aboutLine(verify.Note, "line"), aboutLine(verify.Note),
+		},
 		Runs: []verify.Run{{Harness: next(), Plan: next(), Title: next(), Reviews: []verify.Receipt{receipt}, Tasks: []verify.Task{{
-			ID: next(), Title: next(), Proof: verify.Unproven, ProofDetail: next(), Receipts: []verify.Receipt{receipt}, Criteria: []verify.Criterion{{Text: next()}},
+			ID: id, Title: next(), Reach: verify.ReachedByTests, Proof: verify.Unproven, ProofDetail: next(), Receipts: []verify.Receipt{receipt}, Criteria: []verify.Criterion{{Text: next()}},
 		}}}},
 		Steps: []verify.Step{step(next()), step("criterion"), step("control")},
 	}

@@ -21,6 +21,12 @@ type Line struct {
 	Why string `json:"why,omitempty"`
 }
 
+// LineRule is the rule whose findings point at the lines that are not proven.
+const LineRule = "line-unproven"
+
+// OutOfBudget is the Why of a line that there was no time left for.
+const OutOfBudget = "the budget ran out"
+
 // LineState is how far the tests hold a line.
 type LineState string
 

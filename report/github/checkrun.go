@@ -36,7 +36,7 @@ func Conclusion(verdict verify.Verdict) string {
 // postCheckRun creates the run already completed, so that no crash can leave one in progress.
 func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*gh.CheckRun, error) {
 	title, summary := cut(headline(result), titleBytes), report.Markdown(result, checkSummaryBytes)
-	all := annotations(result.Findings)
+	all := annotations(result)
 	pending := all
 	nextOutput := func() *gh.CheckRunOutput {
 		batch := pending[:min(len(pending), annotationsPerRequest)]
@@ -102,40 +102,8 @@ func (p PullRequest) addAnnotations(ctx context.Context, id int64, output *gh.Ch
 	})
 }
 
-var annotationLevels = map[verify.Level]string{verify.Block: "failure", verify.Warn: "warning", verify.Note: "notice"}
-
-func annotations(findings []verify.Finding) []*gh.CheckRunAnnotation {
-	var all []*gh.CheckRunAnnotation
-	for _, finding := range findings {
-		if finding.Path == "" || len(all) == mostAnnotations {
-			continue
-		}
-		line := gh.Int(max(finding.Line, 1))
-		all = append(all, &gh.CheckRunAnnotation{
-			Path:            gh.String(finding.Path),
-			StartLine:       line,
-			EndLine:         line,
-			AnnotationLevel: gh.String(annotationLevels[finding.Level]),
-			Title:           gh.String(findingTitle(finding)),
-			Message:         gh.String(cut(findingText(finding), annotationBytes)),
-		})
-	}
-	return all
-}
-
 func headline(result verify.Result) string {
 	return report.Plain(fmt.Sprintf("%s: %s", result.Verdict, result.Headline))
-}
-
-func findingTitle(finding verify.Finding) string {
-	return "Proofmark: " + finding.Rule
-}
-
-func findingText(finding verify.Finding) string {
-	if waiver := finding.Waiver; waiver != nil {
-		finding.Remedy = fmt.Sprintf("Waived by %s: %s", waiver.By, waiver.Reason)
-	}
-	return strings.TrimSpace(report.Plain(finding.Message) + "\n" + report.Plain(finding.Remedy))
 }
 
 // cut shortens text to at most limit bytes, on a character's boundary.
