@@ -68,6 +68,7 @@ linters:
           allow:
             - &lang github.com/proofmark/proofmark/verify/internal/lang$
             - &syntax github.com/proofmark/proofmark/verify/internal/lang/syntax$
+            - github.com/proofmark/proofmark/verify/internal/lang/mutate$
             - *testresult
           deny:
             - *others

@@ -44,6 +44,7 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	for _, run := range in.facts.Runs {
 		r.Runs = append(r.Runs, known.run(run))
 	}
+	r = r.withLines(publicLines(proof.Lines))
 	if len(ruled.blocking) > 0 {
 		r.Verdict = Blocked
 	} else if len(r.Causes) > 0 {
@@ -78,7 +79,7 @@ func publicFindings(findings []rules.Finding, granted waiver.Granted) []Finding 
 	for i, f := range findings {
 		public[i] = Finding{
 			Rule: f.Rule, Level: Level(f.Level), Basis: Basis(f.Basis), Message: f.Message, Remedy: f.Remedy,
-			Path: f.Place.Path, Line: f.Place.Line, Task: f.Task, Lowered: f.Lowered,
+			Path: f.Place.Path, Line: f.Place.Line, Task: f.Task, Lowered: f.Lowered, Rank: f.Rank,
 		}
 		for _, excerpt := range f.Excerpts {
 			public[i].Excerpts = append(public[i].Excerpts, Excerpt(excerpt))
@@ -88,7 +89,15 @@ func publicFindings(findings []rules.Finding, granted waiver.Granted) []Finding 
 		}
 	}
 	slices.SortStableFunc(public, func(a, b Finding) int {
-		return cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level)))
+		return cmp.Or(cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level))), firmness(b)-firmness(a))
 	})
 	return public
+}
+
+// firmness puts a warning of something that was seen to happen before one that was read or guessed.
+func firmness(f Finding) int {
+	if f.Level == Warn && f.Basis == Ran {
+		return 1
+	}
+	return 0
 }

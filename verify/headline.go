@@ -128,7 +128,7 @@ func whatWasProven(r Result) string {
 	switch {
 	case r.Depth == "replay":
 		return "no check was run without the work (depth replay)"
-	case r.Proof == Proven:
+	case r.Proof == Proven || r.Proof == Partly:
 		return "a check fails without the work"
 	case r.Proof == Unproven:
 		return "no check notices the change"

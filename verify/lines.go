@@ -1,5 +1,13 @@
 package verify
 
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/proofmark/proofmark/verify/internal/control"
+)
+
 // Line is a changed line of logic, with what the tests make of it.
 type Line struct {
 	Path  string    `json:"path" redact:"-"`
@@ -47,3 +55,71 @@ const (
 	ReachedByTests   Reach = "tests"
 	ReachedByNothing Reach = "none"
 )
+
+func publicLines(lines []control.Line) (public []Line) {
+	for _, line := range lines {
+		shown := Line{
+			Path: line.Path, Line: line.Number, State: LineState(line.State), Task: line.Task, Test: line.Test,
+			Edit: line.Edit.Text, Code: line.Code, Function: line.Function, Program: line.Program, Why: line.Why,
+		}
+		if line.Task != "" {
+			shown.Run = int(line.Run)
+		}
+		if line.State == control.LineRun && len(line.Reaching) > 0 {
+			shown.Test = line.Reaching[0]
+		}
+		public = append(public, shown)
+	}
+	slices.SortStableFunc(public, func(a, b Line) int { return strings.Compare(a.Path, b.Path) })
+	return public
+}
+
+// withLines gives a result its lines, and lets those decide how much of each task is proven.
+func (r Result) withLines(lines []Line) Result {
+	r.Lines, r.Runs = lines, slices.Clone(r.Runs)
+	r.Proof, r.ProofDetail = proofBy(lines, r.Proof, r.ProofDetail)
+	for i := range r.Runs {
+		tasks := slices.Clone(r.Runs[i].Tasks)
+		for j, task := range tasks {
+			if own := slices.DeleteFunc(slices.Clone(lines), func(line Line) bool { return line.Run != i+1 || line.Task != task.ID }); len(own) > 0 {
+				tasks[j] = task.withLines(own)
+			}
+		}
+		r.Runs[i].Tasks = tasks
+	}
+	return r
+}
+
+func (t Task) withLines(lines []Line) Task {
+	t.Proof, t.ProofDetail = proofBy(lines, t.Proof, t.ProofDetail)
+	switch criteriaHold := !slices.ContainsFunc(t.Criteria, func(c Criterion) bool { return c.Standing != Observed }); {
+	case t.Standing == Refuted:
+	case t.Proof == Proven && criteriaHold:
+		t.Standing = Observed
+	case t.Proof == Partly && len(t.Criteria) == 0:
+		t.Standing = vouchedBy(t.Receipts)
+	}
+	switch t.Reach = ""; {
+	case slices.ContainsFunc(lines, func(line Line) bool { return line.Program }):
+		t.Reach = ReachedByProgram
+	case slices.ContainsFunc(lines, func(line Line) bool { return line.State == LineProven || line.State == LineRun }):
+		t.Reach = ReachedByTests
+	case !slices.ContainsFunc(lines, func(line Line) bool { return line.State != LineUnrun }):
+		t.Reach = ReachedByNothing
+	}
+	return t
+}
+
+// proofBy never raises work whose tests pass without it, whatever its lines show.
+func proofBy(lines []Line, proof Proof, detail string) (Proof, string) {
+	if first := slices.IndexFunc(lines, func(line Line) bool { return line.State == LineProven }); proof == NotMeasured && first >= 0 {
+		proof, detail = Partly, "by "+strconv.Quote(strings.Trim(lines[first].Test, `"`))
+	}
+	switch {
+	case len(lines) == 0 || proof != Proven && proof != Partly:
+		return proof, detail
+	case slices.ContainsFunc(lines, func(line Line) bool { return line.State != LineProven }):
+		return Partly, detail
+	}
+	return Proven, detail
+}

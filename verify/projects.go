@@ -70,6 +70,9 @@ func runProjects(ctx context.Context, at site, prove prover) (ran execution, err
 	if ran.notices = append(ran.notices, ran.replay.Notices...); len(ran.steps) == 0 && err == nil {
 		ran.skipped = "there is no verification command or suite that can run"
 	}
+	if err == nil && len(ran.proof.Lines) > 0 {
+		err = ran.addUntestedLines(ctx, at)
+	}
 	return ran, errors.Join(err, ran.judge(ctx, at, err == nil, len(proofs) > 0))
 }
 
@@ -114,4 +117,14 @@ func (e *execution) judge(ctx context.Context, at site, complete, proved bool) e
 		e.findings = append(e.findings, rules.Proof.Judge(rules.ProofFacts{ReplayFacts: facts, Proof: e.proof})...)
 	}
 	return errors.Join(recordErr, locateErr)
+}
+
+// addUntestedLines keeps the count of proven lines from leaving out the files that no project's tests ran on.
+func (e *execution) addUntestedLines(ctx context.Context, at site) error {
+	untested := slices.DeleteFunc(slices.Clone(at.static.Files), func(file project.File) bool {
+		return !slices.Contains(e.replay.Untested, file.Path) || slices.ContainsFunc(e.proof.Lines, func(line control.Line) bool { return line.Path == file.Path })
+	})
+	contents, err := control.Read(ctx, at.in.change, untested, at.static.Languages)
+	e.proof.Lines = append(e.proof.Lines, control.Unmeasured(contents, "no project's tests ran on its file")...)
+	return err
 }

@@ -115,6 +115,8 @@ type Finding struct {
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
 	// Lowered is a clause that says why a warning is no block, where it could have been one.
 	Lowered string `json:"lowered,omitempty"`
+	// Rank orders the findings of line-unproven. The most telling has the highest.
+	Rank int `json:"rank,omitempty"`
 	// Waiver is set on a warning that would be a block without it.
 	Waiver *Waiver `json:"waiver,omitempty"`
 }

@@ -14,6 +14,7 @@ type Observed struct {
 	// Whole is the proof of all the source together. It is the zero Proof when no source changed.
 	Whole Proof
 	Tasks []TaskProof
+	Lines []Line
 	Old   OldTests
 	// NewTests are the tests that the change adds. With TestsUnnamed there are some, but no check names any test.
 	NewTests     []NewTest
@@ -124,6 +125,7 @@ func Conclude(design Design, outcomes []Outcome) Observed {
 	if seen.Whole.Detail == errBudget.Error() {
 		ranOut("any check had noticed the change")
 	}
+	seen.Lines = design.concludeLines(byID, seen)
 	return seen
 }
 

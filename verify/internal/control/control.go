@@ -1,5 +1,5 @@
-// Package control finds out whether passing checks mean anything. It is mutation testing at a coarse grain: it takes
-// the work away and runs the checks again, and it runs the base's tests on the new source.
+// Package control finds out whether passing checks mean anything. It is mutation testing: it takes the work away, or
+// makes one line of it wrong, and runs the checks again. It also runs the base's tests on the new source.
 //
 // Plan decides what to try, Run tries it, and Conclude says what that showed. Only Run starts a process, and what it
 // takes and returns can be written as JSON, so controls can run in any order and on any machine.
@@ -16,7 +16,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
-// Control is one experiment. It needs nothing from another control. Exactly one of Work, Old and Experiment is set.
+// Control is one experiment. It needs nothing from another control. Exactly one of its last four fields is set.
 type Control struct {
 	// ID is a digest of the edits and commands.
 	ID string
@@ -28,6 +28,7 @@ type Control struct {
 	Work       *WorkControl `json:",omitempty"`
 	Old        *OldControl  `json:",omitempty"`
 	Experiment *Experiment  `json:",omitempty"`
+	Lines      *LineControl `json:",omitempty"`
 }
 
 // WorkControl takes a piece of work away, and looks for a check that notices.
@@ -135,6 +136,8 @@ type Outcome struct {
 
 	// Readings has an entry for each check of an Experiment that ran.
 	Readings []Reading
+
+	Lines *LineOutcome `json:",omitempty"`
 }
 
 // Comparison is a failure of old tests on the new source, beside the runs that tell whether the change caused it.

@@ -33,6 +33,7 @@ func Merge(shares []Share) (all Observed) {
 		all.TestMode, all.Loosened = cmp.Or(all.TestMode, share.TestMode), cmp.Or(all.Loosened, share.Loosened)
 		all.Steps, all.Causes = append(all.Steps, share.Steps...), append(all.Causes, share.Causes...)
 	}
+	all.Lines = mergeLines(shares)
 	all.Whole = weightiest(shares, func(share Share) Proof { return share.Whole })
 	for i := range all.Tasks {
 		all.Tasks[i].Proof = weightiest(shares, func(share Share) Proof { return share.Tasks[i].Proof })
@@ -60,5 +61,6 @@ func weightiest(shares []Share, of func(Share) Proof) Proof {
 
 // LeavesNothingOpen says whether all work that a check could notice is proven.
 func (o Observed) LeavesNothingOpen() bool {
-	return o.Whole.Status == Proven && !slices.ContainsFunc(o.Tasks, func(task TaskProof) bool { return task.Status != Proven && task.Place.Path != "" })
+	return o.Whole.Status == Proven && !slices.ContainsFunc(o.Lines, func(line Line) bool { return line.State != LineProven }) &&
+		!slices.ContainsFunc(o.Tasks, func(task TaskProof) bool { return task.Status != Proven && task.Place.Path != "" })
 }

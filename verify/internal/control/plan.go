@@ -71,6 +71,7 @@ type Design struct {
 	newTests  newTests
 	testMode  testMode
 	variants  []variant
+	lines     []plannedLine
 }
 
 // subject is a piece of work whose proof is wanted.
@@ -132,7 +133,8 @@ func Plan(in Input) Design {
 			design.whole = pl.subject(pl.wholeWork(), tried)
 		}
 	}
-	for i, task := range pl.taskWorks() {
+	tasks := pl.taskWorks()
+	for i, task := range tasks {
 		s := pl.subject(task.work, nil)
 		s.Run, s.Task, s.Refactor = task.run, task.id, task.refactor
 		design.tasks, tried = append(design.tasks, s), append(tried, s.control)
@@ -146,6 +148,8 @@ func Plan(in Input) Design {
 	for _, v := range design.variants {
 		design.Controls = append(design.Controls, v.control)
 	}
+	lines, controls := pl.planLines(tasks)
+	design.lines, design.Controls = lines, append(design.Controls, controls...)
 	return design
 }
 

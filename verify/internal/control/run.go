@@ -52,6 +52,8 @@ func (r *runner) run(ctx context.Context, c Control) (outcome Outcome, err error
 	switch {
 	case c.Old != nil:
 		outcome.Comparisons, err = r.tryOldTests(ctx, c)
+	case c.Lines != nil:
+		outcome.Lines, err = r.proveLines(ctx, c.Lines)
 	case c.Experiment != nil:
 		outcome, err = r.conduct(ctx, c.Experiment)
 	default:

@@ -74,16 +74,23 @@ func Insert(offset int, text string) []Insertion { return []Insertion{{offset, t
 
 // Parse reads a file in the language of its extension or, if it has none, of the interpreter that its first line names.
 func (s Set) Parse(name string, src []byte) (File, bool) {
+	if language, form := s.parsing(name, src); language != nil {
+		return language.Parse(form, src)
+	}
+	return File{}, false
+}
+
+func (s Set) parsing(name string, src []byte) (*Language, string) {
 	form := strings.ToLower(path.Ext(name))
 	if form == "" {
 		form = s.interpreter(src)
 	}
 	for _, language := range s {
 		if language.Parse != nil && (slices.Contains(language.Extensions, form) || slices.Contains(language.Interpreters, form)) {
-			return language.Parse(form, src)
+			return language, form
 		}
 	}
-	return File{}, false
+	return nil, form
 }
 
 func (s Set) interpreter(src []byte) string {

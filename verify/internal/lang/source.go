@@ -26,6 +26,8 @@ type Source struct {
 	Installed []string
 	// Parse gets the file's extension or interpreter as its form. It is false if it could read nothing.
 	Parse func(form string, src []byte) (File, bool)
+	// Mutate finds the logic among a file's changed lines.
+	Mutate func(name, form string, src []byte, changed Changed) Mutations
 	// Exposed returns a test for those of a file's functions that can be reached with no mention of their name in
 	// the project: public API, entry points and methods behind an interface.
 	Exposed func(root Folder, file, text string) func(name string, isMethod bool) bool

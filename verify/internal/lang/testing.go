@@ -63,6 +63,11 @@ type Runner struct {
 	// Select is a script that runs some of the tests at a path, which starts at the project's folder as the script does.
 	// It lacks the project's options, so it serves only where no check gets as far as those tests. It may run more.
 	Select func(path string, tests Selection) string
+	// All is the usual command for all tests, in the project's folder. Like Select, it serves only where a check cannot.
+	All string
+	// Relaunch starts some tests again without building them, from what the hook left in the folder PROOFMARK_KEPT. Its
+	// output is for Parse. With failFast it may stop at the first failure.
+	Relaunch func(kept, path string, tests Selection, failFast bool) string
 	// Extend makes a command that starts the runner run a file's tests too. It serves where only the command knows how
 	// to start it.
 	Extend func(command, file string) string

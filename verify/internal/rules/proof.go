@@ -11,7 +11,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var proofRules = []Rule[ProofFacts]{proofNone, proofWeak, taskUnproven, testLost, testRewritten, testUnrun, checkLoosened, testMode}
+var proofRules = []Rule[ProofFacts]{proofNone, proofWeak, taskUnproven, testLost, testRewritten, testUnrun, checkLoosened, testMode, lineUnproven}
 
 const assertRemedy = "Make a test assert on the new behaviour, and see it fail on the old source or with the function's body emptied."
 

@@ -60,6 +60,8 @@ type Finding struct {
 	Run      claims.RunID
 	Task     string
 	Excerpts []Excerpt
+	// Rank orders the findings of a rule that has many. The most telling has the highest.
+	Rank int
 }
 
 // Excerpt is a labelled text to show as it is.

@@ -25,6 +25,8 @@ type Tree struct {
 	used      bool
 	// Limit, if set, replaces the pool's Timeout where it is shorter.
 	Limit time.Duration
+	// Env holds NAME=value pairs for the hooks.
+	Env []string
 	// done holds the step of each script that has run, by its key.
 	done map[string]*Step
 }
@@ -139,6 +141,7 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 		return err
 	}
 	command.Script, command.Env = probe.Shimming(t.pool.Languages, script).Watched(log.Path, forgiven)
+	command.Env = append(command.Env, t.Env...)
 	if step.Outcome, step.Report, err = probe.Run(ctx, t.pool.Languages, t.workspace, command); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package golang
 import (
 	"cmp"
 	"embed"
+	"fmt"
 	"path"
 	"regexp"
 	"strings"
@@ -17,7 +18,7 @@ const goTest testresult.Runner = "go test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners:  []lang.Runner{{Name: goTest, Parse: readGo, Obeys: true, Select: selectTests, Read: readResults}},
+	Runners:  []lang.Runner{{Name: goTest, Parse: readGo, Obeys: true, Select: selectTests, Read: readResults, All: "go test ./...", Relaunch: relaunch}},
 	Hooks:    hooks,
 	Shimmed:  []string{"go"},
 	Compiled: true,
@@ -126,6 +127,10 @@ func selectTests(folder string, tests lang.Selection) string {
 		folder = path.Dir(folder)
 	}
 	return "(cd " + lang.Quote("./"+folder) + " && go test" + tests.ByName("-run "+tests.Pattern()) + ")"
+}
+
+func relaunch(kept, folder string, tests lang.Selection, failFast bool) string {
+	return fmt.Sprintf("sh %s -test.v -test.failfast=%t%s", lang.Quote(path.Join(kept, folder, "launch.sh")), failFast, tests.ByName("-test.run "+tests.Pattern()))
 }
 
 func declaredName(name string) string { return strings.Split(name, "/")[0] }

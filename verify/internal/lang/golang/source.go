@@ -15,6 +15,7 @@ var source = lang.Source{
 	Manifests:  map[string][]string{"go.mod": {"go.sum", "go.work.sum"}, "go.work": {"go.work.sum"}},
 	Installed:  []string{"pkg/mod"},
 	Parse:      parse,
+	Mutate:     mutations,
 	TestMode:   testMode,
 	Collects:   collects,
 	Exposed:    exposed,

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"path"
 	"regexp"
 	"strings"
 
@@ -11,6 +12,15 @@ import (
 // addClass has hooks/junit.sh add a file's class to those that a command gives JUnit.
 func addClass(command, file string) string {
 	return "export PROOFMARK_JUNIT_FILE=" + lang.Quote(file) + "; " + command
+}
+
+// relaunch starts the JVM through its shim again, with no compiler in front.
+func relaunch(kept, file string, tests lang.Selection, _ bool) string {
+	entries := file
+	if !tests.Whole {
+		entries = file + "::" + strings.Join(tests.Names, " "+file+"::")
+	}
+	return "PROOFMARK_CHOSEN=" + lang.Quote(entries) + " sh " + lang.Quote(path.Join(kept, "java.sh"))
 }
 
 var (

@@ -21,9 +21,9 @@ var hooks embed.FS
 
 var running = lang.Testing{
 	Runners: []lang.Runner{
-		{Name: mavenTest, Parse: parseMaven, Read: readMaven, Obeys: true, Select: selectInMaven},
-		{Name: gradleTest, Parse: parseGradle, Read: readGradle, Obeys: true, Select: selectInGradle},
-		{Name: plainJUnit, Parse: parseJUnitCore, Obeys: true, Extend: addClass},
+		{Name: mavenTest, Parse: parseMaven, Read: readMaven, Obeys: true, Select: selectInMaven, All: withEither("mvnw", "mvn", withoutChecks)},
+		{Name: gradleTest, Parse: parseGradle, Read: readGradle, Obeys: true, Select: selectInGradle, All: withEither("gradlew", "gradle", " --no-daemon test")},
+		{Name: plainJUnit, Parse: parseJUnitCore, Obeys: true, Extend: addClass, Relaunch: relaunch},
 	},
 	Hooks:    hooks,
 	Shimmed:  []string{"mvn", "java"},
@@ -32,6 +32,9 @@ var running = lang.Testing{
 	Imports:  importForms,
 	Tools:    tools,
 }
+
+// withoutChecks calls Maven's own plug-ins by name, and so passes over the formatters and linters that a build binds to its phases.
+const withoutChecks = " -B resources:resources compiler:compile resources:testResources compiler:testCompile surefire:test"
 
 // method is followed by the types of its parameters, or by the number or values of a case.
 var method = regexp.MustCompile(`^([\pL_$][\pL\pN_$]*)(?:$|[(\[{])`)

@@ -14,6 +14,7 @@ var source = lang.Source{
 	IsTest:     func(name lang.Name) bool { return testClass.MatchString(name.Written) || name.IsUsualTest() },
 	Manifests:  map[string][]string{"build.gradle": {"gradle.lockfile"}, "build.gradle.kts": {"gradle.lockfile"}},
 	Parse:      parse,
+	Mutate:     mutations,
 	Quote:      quote,
 	Signs:      []lang.Sign{{Means: lang.Mock, Code: regexp.MustCompile(`^\s*import (static )?org\.mockito`)}},
 }

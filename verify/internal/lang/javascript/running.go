@@ -19,10 +19,10 @@ var hooks embed.FS
 
 var running = lang.Testing{
 	Runners: []lang.Runner{
-		{Name: vitest, Parse: readVitest, Obeys: true, Select: wholeFile(installed + "vitest run")},
-		{Name: jest, Parse: readJest, Obeys: true, Select: wholeFile(installed + "jest --runTestsByPath")},
-		{Name: mocha, Parse: readMocha, Obeys: true, Select: wholeFile(installed + "mocha")},
-		{Name: nodeTest, Parse: readNode, Obeys: true, Select: wholeFile("node --test")},
+		{Name: vitest, Parse: readVitest, Obeys: true, Select: wholeFile(installed + "vitest run"), All: installed + "vitest run"},
+		{Name: jest, Parse: readJest, Obeys: true, Select: wholeFile(installed + "jest --runTestsByPath"), All: installed + "jest"},
+		{Name: mocha, Parse: readMocha, Obeys: true, Select: wholeFile(installed + "mocha"), All: installed + "mocha"},
+		{Name: nodeTest, Parse: readNode, Obeys: true, Select: wholeFile("node --test"), All: "node --test"},
 	},
 	Hooks:        hooks,
 	PrintedCause: printedCause,

@@ -19,6 +19,7 @@ var source = lang.Source{
 	},
 	Installed:  []string{"node_modules"},
 	Parse:      parse,
+	Mutate:     mutations,
 	TestMode:   testMode,
 	Collects:   collects,
 	Exposed:    exposed,

@@ -19,8 +19,8 @@ var hooks embed.FS
 
 var running = lang.Testing{
 	Runners: []lang.Runner{
-		{Name: pytest, Parse: readPytest, Obeys: true, Select: selectPytest},
-		{Name: unittest, Parse: readUnittest, Obeys: true, Select: selectUnittest},
+		{Name: pytest, Parse: readPytest, Obeys: true, Select: selectPytest, All: "python3 -m pytest"},
+		{Name: unittest, Parse: readUnittest, Obeys: true, Select: selectUnittest, All: "python3 -m unittest"},
 	},
 	Hooks:        hooks,
 	Shimmed:      []string{"python", "python3", "pytest"},

@@ -24,6 +24,7 @@ var source = lang.Source{
 	PackageMarker: packageMarker,
 	Installed:     []string{"site-packages"},
 	Parse:         parse,
+	Mutate:        mutations,
 	TestMode:      testMode,
 	Collects:      collects,
 	Exposed:       exposed,

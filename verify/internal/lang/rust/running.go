@@ -15,7 +15,7 @@ const cargoTest testresult.Runner = "cargo test"
 var hooks embed.FS
 
 var running = lang.Testing{
-	Runners:  []lang.Runner{{Name: cargoTest, Parse: readCargo, Obeys: true, Select: selectTests, Read: readResults}},
+	Runners:  []lang.Runner{{Name: cargoTest, Parse: readCargo, Obeys: true, Select: selectTests, Read: readResults, All: "cargo test"}},
 	Hooks:    hooks,
 	Shimmed:  []string{"cargo"},
 	Compiled: true,

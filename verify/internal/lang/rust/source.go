@@ -14,6 +14,7 @@ var source = lang.Source{
 	Manifests:    map[string][]string{"Cargo.toml": {"Cargo.lock"}},
 	Installed:    []string{".cargo", "rustc"},
 	Parse:        parse,
+	Mutate:       mutations,
 	TestMode:     testMode,
 	Signs:        []lang.Sign{lang.Bare(lang.Throw, `\bpanic!\(`), lang.Bare(lang.Unfinished, `\b(todo|unimplemented)!\(`)},
 }

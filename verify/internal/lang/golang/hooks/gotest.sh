@@ -41,7 +41,7 @@ fi
 keep "$results/$$.1" "$log"
 {
 	printf '%s\t%s\n' "$suite" "$folder"
-	"$binary" "$@" 2>&1
+	if [ -n "$PROOFMARK_SURVEY" ]; then . "$proofmark_own/survey.sh" && survey "$@"; else "$binary" "$@" 2>&1; fi
 } >"$results/$$.1"
 code=$?
 [ "$code" = 0 ] || : >"$results/$$.go-failed"

@@ -22,6 +22,7 @@ for word; do
 	case $word in --add-*=*) before= ;; *) before=$word ;; esac
 done
 [ -n "$listener" ] || return 0
+if [ -n "$PROOFMARK_KEPT" ]; then . "$proofmark_own/../launch.sh" && keep_launch "$PROOFMARK_KEPT/java.sh" "$0" "$@"; fi
 
 # The listener is compiled once for each JDK. Without a compiler, the output is all that tells.
 java=$(command -v "$real") || return 0

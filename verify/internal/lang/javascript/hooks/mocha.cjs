@@ -68,6 +68,9 @@ module.exports = function watchMocha(script, { claim, say, describe }) {
     const runner = run.apply(this, args);
     runner.once('end', () => { outer = undefined; });
     if (parallel) return runner;
+    if (process.env.PROOFMARK_SURVEY) runner.on('suite', (suite) => { process.env.PROOFMARK_TEST = suite.file ? real(suite.file) : ''; }).on('suite end', (suite) => {
+      if (suite.parent && suite.parent.root) process.env.PROOFMARK_TEST = '';
+    });
     return runner
       .on('test', (test) => sayOf('start', test))
       .on('pass', (test) => sayOf('passed', test))

@@ -90,6 +90,7 @@ function watchNodeTest(isTestFile) {
   if (!isTestFile) return;
   if (!only.isChosen(script)) process.exit(0);
   claim();
+  if (process.env.PROOFMARK_SURVEY) process.env.PROOFMARK_TEST = only.real(script);
   say('runner');
   process.on('uncaughtExceptionMonitor', (error) => { uncaught = error; });
   process.once('beforeExit', () => { drained = true; });
@@ -200,6 +201,8 @@ function watchEnding(marker) {
   if (process.execArgv.includes('--test') && process.argv.slice(1).some((file) => /^[^*?{[]+\.[cm]?[jt]s$/.test(file) && !existsSync(file))) markIfFailed();
 }
 
+// The switches in the project's code can import nothing, and Node before 20.16 has no getBuiltinModule.
+if (!process.getBuiltinModule) process.proofmarkRequire = require;
 if (process.env.PROOFMARK_UNLOADED && require('worker_threads').isMainThread) watchEnding(process.env.PROOFMARK_UNLOADED);
 if (results && require('worker_threads').isMainThread) {
   if (process.env.NODE_TEST_CONTEXT) watchNodeTest(true);

@@ -11,6 +11,15 @@ log = None
 # The test or session in progress. Whatever reports while there is one was started by a test.
 outer = None
 ONLY = os.environ.get("PROOFMARK_ONLY", "") if RESULTS else ""
+SURVEY = os.environ.get("PROOFMARK_SURVEY")
+if SURVEY:
+    os.environ["PROOFMARK_RUNNER"] = str(os.getpid())
+
+
+def now_running(test):
+    """Tells the switches in the project's code, and in the programs that a test starts, which test that is."""
+    if SURVEY:
+        os.environ["PROOFMARK_TEST"] = test
 
 
 def emit(runner, event, suite="", name="", detail="", cause=""):
@@ -107,11 +116,13 @@ def watch_unittest(unittest):
         if outer is None:
             outer = Case(test)
             emit("unittest", "start", outer.suite, outer.name)
+            now_running(outer.suite + "::" + outer.name.rpartition(".")[2])
 
     def stop(test):
         global outer
         if getattr(outer, "test", None) is test:
             outer.end()
+            now_running("")
             outer = None
 
     # The loader stands a test in for a module that raised, and that test raises ImportError whatever the module did.
@@ -162,6 +173,20 @@ def watch_pytest(module):
             if not outcome.excinfo and outcome.get_result().failed:
                 # A test fails without an exception if it passes against a strict xfail.
                 outcome.get_result().proofmark_cause = cause_of(call.excinfo.value) if call.excinfo else "assertion"
+
+        @hook(hookwrapper=True)
+        def pytest_runtest_protocol(self, item):
+            now_running("%s::%s" % (os.path.realpath(str(getattr(item, "path", None) or item.fspath)), item.name.partition("[")[0]))
+            yield
+            now_running("")
+
+        @hook(hookwrapper=True)
+        def pytest_fixture_setup(self, fixturedef):
+            """The tests of any file may check what a fixture of the session or the package has made."""
+            test = os.environ.get("PROOFMARK_TEST", "")
+            now_running("" if fixturedef.scope in ("session", "package") else test)
+            yield
+            now_running(test)
 
         def pytest_exception_interact(self, call, report):
             if call.when == "collect":
