@@ -169,10 +169,10 @@ func (r row) proof() status {
 func (r row) reach() string {
 	switch r.Reach {
 	case verify.ReachedByProgram:
-		if r.lines.program == 0 {
-			return "the real program ran some of its lines"
+		if r.lines.program == r.lines.all {
+			return "the real program ran it"
 		}
-		return fmt.Sprintf("the real program ran %d of %s", r.lines.program, words.Count(r.lines.all, "line"))
+		return fmt.Sprintf("the real program ran %d of its %d lines", r.lines.program, r.lines.all)
 	case verify.ReachedByTests:
 		return "the real program was not seen to run it"
 	case verify.ReachedByNothing:

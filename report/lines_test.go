@@ -42,7 +42,7 @@ func TestTheReportOpensWithTheCountThenBlocksThenThreePlaces(t *testing.T) {
 	r.Verdict = verify.Blocked
 	r.Findings = slices.Concat(manyBlocks(1).Findings, unprovenPlaces(verify.Warn, 4))
 	for _, got := range bothForms(t, r) {
-		wantInOrder(t, got, "Proofmark: blocked", "4 of 8 changed lines proven", "2 only run · 1 never run · 1 unmeasured", verify.OutOfBudget,
+		wantInOrder(t, got, "Proofmark: blocked", "4 of 8 changed lines proven", "2 only run · 1 never run · 1 unmeasured", "the budget ran out",
 			"1 block", "3 places to read", "warn0.go", "+return a - b", "a test", "warn1.go", "warn2.go", "1 other warning", "warn3.go", "3 tasks")
 	}
 }
@@ -66,7 +66,7 @@ func TestATasksCountIsOfItsOwnRun(t *testing.T) {
 		r.Lines = append(r.Lines, verify.Line{State: state, Task: "1", Run: 1 + min(i/2, 1), Program: state == verify.LineProven})
 	}
 	for _, got := range bothForms(t, r) {
-		wantInOrder(t, got, "partly, 1 of 2", "the real program ran 1 of 2 lines", "partly, 2 of 3", "the real program ran 2 of 3 lines")
+		wantInOrder(t, got, "partly, 1 of 2", "the real program ran 1 of its 2 lines", "partly, 2 of 3", "the real program ran 2 of its 3 lines")
 	}
 }
 

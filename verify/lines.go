@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/rules"
 )
 
 // Line is a changed line of logic, with what the tests make of it.
@@ -30,10 +31,10 @@ type Line struct {
 }
 
 // LineRule is the rule whose findings point at the lines that are not proven.
-const LineRule = "line-unproven"
+const LineRule = rules.LineUnproven
 
 // OutOfBudget is the Why of a line that there was no time left for.
-const OutOfBudget = "the budget ran out"
+const OutOfBudget = control.BudgetSpent
 
 // LineState is how far the tests hold a line.
 type LineState string

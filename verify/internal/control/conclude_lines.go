@@ -47,7 +47,7 @@ type Line struct {
 	Why string
 }
 
-const budgetSpent = "the budget ran out; raise `budget` in the policy"
+const BudgetSpent = "the budget ran out; raise `budget` in the policy"
 
 // toTry is a line's most telling edit among those that would make a difference to some test.
 func (o *LineOutcome) toTry(m lang.Mutation) (lang.Edit, bool) {
@@ -146,7 +146,7 @@ func (d Design) concludeLines(outcomes map[string]Outcome, seen Observed) (lines
 			ran := slices.ContainsFunc(planned.mutation.Edits, outcome.passed)
 			anyRan, ranIn[[2]string{line.Path, line.Function}] = anyRan || ran, ranIn[[2]string{line.Path, line.Function}] || ran
 		} else if outcomes[planned.control].OutOfBudget {
-			line.Why = budgetSpent
+			line.Why = BudgetSpent
 		} else {
 			line.Why = cmp.Or(line.Why, "the runs were cut short")
 		}

@@ -82,7 +82,7 @@ func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, 
 		}
 	}
 	if errors.Is(err, errBudget) {
-		l.out.Why = budgetSpent
+		l.out.Why = BudgetSpent
 	}
 	return &l.out, err
 }
