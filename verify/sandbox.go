@@ -40,7 +40,7 @@ func inSandbox(ctx context.Context, at site, group *project.Group, work func(ben
 			notices = append(notices, fmt.Sprintf("the sandbox could not be removed: %v", err))
 		}
 	}()
-	pool := &run.Pool{Languages: languages, Sandbox: box, Checkout: at.checkouts.Write, Paths: paths, Timeout: p.Timeout, Progress: progress}
+	pool := &run.Pool{Languages: languages, Sandbox: box, Checkout: at.checkouts.Write, Paths: paths, Timeout: p.Timeout, Jobs: p.Jobs, Progress: progress}
 	return notices, work(bench{at, group, pool})
 }
 

@@ -15,25 +15,6 @@ import (
 // errBudget ends a control when the time for all of them is up.
 var errBudget = errors.New("the time for runs without the work is spent")
 
-// Run runs the controls in order, for at most the budget. With an error, it returns the outcomes that it had.
-func Run(ctx context.Context, pool *run.Pool, controls []Control, budget time.Duration) ([]Outcome, error) {
-	r := &runner{pool: pool, deadline: time.Now().Add(budget), alone: map[string]*run.Step{}, effects: map[run.StepID]Effect{}}
-	var outcomes []Outcome
-	noticed := map[string]bool{}
-	for _, c := range controls {
-		if slices.ContainsFunc(c.Unless, func(id string) bool { return noticed[id] }) {
-			continue
-		}
-		outcome, err := r.run(ctx, c)
-		outcome.ID, outcome.CutShort = c.ID, err != nil
-		if outcomes = append(outcomes, outcome); err != nil {
-			return outcomes, err
-		}
-		noticed[c.ID] = outcome.NoticedBy != ""
-	}
-	return outcomes, nil
-}
-
 // runner runs controls one after another.
 type runner struct {
 	pool     *run.Pool

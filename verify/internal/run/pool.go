@@ -13,6 +13,7 @@ import (
 )
 
 // Pool opens checkouts in one sandbox, and keeps every step that ran in them. Closing the sandbox ends it.
+// It serves one call at a time.
 type Pool struct {
 	Sandbox   sandbox.Sandbox
 	Languages lang.Set
@@ -29,12 +30,15 @@ type Pool struct {
 	Suites []shell.Script
 	// Timeout limits each step.
 	Timeout time.Duration
+	// Jobs is how many checkouts may be at work at once.
+	Jobs int
 	// Progress may be nil.
 	Progress func(line string)
 
 	steps   []*Step
 	shared  map[string]opened
 	outside outside
+	common  *common
 }
 
 // opened is a checkout, or the set-up step that kept it from being one.

@@ -22,7 +22,7 @@ const (
 	Control      Kind = "control"
 )
 
-// StepID numbers the steps of one pool from 1.
+// StepID numbers the steps of a pool and its forks from 1.
 type StepID int
 
 // Step is one run of one command.

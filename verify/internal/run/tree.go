@@ -33,7 +33,7 @@ type Tree struct {
 
 // Open checks out a commit and sets it up. If a set-up command fails, it returns that step in place of a tree.
 func (p *Pool) Open(ctx context.Context, name, commit string) (*Tree, *Step, error) {
-	workspace, err := p.Sandbox.Open(ctx, func(dir string) error { return p.Checkout(ctx, commit, dir) })
+	workspace, err := p.Sandbox.Open(ctx, func(dir string) error { return p.checkOut(ctx, commit, dir) })
 	if err != nil {
 		return nil, nil, fmt.Errorf("check out the %s: %w", name, err)
 	}
@@ -117,7 +117,7 @@ func (t *Tree) Forget(script shell.Script) { delete(t.done, script.Key) }
 func (t *Tree) Close() error { return t.workspace.Close() }
 
 func (t *Tree) run(ctx context.Context, kind Kind, script shell.Script, forgiven []shell.Exit) (*Step, error) {
-	step := &Step{ID: StepID(len(t.pool.steps) + 1), Kind: kind, Command: script.Text, Tree: t.name}
+	step := &Step{ID: t.pool.nextStep(), Kind: kind, Command: script.Text, Tree: t.name}
 	t.used = true
 	end := t.pool.announce(step)
 	err := t.observe(ctx, step, script, forgiven)
@@ -173,6 +173,8 @@ func (t *Tree) redirect(kind Kind, script shell.Script) (shell.Script, error) {
 	if t.pool.Paths == nil {
 		return script, nil
 	}
+	t.pool.inCommon().repository.Lock()
+	defer t.pool.common.repository.Unlock()
 	ofPolicy := kind == Setup || t.pool.isSuite(script)
 	return t.pool.Paths.Redirect(script, t.workspace.Dir(), !ofPolicy)
 }
