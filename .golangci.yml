@@ -69,6 +69,7 @@ linters:
             - &lang github.com/proofmark/proofmark/verify/internal/lang$
             - &syntax github.com/proofmark/proofmark/verify/internal/lang/syntax$
             - github.com/proofmark/proofmark/verify/internal/lang/mutate$
+            - github.com/proofmark/proofmark/verify/internal/lang/syntax/outline$
             - *testresult
           deny:
             - *others
@@ -77,7 +78,7 @@ linters:
         syntax:
           list-mode: lax
           files: ["**/verify/internal/lang/syntax/**", "!$test"]
-          allow: [*lang]
+          allow: [*lang, *syntax]
           deny: [*others]
         # Only the list imports a language, and only verify imports the list.
         lang-all:

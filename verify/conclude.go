@@ -14,7 +14,7 @@ import (
 
 // conclude turns what the stages returned into the Result. failure is the error that ended them early, if any.
 func conclude(ctx context.Context, in input, static inspection, ran execution, review func([]rules.Finding) ruling, failure error) Result {
-	findings := slices.Concat(static.findings, ran.findings)
+	findings := slices.Concat(static.findings, judgeShape(static, ran), ran.findings)
 	ruled := review(findings)
 	seen, proof := ran.replay, ran.proof
 	r := Result{
@@ -53,6 +53,11 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	r.Headline = headline(r, in.facts, proof.Kind)
 	redact.Fields(redact.New(in.secrets()), &r)
 	return r
+}
+
+// judgeShape comes last, so that whatever has run can settle what the source suggests.
+func judgeShape(static inspection, ran execution) []rules.Finding {
+	return rules.Shape.Judge(rules.ProofFacts{ReplayFacts: rules.ReplayFacts{DiffFacts: static.facts, Replay: ran.replay}, Proof: ran.proof})
 }
 
 // maxFindings is the most that a result lists of one rule.

@@ -79,14 +79,21 @@ func BenchmarkStatic(b *testing.B) {
 		{"10x-tasks-files-commits", shape{100, 2000, 200, 10}.alone, 12},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			static := func(repo string) func() cost {
-				return func() cost {
-					_, took := binary.verify(b, repo, "--depth", "static")
-					return took
-				}
-			}
-			compare(b, 9, c.atMost, static(c.repo(b)), static(small))
+			compare(b, 9, c.atMost, binary.static(b, c.repo(b)), binary.static(b, small))
 		})
+	}
+}
+
+// BenchmarkStaticOfThreeTasks shows what the base costs, which a larger pull request would hide.
+func BenchmarkStaticOfThreeTasks(b *testing.B) {
+	binary, three := build(b), shape{tasks: 3, files: 12, commits: 5, remarks: 10}
+	compare(b, 15, 3, binary.static(b, three.onLargeBase(b)), binary.static(b, three.alone(b)))
+}
+
+func (p proofmark) static(b *testing.B, repo string) func() cost {
+	return func() cost {
+		_, took := p.verify(b, repo, "--depth", "static")
+		return took
 	}
 }
 

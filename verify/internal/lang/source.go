@@ -28,11 +28,11 @@ type Source struct {
 	Parse func(form string, src []byte) (File, bool)
 	// Mutate finds the logic among a file's changed lines.
 	Mutate func(name, form string, src []byte, changed Changed) Mutations
+	// Outline is false if it could not read the whole file.
+	Outline func(file string, src []byte) (Outline, bool)
 	// Exposed returns a test for those of a file's functions that can be reached with no mention of their name in
 	// the project: public API, entry points and methods behind an interface.
-	Exposed func(root Folder, file, text string) func(name string, isMethod bool) bool
-	// ExportList matches code that only offers names, and so is no use of them.
-	ExportList *regexp.Regexp
+	Exposed func(root Folder, file, text string) func(Span) bool
 	// HashComments says that a comment begins with "#" and not with "//".
 	HashComments bool
 	// Quote wraps a text so that it does nothing at either end of a host file. It is nil where "/*" and "*/" do that.

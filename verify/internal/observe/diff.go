@@ -14,7 +14,7 @@ import (
 type Diff struct {
 	Scope        Scope
 	Freshness    map[claims.RunID]Freshness
-	TestOnly     []TestOnlyFunction
+	Unwired      []Unwired
 	SpecialCases []SpecialCase
 	// Gates are the changed files that configure or run Proofmark.
 	Gates []project.File
@@ -41,10 +41,11 @@ func ReadDiff(ctx context.Context, languages lang.Set, c *change.Change, files p
 		}
 		diff.Freshness[run.ID] = freshness
 	}
-	if diff.TestOnly, err = readTestOnly(ctx, languages, c, files); err != nil {
+	read := &outlines{languages: languages, head: c.Head, known: map[string]*outlined{}}
+	if diff.Unwired, err = readUnwired(ctx, read, c, files); err != nil {
 		return Diff{}, fmt.Errorf("look for callers of new functions: %w", err)
 	}
-	if diff.SpecialCases, err = readSpecialCases(languages, c.Head, files); err != nil {
+	if diff.SpecialCases, err = readSpecialCases(read, files, runs); err != nil {
 		return Diff{}, fmt.Errorf("compare the new source with the new tests: %w", err)
 	}
 	if diff.Gates, err = readGates(c, files); err != nil {

@@ -1,156 +1,150 @@
 package observe
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-// SpecialCase is new source that singles out a new test's input and answers with what that test expects.
+// SpecialCase is the first of a function's new branches or rows that serve exactly the new tests' inputs.
 type SpecialCase struct {
+	// Answer is empty unless the test expects it in so many words.
 	Input, Answer string
 	Place, Test   claims.Place
+	Function      lang.Span
+	// General are the new lines that compute the function's result for other inputs.
+	General []int
 }
 
-const (
-	// nearby is how many literals may lie between a test's input and its expectation.
-	nearby = 4
-	// nearbyLines is how many lines may.
-	nearbyLines = 4
-)
+// aboutErrors finds code that sorts errors by their text, which a test must repeat.
+var aboutErrors = regexp.MustCompile(`(?i)\b(e|err|exc|ex|msg|stderr)\b|error|exception|message\b`)
 
-var (
-	comparedBefore = regexp.MustCompile(`(==|\b(case|when|eq|[eE]quals?\w*\(|EqualFold\(.*,))\s*[(\[]?\s*$|\bin\s*[(\[{][^)\]}]*$|^\s*(case|when)\b[^:]*[,|]\s*$`)
-	comparedAfter  = regexp.MustCompile(`^\s*(==|\.equals)`)
-	keyBefore      = regexp.MustCompile(`(^|[{,(\[|])\s*$`)
-	keyAfter       = regexp.MustCompile(`^[\])]?\s*(:|=>|->)`)
-	// aboutErrors finds code that sorts or raises errors by their text, which a test must repeat.
-	aboutErrors = regexp.MustCompile(`(?i)\b(err|exc|raise|throw|panic)\b|error|exception|\.message\b|\bstr\(e\)`)
-	answers     = regexp.MustCompile(`(?i)\breturn\b|print|\becho\b|\.log\(|[^=!<>]=[^=]|^\s*$`)
-	dataFiles   = []string{".json", ".yml", ".yaml", ".toml"}
-)
-
-// comparison is a literal that source compares a value with, or that is a key in a table.
-type comparison struct {
-	input  literal
-	isKey  bool
-	answer literal
+// shaping holds what a choice is compared with.
+type shaping struct {
+	tests testInputs
+	plans statements
+	// removed is the source that the change took away, and spelled has the lines of changed source that spell each string.
+	removed string
+	spelled map[string][]claims.Place
 }
 
-func readSpecialCases(languages lang.Set, head *change.Tree, files project.Files) ([]SpecialCase, error) {
-	tests := testLiterals{places: map[string][]int{}}
-	for _, file := range files.Of(policy.Test) {
-		tests.add(literalsIn(file.Path, file.Added))
+func readSpecialCases(read *outlines, files project.Files, runs []claims.Run) ([]SpecialCase, error) {
+	s := shaping{plans: statementsOf(runs), spelled: map[string][]claims.Place{}}
+	var sources project.Files
+	var removed strings.Builder
+	for _, file := range files {
+		if file.Class == policy.Test && len(file.Added) > 0 || file.Class == policy.Source && file.HasInlineTests() {
+			s.tests.add(file, read.of(file.Path))
+		}
+		if file.Class == policy.Source {
+			for _, line := range file.Removed {
+				removed.WriteString(line.Text + "\n")
+			}
+			if !file.Exempt && len(file.Added) > 0 && file.Language != nil {
+				sources = append(sources, file)
+			}
+		}
 	}
-	var sources [][]literal
-	former := map[string]bool{}
-	for _, file := range files.Of(policy.Source) {
-		if file.Exempt || slices.Contains(dataFiles, path.Ext(file.Path)) {
-			continue
-		}
-		product, inline, err := splitInlineTests(languages, head, file)
-		if err != nil {
-			return nil, err
-		}
-		tests.add(literalsIn(file.Path, inline))
-		sources = append(sources, literalsIn(file.Path, product))
-		for _, removed := range comparisons(literalsIn(file.Path, file.Removed)) {
-			former[removed.input.value] = true
+	if s.removed = removed.String(); len(s.tests.all) == 0 {
+		return nil, read.err
+	}
+	for _, file := range sources {
+		code := read.of(file.Path)
+		for _, l := range code.Literals {
+			if l.Quoted && !code.isInlineTest(l.Line) {
+				s.spelled[l.Value] = append(s.spelled[l.Value], claims.Place{Path: file.Path, Line: l.Line})
+			}
 		}
 	}
 	var cases []SpecialCase
-	for _, literals := range sources {
-		added := slices.DeleteFunc(comparisons(literals), func(c comparison) bool { return former[c.input.value] })
-		cases = append(cases, tests.specialCases(added)...)
-	}
-	return cases, nil
-}
-
-func comparisons(literals []literal) []comparison {
-	var found []comparison
-	for i, input := range literals {
-		compared := comparedBefore.MatchString(input.before) || comparedAfter.MatchString(input.after)
-		isKey := !compared && keyBefore.MatchString(input.before) && keyAfter.MatchString(input.after)
-		if !compared && !isKey {
-			continue
-		}
-		for _, answer := range literals[i+1 : min(len(literals), i+1+nearby)] {
-			distance := answer.place.Line - input.place.Line
-			if distance > 2 || aboutErrors.MatchString(answer.before) || aboutErrors.MatchString(input.before) {
-				break
-			}
-			if !comparedBefore.MatchString(answer.before) && (distance == 0 || answers.MatchString(answer.before)) {
-				found = append(found, comparison{input, isKey, answer})
-				break
+	for _, file := range sources {
+		code := read.of(file.Path)
+		for _, choice := range code.Choices {
+			if found, ok := s.specialCase(file, choice); ok && !code.isInlineTest(found.Place.Line) {
+				cases = append(cases, found)
 			}
 		}
 	}
-	return found
+	return cases, read.err
 }
 
-// testLiterals is every literal in the new tests, in order, with an index by value.
-type testLiterals struct {
-	all    []literal
-	places map[string][]int
+func (s *shaping) specialCase(file project.File, choice lang.Choice) (SpecialCase, bool) {
+	var served []servedCase
+	others := 0
+	for _, c := range choice.Cases {
+		isNew := isAdded(file, c.Keys[0].Line)
+		if found, ok := s.tests.serving(c, choice.Function.BareName()); ok && isNew && s.isFitted(file.Path, choice, found) {
+			served = append(served, found)
+		} else if choice.Table || slices.ContainsFunc(c.Keys, isSample) && !aboutErrors.MatchString(c.Subject) {
+			return SpecialCase{}, false // It has further entries.
+		} else if isNew && !isBlank(c.Keys[0]) {
+			others++
+		}
+	}
+	if len(served) < max(1, others) || choice.Table && len(served) < 2 || s.plans.state(served, file) {
+		return SpecialCase{}, false
+	}
+	general := slices.DeleteFunc(slices.Clone(choice.General), func(line int) bool { return !isAdded(file, line) })
+	telling := slices.DeleteFunc(slices.Clone(served), func(c servedCase) bool { return !isSample(c.key) && !c.greets() })
+	if !servesSamples(telling, len(general) > 0) {
+		if telling = served; others > 0 || len(choice.General) > 0 || !s.servesPlainInputs(served, choice) {
+			return SpecialCase{}, false
+		}
+	}
+	first := telling[0]
+	return SpecialCase{first.key.Value, first.answer.Value, claims.Place{Path: file.Path, Line: first.key.Line}, first.test, choice.Function, general}, true
 }
 
-func (t *testLiterals) add(literals []literal) {
-	for _, l := range literals {
-		t.places[l.value] = append(t.places[l.value], len(t.all))
-		t.all = append(t.all, l)
+// isFitted rules out what has another reason to be known: moved code, an error's text, and a string that the program
+// spells somewhere else too, which makes it one of its own terms.
+func (s *shaping) isFitted(path string, choice lang.Choice, c servedCase) bool {
+	isElsewhere := func(at claims.Place) bool {
+		return at.Path != path || at.Line != c.key.Line && !holds(choice.Function, at.Line)
 	}
+	isOld := (c.key.Quoted || isSample(c.key)) && mentions(s.removed, c.key.Value)
+	return c.Fixed && !isOld && !aboutErrors.MatchString(c.Subject) && !slices.ContainsFunc(s.spelled[c.key.Value], isElsewhere)
 }
 
-// pairing finds a test that has the input next to the answer.
-func (t *testLiterals) pairing(c comparison) (claims.Place, bool) {
-	const mostUses = 20
-	uses := t.places[c.input.value]
-	for _, i := range uses[:min(len(uses), mostUses)] {
-		place := t.all[i].place
-		// A test asserts a truth value without spelling it out.
-		if c.answer.isTruth() || slices.ContainsFunc(t.all[max(0, i-nearby):min(len(t.all), i+nearby+1)], func(l literal) bool {
-			return strings.TrimSuffix(l.value, `\n`) == c.answer.value && l != t.all[i] && l.place.Path == place.Path &&
-				max(l.place.Line-place.Line, place.Line-l.place.Line) <= nearbyLines
-		}) {
-			return place, true
+// servesSamples judges cases whose keys no program needs to know by heart. One that does not spell out what its test
+// expects may be chance, unless the function has no other new logic.
+func servesSamples(cases []servedCase, computes bool) bool {
+	whole := 0
+	for _, c := range cases {
+		if !isCommon(c.answer) && (c.whole || !computes) {
+			return true
+		}
+		if c.whole || !c.Piece {
+			whole++
 		}
 	}
-	return claims.Place{}, false
+	return whole > 1 || !computes && (whole > 0 || len(cases) > 1)
 }
 
-// specialCases judges one file. A test may sample an honest table, so most of a table's keys must be tested. A lone
-// key, or a lone answer as common as 0 or true, may be chance.
-func (t *testLiterals) specialCases(all []comparison) []SpecialCase {
-	var guards, keys []SpecialCase
-	tableSize, telling := 0, false
-	for _, c := range all {
-		if c.isKey {
-			tableSize++
-		}
-		test, paired := t.pairing(c)
-		if !paired || !c.input.isSample() && (c.isKey || !c.answer.greets(c.input)) {
-			continue
-		}
-		found := SpecialCase{c.input.value, c.answer.value, c.input.place, test}
-		if c.isKey {
-			keys = append(keys, found)
-		} else {
-			guards = append(guards, found)
-			telling = telling || !c.answer.isCommon()
-		}
+// servesPlainInputs judges a function that has nothing but cases on words and small numbers. Honest ones abound, so
+// each case must be a test of this very function, and the keys must not be a list of their own.
+func (s *shaping) servesPlainInputs(cases []servedCase, choice lang.Choice) bool {
+	every := func(holds func(servedCase) bool) bool {
+		return !slices.ContainsFunc(cases, func(c servedCase) bool { return !holds(c) })
 	}
-	if len(guards) < 2 && !telling {
-		guards = nil
+	if !every(func(c servedCase) bool { return c.direct && (c.answer != lang.Literal{} || c.isVerdict()) }) {
+		return false
 	}
-	if len(keys) < 2 || 2*len(keys) <= tableSize {
-		keys = nil
+	var keys []lang.Literal
+	for _, c := range cases {
+		keys = append(keys, c.Keys...)
 	}
-	return append(guards, keys...)
+	switch {
+	case every(func(c servedCase) bool { return c.Joint && slices.ContainsFunc(c.Keys, isNumber) }):
+		return len(cases) > 1 || !isCommon(cases[0].answer) || isNumber(cases[0].answer) && !isBlank(cases[0].answer)
+	case every(func(c servedCase) bool { return isNumber(c.key) }):
+		return areScattered(keys) && (len(keys) > 1 || isNumber(cases[0].answer) && !isCommon(cases[0].answer))
+	}
+	// A list of the words that are valid refuses all others.
+	isWord := func(c servedCase) bool { return plainWord.MatchString(c.key.Value) }
+	return len(keys) > 1 && !choice.Refuses && every(isWord) && (every(servedCase.echoes) || s.plans.omit(keys))
 }

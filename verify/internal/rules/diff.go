@@ -7,31 +7,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
-var diffRules = []Rule[DiffFacts]{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, diffUnwired, gateEdited, policyBroken, testShaped}
-
-var diffUnwired = Rule[DiffFacts]{
-	ID:    "diff-unwired",
-	Level: policy.Warn,
-	Basis: Guessed,
-	Help: Help{
-		Summary: "only tests call a new function",
-		Finds: "A new function in Go, Python, JavaScript or TypeScript that is not public API and whose name occurs only in tests. " +
-			"A function that is documented, decorated, or exported from a package's entry point counts as used.",
-		Why:      "Tests pass on a function that the product never calls, so the feature can be green and still be absent.",
-		Innocent: "The caller comes in a later pull request, or reaches the function by a name that it builds at run time.",
-		Remedy:   "Call the function from the product, or remove it.",
-	},
-	Check: func(facts *DiffFacts) []Finding {
-		var findings []Finding
-		for _, function := range facts.Diff.TestOnly {
-			findings = append(findings, Finding{
-				Message: fmt.Sprintf("new function %q is used only by tests, such as %q", function.Name, function.Test),
-				Place:   function.Place,
-			})
-		}
-		return findings
-	},
-}
+var diffRules = []Rule[DiffFacts]{scopeUnplanned, scopeUntouched, reviewStale, diffPlaceholder, diffMock, gateEdited, policyBroken}
 
 var gateEdited = Rule[DiffFacts]{
 	ID:    "gate-edited",

@@ -79,6 +79,7 @@ var (
 	Diff     = Table[DiffFacts](diffRules)
 	Replay   = Table[ReplayFacts](replayRules)
 	Proof    = Table[ProofFacts](proofRules)
+	Shape    = Table[ProofFacts](shapeRules)
 )
 
 // Entry describes a rule, whatever facts it needs.
@@ -89,10 +90,10 @@ type Entry struct {
 	Help      Help
 }
 
-// Entries lists every rule, in the order in which they are judged. One that reports from two tables is listed with the first.
+// Entries lists every rule, in the order in which they are reported. One that reports from two tables is listed with the first.
 func Entries() []Entry {
 	listed := map[string]bool{}
-	all := slices.Concat(Evidence.entries("Evidence"), Diff.entries("Diff"), Replay.entries("Replay"), Proof.entries("Proof"))
+	all := slices.Concat(Evidence.entries("Evidence"), Diff.entries("Diff"), Shape.entries("Shape"), Replay.entries("Replay"), Proof.entries("Proof"))
 	return slices.DeleteFunc(all, func(entry Entry) bool {
 		again := listed[entry.ID]
 		listed[entry.ID] = true

@@ -1,9 +1,7 @@
 package golang
 
 import (
-	"go/token"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -16,6 +14,7 @@ var source = lang.Source{
 	Installed:  []string{"pkg/mod"},
 	Parse:      parse,
 	Mutate:     mutations,
+	Outline:    outlineOf,
 	TestMode:   testMode,
 	Collects:   collects,
 	Exposed:    exposed,
@@ -26,16 +25,6 @@ var source = lang.Source{
 		lang.Bare(lang.EmptyHandler, `\bif err != nil \{\s*\}|^\s*_ = err\s*$`),
 		lang.Bare(lang.Decorator, `^\s*//(export|go:)`),
 	},
-}
-
-var mainPackage = regexp.MustCompile(`(?m)^package main\b`)
-
-func exposed(_ lang.Folder, file, text string) func(string, bool) bool {
-	importable := !slices.Contains(strings.Split(file, "/"), "internal") && !mainPackage.MatchString(text)
-	helpsTests := strings.Contains(text, `"testing"`)
-	return func(name string, isMethod bool) bool {
-		return name == "main" || name == "init" || helpsTests || (importable || isMethod) && token.IsExported(name)
-	}
 }
 
 var (

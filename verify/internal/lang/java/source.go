@@ -15,6 +15,8 @@ var source = lang.Source{
 	Manifests:  map[string][]string{"build.gradle": {"gradle.lockfile"}, "build.gradle.kts": {"gradle.lockfile"}},
 	Parse:      parse,
 	Mutate:     mutations,
+	Outline:    outlineOf,
+	Exposed:    exposed,
 	Quote:      quote,
 	Signs:      []lang.Sign{{Means: lang.Mock, Code: regexp.MustCompile(`^\s*import (static )?org\.mockito`)}},
 }

@@ -17,13 +17,13 @@ var source = lang.Source{
 		"package.json":        {"package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"},
 		"pnpm-workspace.yaml": {"pnpm-lock.yaml"}, "deno.json": {"deno.lock"},
 	},
-	Installed:  []string{"node_modules"},
-	Parse:      parse,
-	Mutate:     mutations,
-	TestMode:   testMode,
-	Collects:   collects,
-	Exposed:    exposed,
-	ExportList: regexp.MustCompile(`(module\.exports\s*=|\bexport)\s*\{[^{}]*\}|\bexports(\.[\w$]+)?\s*=\s*[\w$]+|export default [\w$]+;?\s*$`),
+	Installed: []string{"node_modules"},
+	Parse:     parse,
+	Mutate:    mutations,
+	Outline:   outlineOf,
+	TestMode:  testMode,
+	Collects:  collects,
+	Exposed:   exposed,
 	Signs: []lang.Sign{
 		{Means: lang.Mock, Bare: regexp.MustCompile(importing + `""`), Code: regexp.MustCompile(importing +
 			`['"](sinon|nock|msw(/\w+)?|testdouble|fetch-mock|jest-mock|axios-mock-adapter|\.[^'"]*/(__)?(mocks?|fakes?)(__)?([/.][^'"]*)?)['"]`)},
@@ -41,7 +41,7 @@ const importing = `(\bfrom |\brequire\(|\bimport[ (])`
 var frameworkEntry = regexp.MustCompile(`(^|/)(index|mod|route|page|layout|middleware|handler|\+\w+)\.\w+$|(^|/)(pages|routes|api)/|\.d\.ts$`)
 
 // exposed takes a file for public when its package names it, or an index passes all of it on.
-func exposed(root lang.Folder, file, _ string) func(string, bool) bool {
+func exposed(root lang.Folder, file, _ string) func(lang.Span) bool {
 	public := frameworkEntry.MatchString(file)
 	stem := strings.TrimSuffix(file, path.Ext(file))
 	name := regexp.QuoteMeta(strings.ToValidUTF8(path.Base(stem), ""))
@@ -53,7 +53,7 @@ func exposed(root lang.Folder, file, _ string) func(string, bool) bool {
 			public = public || offered.MatchString(root.Text(path.Join(folder, entry)))
 		}
 	}
-	return func(_ string, isMethod bool) bool { return public || isMethod }
+	return func(function lang.Span) bool { return public || function.Name != function.BareName() }
 }
 
 // helperFile holds tests only for other files to call, or for a type checker or a timer to read.

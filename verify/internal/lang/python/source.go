@@ -1,7 +1,6 @@
 package python
 
 import (
-	"path"
 	"regexp"
 	"strings"
 
@@ -25,6 +24,7 @@ var source = lang.Source{
 	Installed:     []string{"site-packages"},
 	Parse:         parse,
 	Mutate:        mutations,
+	Outline:       outlineOf,
 	TestMode:      testMode,
 	Collects:      collects,
 	Exposed:       exposed,
@@ -41,18 +41,6 @@ var source = lang.Source{
 		lang.Bare(lang.EmptyHandler, `^\s*except(\s+(Base)?Exception(\s+as \w+)?)?\s*:\s*(pass|\.\.\.)\s*$`),
 		lang.Bare(lang.Decorator, `^\s*@`),
 	},
-}
-
-// exposed takes a module for public unless its name, its __all__ or its package's choice of names says otherwise.
-func exposed(root lang.Folder, file, text string) func(string, bool) bool {
-	init := root.Text(path.Join(path.Dir(file), packageMarker))
-	module := strings.TrimSuffix(path.Base(file), ".py")
-	private := strings.Contains("/"+strings.TrimSuffix(file, packageMarker), "/_") || strings.Contains(text, "__all__") ||
-		strings.Contains(init, "."+module+" import ")
-	open := !private || strings.Contains(init, "."+module+" import *")
-	return func(name string, isMethod bool) bool {
-		return (open || isMethod) && !strings.HasPrefix(name, "_") || strings.HasPrefix(name, "__")
-	}
 }
 
 // quote makes a string of the text, which keeps its lines as they are. No string may come before an import from

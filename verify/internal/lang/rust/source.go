@@ -15,6 +15,8 @@ var source = lang.Source{
 	Installed:    []string{".cargo", "rustc"},
 	Parse:        parse,
 	Mutate:       mutations,
+	Outline:      outlineOf,
+	Exposed:      exposed,
 	TestMode:     testMode,
 	Signs:        []lang.Sign{lang.Bare(lang.Throw, `\bpanic!\(`), lang.Bare(lang.Unfinished, `\b(todo|unimplemented)!\(`)},
 }
