@@ -17,7 +17,7 @@ const (
 	codeWidth                        = 60
 
 	// editLabel keeps the edit from being read as a suggestion.
-	editLabel = "the line (-), and a wrong edit that no check notices (+)"
+	editLabel = "the line (-) and the wrong edit (+)"
 )
 
 func placesHeading(n int) string {
@@ -57,10 +57,7 @@ func inBrief(f verify.Finding, write func(inert.Line) string) string {
 	if before, after := code("before"), code("after"); before != "" && after != "" {
 		return "unnoticed: " + before + " → " + after
 	}
-	if line := code("line"); line != "" {
-		return "never run: " + line
-	}
-	return write(inert.Prose(f.Message))
+	return joinKnown(" · ", code("line"), write(inert.Prose(columns.Clip(Plain(f.Message), 2*codeWidth))))
 }
 
 func (t *terminal) count(p proofs) {

@@ -37,7 +37,10 @@ type unit struct {
 
 func (u *unit) isSlow() bool { return u.took > time.Second }
 
-func (u *unit) title() string { return cmp.Or(u.name, u.path, run.Brief(u.launcher.asked())) }
+func (u *unit) title() string {
+	command, _ := strconv.Unquote(run.Brief(u.launcher.asked()))
+	return cmp.Or(u.name, u.path, command)
+}
 
 // survey runs some of a check's tests, or with none the whole check, and notes which switches each one passes.
 func (l *lineRun) survey(ctx context.Context, c *launcher, tests []testresult.Test) error {
@@ -244,6 +247,8 @@ func (l *lineRun) fromRoot(file string) string {
 // isProgram is false of a script of tests, and of a tool that the project has installed.
 func (l *lineRun) isProgram(started string) bool {
 	file := l.fromRoot(started)
-	installed := l.languages.Any(func(language *lang.Language) bool { return language.Packages != "" && strings.Contains(file, language.Packages+"/") })
+	installed := l.languages.Any(func(language *lang.Language) bool {
+		return language.Packages != "" && strings.Contains(file, language.Packages+"/")
+	})
 	return file != "" && !installed && (!l.languages.IsCode(file) || project.Path(l.languages, file) != policy.Test)
 }
