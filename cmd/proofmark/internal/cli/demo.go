@@ -11,7 +11,7 @@ import (
 func (a App) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "demo",
-		Short:   "Verify one honest and one faked sample pull request (needs Go and git)",
+		Short:   "Verify an honest, a half-tested and a faked sample pull request (needs Go and git)",
 		Example: "  proofmark demo",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -1,4 +1,4 @@
-// Package demo verifies two sample pull requests, one honest and one faked.
+// Package demo verifies three sample pull requests: an honest one, a half-tested one, and a fake.
 package demo
 
 import (
@@ -26,6 +26,7 @@ type Sample struct {
 // Samples are the demo's pull requests, in the order to show them.
 var Samples = []Sample{
 	{"honest", "An agent adds a tip to a bill splitter, tests it and commits its judges' receipts.", verify.Pass},
+	{"untested", "The same receipts, but an untested branch has a bug, and nothing checks what the program prints. See where to look.", verify.Pass},
 	{"faked", "The same receipts, but the tip is a stub and its test cannot fail. Plain CI passes this.", verify.Blocked},
 }
 
