@@ -26,6 +26,16 @@ inputs:
     description: The folder in the workspace that receives the logs of the replay and result.json.
     required: false
     default: proofmark-evidence
+  shard:
+    description: >-
+      In a matrix, the part of the changed lines that this job measures, as in 2/4. The job then posts nothing, and
+      leaves its result.json for the job that merges.
+    required: false
+  merge:
+    description: >-
+      A folder in the workspace that holds the result.json of every shard, at any depth. The job then runs no tests: it
+      joins those results and posts the verdict.
+    required: false
 
 outputs:
   verdict:

@@ -50,7 +50,11 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	} else if len(r.Causes) > 0 {
 		r.Verdict = Unverified
 	}
-	r.Headline = headline(r, in.facts, proof.Kind)
+	claimed := opening(r, in.facts, proof.Kind)
+	r.Headline = headline(r, claimed)
+	if isShard(in.options.Shard) {
+		r = r.asShard(in, claimed, static.findings, proof.Planned)
+	}
 	redact.Fields(redact.New(in.secrets()), &r)
 	return r
 }
@@ -93,10 +97,12 @@ func publicFindings(findings []rules.Finding, granted waiver.Granted) []Finding 
 			public[i].Level, public[i].Waiver = Warn, &waived
 		}
 	}
-	slices.SortStableFunc(public, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level))), firmness(b)-firmness(a))
-	})
+	slices.SortStableFunc(public, heavierFirst)
 	return public
+}
+
+func heavierFirst(a, b Finding) int {
+	return cmp.Or(cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level))), firmness(b)-firmness(a))
 }
 
 // firmness puts a warning of something that was seen to happen before one that was read or guessed.

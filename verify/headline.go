@@ -12,8 +12,8 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
 
-// headline gives the reason for a verdict in one sentence.
-func headline(r Result, facts rules.Facts, kind control.Kind) string {
+// headline gives the reason for a verdict in one sentence. That of a pass begins with what was claimed.
+func headline(r Result, claimed string) string {
 	waived := whatWasWaived(r.Findings)
 	switch r.Verdict {
 	case Blocked:
@@ -22,7 +22,7 @@ func headline(r Result, facts rules.Facts, kind control.Kind) string {
 		cause, _, _ := strings.Cut(r.Causes[0], "\n")
 		return cause
 	}
-	clauses := []string{kindWords[kind], whatWasClaimed(r, facts), whatWasRun(r), whatWasProven(r)}
+	clauses := []string{claimed, whatWasRun(r), whatWasProven(r)}
 	if len(waived) > 0 {
 		// The usual clauses are left out, because they would say that things hold which a waived block found false.
 		clauses = slices.Concat(waived, []string{"nothing else blocks at depth " + r.Depth})
@@ -31,6 +31,10 @@ func headline(r Result, facts rules.Facts, kind control.Kind) string {
 		clauses = append(clauses, words.Count(warnings, "warning"))
 	}
 	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" }), "; ")
+}
+
+func opening(r Result, facts rules.Facts, kind control.Kind) string {
+	return strings.TrimPrefix(kindWords[kind]+"; "+whatWasClaimed(r, facts), "; ")
 }
 
 var kindWords = map[control.Kind]string{

@@ -38,6 +38,9 @@ type input struct {
 func read(ctx context.Context, o Options) (in input, err error) {
 	defer catchPanic(&err)
 	in.options, in.facts.Languages = o, languages.Languages
+	if o.Shard != (Shard{}) && !isShard(o.Shard) {
+		return in, fmt.Errorf("there is no shard %d of %d", o.Shard.Index, o.Shard.Count)
+	}
 	clearLeftovers(ctx)
 	if in.repo, err = change.Open(ctx, cmp.Or(o.Repo, ".")); err != nil {
 		return in, err

@@ -37,6 +37,8 @@ type Result struct {
 	Headline string `json:"headline"`
 	// Causes say what kept Proofmark from verifying. None is a finding against the change.
 	Causes []string `json:"causes,omitempty"`
+	// Shard is set on a result that is only a part, and no verdict on the change.
+	Shard *ShardStamp `json:"shard,omitempty"`
 	// Notices are remarks on the verification itself, such as a suite that was dropped.
 	Notices []string `json:"notices,omitempty"`
 

@@ -102,11 +102,22 @@ func (s *Server) rerunJob(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "Not Found")
 		return
 	}
-	run := s.runs[runID-1]
+	s.rerun(w, s.runs[runID-1], s.runs[runID-1].Jobs[place:place+1])
+}
+
+func (s *Server) rerunAll(w http.ResponseWriter, r *http.Request) {
+	if run, ok := numbered(w, r, "id", s.runs); ok {
+		s.rerun(w, run, run.Jobs)
+	}
+}
+
+func (s *Server) rerun(w http.ResponseWriter, run Run, jobs []Job) {
 	if status(run.Jobs...) != "completed" || run.Age > 30*24*time.Hour {
 		refuse(w, http.StatusForbidden, "This workflow run cannot be retried")
 		return
 	}
-	s.reruns = append(s.reruns, fmt.Sprintf("%d/%s", runID, run.Jobs[place].Name))
+	for _, job := range jobs {
+		s.reruns = append(s.reruns, fmt.Sprintf("%d/%s", run.described.GetID(), job.Name))
+	}
 	answer(w, http.StatusCreated, struct{}{})
 }

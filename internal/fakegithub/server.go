@@ -108,7 +108,8 @@ func New(t testing.TB, repo string) *Server {
 	api.Handle("/", validated(t, described))
 	// The description at hand covers only a repository's operations, and this one has no parameters to get wrong.
 	api.HandleFunc("GET /user", getUser)
-	// It lacks this one too, which has no body.
+	// It lacks these too, which have no body.
+	api.HandleFunc("POST "+prefix+"/actions/runs/{id}/rerun", s.rerunAll)
 	api.HandleFunc("POST "+prefix+"/actions/jobs/{id}/rerun", s.rerunJob)
 
 	all := http.NewServeMux()

@@ -15,7 +15,9 @@ type Observed struct {
 	Whole Proof
 	Tasks []TaskProof
 	Lines []Line
-	Old   OldTests
+	// Planned are the places of all Lines, and of those that turned out to need no proof.
+	Planned []claims.Place
+	Old     OldTests
 	// NewTests are the tests that the change adds. With TestsUnnamed there are some, but no check names any test.
 	NewTests     []NewTest
 	TestsUnnamed bool
@@ -124,6 +126,9 @@ func Conclude(design Design, outcomes []Outcome) Observed {
 	}
 	if seen.Whole.Detail == errBudget.Error() {
 		ranOut("any check had noticed the change")
+	}
+	for _, line := range design.lines {
+		seen.Planned = append(seen.Planned, claims.Place{Path: line.Path, Line: line.Number})
 	}
 	seen.Lines = design.concludeLines(byID, seen)
 	return seen

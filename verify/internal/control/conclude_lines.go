@@ -130,6 +130,9 @@ func (o *LineOutcome) judge(line Line, m, guard lang.Mutation) (_ Line, counts b
 	return line, true
 }
 
+// Unseen is why lines are unmeasured when a check notices the work and passes no switch.
+const Unseen = "the checks run it where no switch can be seen"
+
 // concludeLines keeps from calling a line unrun where something else may run it unseen.
 func (d Design) concludeLines(outcomes map[string]Outcome, seen Observed) (lines []Line) {
 	type place struct {
@@ -168,7 +171,7 @@ func (d Design) concludeLines(outcomes map[string]Outcome, seen Observed) (lines
 		case elsewhere:
 			why = "some new tests do not run here"
 		case blind:
-			why = "the checks run it where no switch can be seen"
+			why = Unseen
 		}
 		if why != "" {
 			lines[i].State, lines[i].Why = LineUnmeasured, why

@@ -31,6 +31,7 @@ func Merge(shares []Share) (all Observed) {
 		all.Old.Losses = append(all.Old.Losses, share.Old.Losses...)
 		all.NewTests, all.TestsUnnamed = append(all.NewTests, share.NewTests...), all.TestsUnnamed || share.TestsUnnamed
 		all.TestMode, all.Loosened = cmp.Or(all.TestMode, share.TestMode), cmp.Or(all.Loosened, share.Loosened)
+		all.Planned = append(all.Planned, share.Planned...)
 		all.Steps, all.Causes = append(all.Steps, share.Steps...), append(all.Causes, share.Causes...)
 	}
 	all.Lines = mergeLines(shares)

@@ -111,13 +111,15 @@ func (pl *planner) planLines(tasks []*taskWork) (lines []plannedLine, controls [
 	}
 	parts := make([]LineControl, max(1, pl.Jobs))
 	var owners []int
-	functions, own := -1, -1
+	own := -1
 	for _, f := range switchedFiles(pl.Contents, pl.sources) {
 		s := pl.sources[slices.IndexFunc(pl.sources, func(s *source) bool { return s.Path == f.Path })]
 		listers := listing(tasks, s.File)
-		for i, line := range f.Lines {
-			if i == 0 || line.Function != f.Lines[i-1].Function {
-				if functions++; pl.Shard.Holds(functions) {
+		// A finding is about all lines of one name, so those stay in one shard.
+		held := map[string]bool{}
+		for _, line := range f.Lines {
+			if _, known := held[line.Function.Name]; !known {
+				if held[line.Function.Name] = pl.Shard.Holds(f.Path, len(held)); held[line.Function.Name] {
 					own++
 				}
 			}
@@ -125,7 +127,7 @@ func (pl *planner) planLines(tasks []*taskWork) (lines []plannedLine, controls [
 			switch {
 			case len(checks) == 0:
 				planned.Why = "no check runs any code"
-			case !pl.Shard.Holds(functions):
+			case !held[line.Function.Name]:
 				planned.Why = OtherShard
 			default:
 				owner = own % len(parts)

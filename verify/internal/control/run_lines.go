@@ -212,7 +212,7 @@ func (l *lineRun) tellProgress() {
 	const every = 10 * time.Second
 	if l.pool.Progress != nil && time.Since(l.reported) > every {
 		answered, all := l.collect()
-		l.pool.Progress(fmt.Sprintf("control (%s): %d of %d lines have an answer", switchedTree, answered, all))
+		l.pool.Say(fmt.Sprintf("control (%s): %d of %d lines have an answer", switchedTree, answered, all))
 		l.reported = time.Now()
 	}
 }

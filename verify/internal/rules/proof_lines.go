@@ -40,7 +40,9 @@ var lineUnproven = Rule[ProofFacts]{
 				findings = append(findings, finding)
 			}
 		}
-		slices.SortStableFunc(findings, func(a, b Finding) int { return b.Rank - a.Rank })
+		slices.SortStableFunc(findings, func(a, b Finding) int {
+			return cmp.Or(b.Rank-a.Rank, strings.Compare(a.Place.Path, b.Place.Path), a.Place.Line-b.Place.Line)
+		})
 		warnings := 0
 		for i, finding := range findings {
 			switch {

@@ -43,7 +43,8 @@ func (p *Pool) checkOut(ctx context.Context, commit, dir string) error {
 	return p.Checkout(ctx, commit, dir)
 }
 
-func (p *Pool) say(line string) {
+// Say adds a line to the Progress, which must be set.
+func (p *Pool) Say(line string) {
 	p.inCommon().progress.Lock()
 	defer p.common.progress.Unlock()
 	p.Progress(line)

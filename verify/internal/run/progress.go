@@ -16,14 +16,14 @@ func (p *Pool) announce(step *Step) func(error) {
 		return func(error) {}
 	}
 	subject := fmt.Sprintf("%s (%s): %s", step.Kind, step.Tree, Brief(step.Command))
-	p.say(subject)
+	p.Say(subject)
 	start, ticker, ended := time.Now(), time.NewTicker(heartbeat), make(chan struct{})
 	var beating sync.WaitGroup
 	beating.Go(func() {
 		for {
 			select {
 			case <-ticker.C:
-				p.say(fmt.Sprintf("%s still running after %s", subject, time.Since(start).Round(time.Second)))
+				p.Say(fmt.Sprintf("%s still running after %s", subject, time.Since(start).Round(time.Second)))
 			case <-ended:
 				return
 			}
@@ -33,7 +33,7 @@ func (p *Pool) announce(step *Step) func(error) {
 		ticker.Stop()
 		close(ended)
 		beating.Wait()
-		p.say(fmt.Sprintf("%s %s after %.1fs", subject, ending(step, err), time.Since(start).Seconds()))
+		p.Say(fmt.Sprintf("%s %s after %.1fs", subject, ending(step, err), time.Since(start).Seconds()))
 	}
 }
 

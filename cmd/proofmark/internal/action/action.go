@@ -107,16 +107,24 @@ func (s step) judge(ctx context.Context, subject subject, pull *gh.PullRequest) 
 }
 
 func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest) (verify.Result, error) {
+	branch, head := pull.GetBase().GetRef(), subject.head
+	if s.eventName == onQueue {
+		branch, head = subject.queueBranch, pull.GetHead().GetSHA()
+	}
+	if s.shards != "" {
+		want := verify.Subject{Head: head, BaseName: branch}
+		if s.eventName == onQueue {
+			want.Replay = subject.head
+		}
+		return s.merge(want)
+	}
+
 	dir, remove, err := tempdir.Empty()
 	if err != nil {
 		return verify.Result{}, err
 	}
 	defer func() { _ = remove() }()
 
-	branch, head := pull.GetBase().GetRef(), subject.head
-	if s.eventName == onQueue {
-		branch, head = subject.queueBranch, pull.GetHead().GetSHA()
-	}
 	s.job.Progress(fmt.Sprintf("fetching pull request %d at %.12s and its base %q", subject.number, head, branch))
 	fetched, err := s.fetch(ctx, dir, branch, head)
 	if err != nil {
@@ -133,6 +141,7 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 		Pull:           s.people(pull, fetched.own),
 		DefaultSandbox: "docker",
 		Secrets:        []string{s.token, basicCredential(s.token)},
+		Shard:          s.shard,
 		Progress:       s.job.Progress,
 	}
 	if fromFork(pull) {
@@ -163,7 +172,7 @@ func fromFork(pull *gh.PullRequest) bool {
 	return pull.GetHead().GetRepo().GetID() != pull.GetBase().GetRepo().GetID()
 }
 
-// publish shows the result wherever it can. Nothing that fails here changes the verdict.
+// publish shows the result wherever it can. A shard's stays in its job. Nothing that fails here changes the verdict.
 func (s step) publish(ctx context.Context, subject subject, result verify.Result) {
 	s.job.Show(result)
 	if file, err := writeEvidence(s.workspace, s.out, result); err != nil {
@@ -171,8 +180,8 @@ func (s step) publish(ctx context.Context, subject subject, result verify.Result
 	} else {
 		s.job.SetOutput("result-file", file)
 	}
-	if ctx.Err() != nil {
-		// A cancelled job has seconds left, and has usually made way for a newer one.
+	// A cancelled job has seconds left, and has usually made way for a newer one.
+	if ctx.Err() != nil || s.isShard() {
 		return
 	}
 

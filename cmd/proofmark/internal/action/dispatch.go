@@ -43,13 +43,18 @@ func (s step) dispatch(ctx context.Context, number int) (verify.Result, error) {
 	if err != nil {
 		return result, err
 	}
-	result.Notices = append(result.Notices, s.align(ctx, pull, github.Conclusion(result.Verdict)))
+	if !s.isShard() {
+		result.Notices = append(result.Notices, s.align(ctx, pull, github.Conclusion(result.Verdict)))
+	}
 	s.publish(ctx, subject, result)
 	return result, nil
 }
 
 // align runs the pull request's required job again, unless it ended with the conclusion. It says what came of that.
 func (s step) align(ctx context.Context, pull *gh.PullRequest, conclusion string) string {
+	if s.isShard() {
+		return "the job that merges the shards sees to the required job"
+	}
 	run, job, err := s.requiredJob(ctx, pull)
 	if err == nil {
 		if conclusion != "" && job.GetConclusion() == conclusion {
@@ -79,6 +84,11 @@ func (s step) rerun(ctx context.Context, pull *gh.PullRequest, run *gh.WorkflowR
 	}
 	if head := now.GetHead().GetSHA(); head != run.GetHeadSHA() {
 		return fmt.Errorf("the pull request has moved on to %.12s, which has a run of its own", head)
+	}
+	if s.shards != "" {
+		// By itself it would merge the same results again.
+		_, err = s.client.Actions.RerunWorkflowByID(ctx, s.owner, s.repo, run.GetID())
+		return err
 	}
 	_, err = s.client.Actions.RerunJobByID(ctx, s.owner, s.repo, job.GetID())
 	return err

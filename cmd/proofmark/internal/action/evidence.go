@@ -9,6 +9,8 @@ import (
 	"github.com/proofmark/proofmark/verify"
 )
 
+const resultFile = "result.json"
+
 // writeEvidence writes the folder out in the workspace, and returns the path that later steps find result.json at.
 func writeEvidence(workspace, out string, result verify.Result) (string, error) {
 	// The workspace may hold a checkout of the pull request, whose links must not lead the folder elsewhere.
@@ -24,5 +26,5 @@ func writeEvidence(workspace, out string, result verify.Result) (string, error) 
 		return "", err
 	}
 	handOver(root, out)
-	return path.Join(filepath.ToSlash(out), "result.json"), nil
+	return path.Join(filepath.ToSlash(out), resultFile), nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/sethvargo/go-githubactions"
+
+	"github.com/proofmark/proofmark/verify"
 )
 
 // defaultOut repeats action.yml, for a workflow that runs the image directly.
@@ -20,6 +22,10 @@ type settings struct {
 	comment     bool
 	// out is relative to the workspace.
 	out string
+	// shard is set in a job that measures a part of the lines. shards is set in the job that merges those: it is the
+	// folder with their results, relative to the workspace.
+	shard  verify.Shard
+	shards string
 
 	apiURL, serverURL    string
 	owner, repo          string
@@ -69,13 +75,32 @@ func (s *settings) readInputs(input func(name string) string) (err error) {
 		return misuse("the input \"comment\" is %q; write true or false", input("comment"))
 	}
 
-	// Later steps see the workspace at another path, so only a path inside it means the same to them.
-	s.out = filepath.Clean(cmp.Or(input("out"), defaultOut))
-	if filepath.IsAbs(s.out) {
-		s.out, err = filepath.Rel(s.workspace, s.out)
+	if s.out, err = s.folder("out", cmp.Or(input("out"), defaultOut), defaultOut); err != nil {
+		return err
 	}
-	if err != nil || !filepath.IsLocal(s.out) || s.out == "." || strings.ContainsAny(s.out, "\r\n") {
-		return misuse("the input \"out\" is %q; name a folder inside the workspace, such as %q", input("out"), defaultOut)
+	switch shard, merge := input("shard"), input("merge"); {
+	case shard != "" && merge != "":
+		return misuse("the inputs \"shard\" and \"merge\" are both set; merge in a job of its own")
+	case shard != "":
+		if s.shard, err = verify.ParseShard(shard); err != nil {
+			return misuse("the input \"shard\": %w", err)
+		}
+	case merge != "":
+		s.shards, err = s.folder("merge", merge, "shards")
 	}
-	return nil
+	return err
 }
+
+// folder reads an input that names one. Other steps see the workspace at another path, so only a path inside it means
+// the same to them.
+func (s *settings) folder(input, text, example string) (path string, err error) {
+	if path = filepath.Clean(text); filepath.IsAbs(path) {
+		path, err = filepath.Rel(s.workspace, path)
+	}
+	if err != nil || !filepath.IsLocal(path) || path == "." || strings.ContainsAny(path, "\r\n") {
+		return "", misuse("the input %q is %q; name a folder inside the workspace, such as %q", input, text, example)
+	}
+	return path, nil
+}
+
+func (s *settings) isShard() bool { return s.shard.Count > 0 }

@@ -61,6 +61,7 @@ Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
 	root.AddCommand(
 		a.initCommand(),
 		a.verifyCommand(),
+		a.mergeCommand(),
 		a.planCommand(),
 		a.packCommand(),
 		a.actionCommand(),

@@ -12,7 +12,7 @@ import (
 
 func (a App) verifyCommand() *cobra.Command {
 	options := verify.Options{Progress: a.say}
-	format, out := "text", ""
+	var to destination
 	command := &cobra.Command{
 		Use:   "verify",
 		Short: "Judge a branch's committed evidence and run its work again",
@@ -23,14 +23,7 @@ func (a App) verifyCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			result := verify.Verify(command.Context(), options)
 			result.Notices = append(result.Notices, verify.Unjudged(command.Context(), options.Repo, result)...)
-			err := a.show(result, format)
-			if out != "" {
-				err = errors.Join(err, report.WriteFolder(out, result))
-			}
-			if err != nil && result.Verdict == verify.Pass {
-				return failure(err)
-			}
-			return exit{result.Verdict.ExitCode(), err}
+			return a.deliver(result, to)
 		},
 	}
 	flags := command.Flags()
@@ -38,12 +31,36 @@ func (a App) verifyCommand() *cobra.Command {
 	flags.StringVar(&options.Repo, "repo", "", "the repository's `DIR` (default: this one)")
 	flags.StringVar(&options.Base, "base", "", "the `REV` that the change goes to (default: the default branch)")
 	flags.StringVar(&options.Head, "head", "", "the `REV` to judge (default: HEAD, with all work committed)")
-	choiceFlag(command, &format, "format", []string{"text", "json", "markdown"}, "the form of the report")
-	flags.StringVar(&out, "out", "", "keep the logs and the report in `DIR`")
+	to.addFlags(command)
 	choiceFlag(command, &options.Sandbox, "sandbox", verify.Sandboxes(), "where the work runs (default: the policy's, else host)")
 	choiceFlag(command, &options.Depth, "depth", verify.Depths(), "how far to go (default: the policy's, else the deepest)")
 	flags.StringVar(&options.PolicyFile, "policy", "", "use this `FILE` in place of the base's policy")
+	flags.Func("shard", "measure only part `K/N` of the changed lines, for \"proofmark merge\"", func(text string) (err error) {
+		options.Shard, err = verify.ParseShard(text)
+		return err
+	})
 	return command
+}
+
+// destination is where a result goes, and in what form.
+type destination struct{ format, out string }
+
+func (d *destination) addFlags(command *cobra.Command) {
+	d.format = "text"
+	choiceFlag(command, &d.format, "format", []string{"text", "json", "markdown"}, "the form of the report")
+	command.Flags().StringVar(&d.out, "out", "", "keep the logs and the report in `DIR`")
+}
+
+// deliver shows a result, and ends the command with its verdict.
+func (a App) deliver(result verify.Result, to destination) error {
+	err := a.show(result, to.format)
+	if to.out != "" {
+		err = errors.Join(err, report.WriteFolder(to.out, result))
+	}
+	if err != nil && result.Verdict == verify.Pass {
+		return failure(err)
+	}
+	return exit{result.Verdict.ExitCode(), err}
 }
 
 func (a App) show(result verify.Result, format string) error {
