@@ -53,7 +53,7 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	claimed := opening(r, in.facts, proof.Kind)
 	r.Headline = headline(r, claimed)
 	if isShard(in.options.Shard) {
-		r = r.asShard(in, claimed, static.findings, proof.Planned)
+		r = r.asShard(in, claimed, judgeShape(static, execution{}), proof.Planned)
 	}
 	redact.Fields(redact.New(in.secrets()), &r)
 	return r

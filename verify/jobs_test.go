@@ -67,8 +67,8 @@ func verifyWith(t *testing.T, repo, policy, setup, beforeSuite string) (result v
 	return result, at
 }
 
-// verdictOf is a result without what tells how it came about, or names the folder of its policy.
-func verdictOf(r verify.Result, at string) string {
+// lastingText is a result without what tells how it came about, or names the folder of its policy.
+func lastingText(r verify.Result, at string) string {
 	r.Steps = nil
 	return strings.ReplaceAll(fmt.Sprintf("%+v", r), filepath.ToSlash(at), "")
 }
@@ -93,7 +93,7 @@ func TestJobsRunControlsAtOnceAndChangeNoResult(t *testing.T) {
 	)
 	repo := scenariotest.BuildText(t, threeTasks)
 	alone, at := verifyWith(t, repo, "", noteSetup, "")
-	want := verdictOf(alone, at)
+	want := lastingText(alone, at)
 	var proofs []verify.Proof
 	for _, task := range alone.Runs[0].Tasks {
 		proofs = append(proofs, task.Proof)
@@ -117,7 +117,7 @@ func TestJobsRunControlsAtOnceAndChangeNoResult(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			result, at := verifyWith(t, repo, c.policy, c.setup, c.suite)
-			if got := verdictOf(result, at); got != want {
+			if got := lastingText(result, at); got != want {
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
 			if met := noted(t, at, "met"); c.overlap && len(met) < 2 {

@@ -56,14 +56,14 @@ func (g Guess) is(f Finding) bool { return f.Basis == Guessed && g == Guess{f.Ru
 
 func (s ShardStamp) String() string { return fmt.Sprintf("shard %d of %d", s.Index, s.Count) }
 
-// asShard stamps a shard's result. unrun are the findings that there would be had nothing run, and
-// planned the lines before any was found to need no proof.
-func (r Result) asShard(in input, claimed string, unrun []rules.Finding, planned []claims.Place) Result {
+// asShard stamps a shard's result. guesses are made of the source alone, and planned are the
+// lines before any was found to need no proof.
+func (r Result) asShard(in input, claimed string, guesses []rules.Finding, planned []claims.Place) Result {
 	o := in.options
 	r.Shard = &ShardStamp{
 		Index: o.Shard.Index, Count: o.Shard.Count, Digest: shardDigest(r, in, planned), BaseName: o.BaseName, Replay: o.Replay, Claimed: claimed,
 	}
-	for _, f := range unrun {
+	for _, f := range guesses {
 		if guess := (Guess{f.Rule, f.Place.Path, f.Place.Line}); Basis(f.Basis) == Guessed && !slices.ContainsFunc(r.Findings, guess.is) {
 			r.Shard.Settled = append(r.Shard.Settled, guess)
 		}

@@ -64,6 +64,8 @@ func TestActRunsTheAction(t *testing.T) {
 			c.checkReports(t, server, log)
 		})
 	}
+	// This comes last, since it replaces the workflow.
+	t.Run("matrix", func(t *testing.T) { testMatrix(t, project) })
 }
 
 // arrange serves the scenario as pull request 1, and returns the event's file.
