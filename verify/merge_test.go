@@ -35,7 +35,7 @@ import sys
 
 ### Task 2: Sums
 **Files:**
-- Modify: ` + "`sums.py`\n- Test: `test_sums.py`" + `
+- Modify: ` + "`sums.py`\n- Test: `test_sums.py`\n- Test: `test_steps.py`" + `
 -- @append fees.py --
 ` + numbered("\n\ndef fee%[1]d(amount):\n    if amount < 0:\n        return amount - %[1]d\n    return amount + BASE\n", 5) + `
 -- @append sums.py --
@@ -64,7 +64,13 @@ import sums
 class SumTests(unittest.TestCase):
     def test_twice(self):
         self.assertEqual(sums._double(3), 6)
+-- test_steps.py --
+import unittest
 
+import sums
+
+
+class StepTests(unittest.TestCase):
     def test_apply(self):
         self.assertEqual(sums.apply("ble", 4), 8)
 `
@@ -107,7 +113,7 @@ func TestMergedShardsEqualOneVerification(t *testing.T) {
 			must(t, os.WriteFile(options.PolicyFile, []byte("evidence: optional\n"+c.policy), 0o644))
 			want := verify.Verify(t.Context(), options)
 			atLevel := slices.DeleteFunc(slices.Clone(want.Findings), func(f verify.Finding) bool { return f.Rule != verify.LineRule || f.Level != c.level })
-			if want.Verdict != c.verdict || len(atLevel) != c.atLevel || want.Runs[0].Tasks[1].Proof != verify.Proven {
+			if want.Verdict != c.verdict || len(atLevel) != c.atLevel || len(want.Findings) != 5 || want.Runs[0].Tasks[1].Proof != verify.Proven {
 				t.Fatalf("one verification says:\n%s", everythingSaid(want))
 			}
 
@@ -131,6 +137,10 @@ func TestMergedShardsEqualOneVerification(t *testing.T) {
 			}
 			texts[0] = "\ufeff" + strings.ReplaceAll(texts[0], "\n", "\r\n")
 			got := merged(verify.Subject{}, texts...)
+			// Of two tests that notice an edit, the one that happened to be quicker is named.
+			for _, lines := range [][]verify.Line{got.Lines, want.Lines} {
+				lines[slices.IndexFunc(lines, func(line verify.Line) bool { return line.Function == "_double" })].Test = ""
+			}
 			if got.Steps, want.Steps = nil, nil; asJSON(t, got) != asJSON(t, want) {
 				t.Errorf("merged:\n%s\nin one:\n%s", asJSON(t, got), asJSON(t, want))
 			}
