@@ -12,6 +12,8 @@ type Options struct {
 	Base string
 	// Head may be empty for HEAD. Uncommitted work then keeps the result from being a Pass.
 	Head string
+	// MindWorkTree adds notices of what the work tree holds beyond the head.
+	MindWorkTree bool
 	// BaseName is the branch name that the base has in the sandbox's checkout, for when Base is a commit id.
 	BaseName string
 	// MergeBase is for a caller that fetched only the change's own commits and their parents. It vouches that every

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/change"
@@ -32,12 +33,19 @@ type input struct {
 	isEvidence   func(path string) bool
 	authorExempt bool
 	notices      []string
+	// workTree is read once, when it is first asked for.
+	workTree func() (workTree, error)
 }
 
 // read goes from git objects to the policy, the claims and the files' classes.
 func read(ctx context.Context, o Options) (in input, err error) {
 	defer catchPanic(&err)
 	in.options, in.facts.Languages = o, languages.Languages
+	look := sync.OnceValues(func() (workTree, error) { return readWorkTree(ctx, cmp.Or(o.Repo, ".")) })
+	if in.workTree = look; o.Head == "" {
+		// git looks through the checkout while the commits are read.
+		go func() { _, _ = look() }()
+	}
 	if o.Shard != (Shard{}) && !isShard(o.Shard) {
 		return in, fmt.Errorf("there is no shard %d of %d", o.Shard.Index, o.Shard.Count)
 	}
@@ -83,6 +91,9 @@ func read(ctx context.Context, o Options) (in input, err error) {
 }
 
 func (in input) close() {
+	if in.options.Head == "" && in.workTree != nil {
+		_, _ = in.workTree() // No process outlives the verification.
+	}
 	if in.repo != nil {
 		in.repo.Close()
 	}

@@ -34,7 +34,7 @@ A finding is a **block**, a **warning** or a **note**, and only a block changes 
 gives a rule's usual level and basis, and its entry gives the exceptions.
 
 A guess does not block unless [the policy](configuration.md#levels) sets its rule to block. The same goes for what only a
-pull request with judges' receipts is held to. The Evidence and Diff rules run none of the pull request's code.
+pull request with judges' receipts is held to. The Evidence, Diff and Shape rules need none of the pull request's code to run.
 ` + "`proofmark explain RULE`" + ` prints a rule's entry. Each example is what a test scenario really produces.
 
 | Rule | Table | Level | Basis | Finds that |

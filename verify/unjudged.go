@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -22,7 +21,7 @@ const uncommittedWork = "uncommitted work was not judged: "
 // unjudged looks for signs that the commits which the defaults chose are not the work that is meant.
 func (in input) unjudged(ctx context.Context) (causes []string, err error) {
 	if in.options.Head == "" {
-		paths, err := in.uncommitted(ctx)
+		paths, err := in.uncommitted()
 		if err != nil {
 			return nil, fmt.Errorf("cannot tell whether all work is committed; pass --head HEAD to judge the commit alone: %w", err)
 		}
@@ -37,24 +36,37 @@ func (in input) unjudged(ctx context.Context) (causes []string, err error) {
 	return causes, nil
 }
 
-// uncommitted lists the edits to tracked files, and the untracked source and tests.
-func (in input) uncommitted(ctx context.Context) ([]string, error) {
-	work, bare := change.OpenWorkTree(ctx, cmp.Or(in.options.Repo, "."))
+// workTree is the state of a checkout. It has no top where there is none.
+type workTree struct {
+	top         string
+	uncommitted []string
+	untracked   map[string]bool
+}
+
+// readWorkTree has git look at every file, which in a large checkout takes as long as the whole static verdict.
+func readWorkTree(ctx context.Context, dir string) (state workTree, err error) {
+	work, bare := change.OpenWorkTree(ctx, dir)
 	if bare != nil {
-		return nil, ctx.Err()
+		return state, ctx.Err()
 	}
-	if checkedOut, err := work.CheckedOut(ctx); !checkedOut {
-		return nil, err
+	checkedOut, err := work.CheckedOut(ctx)
+	if state.top = work.Top; checkedOut {
+		state.uncommitted, state.untracked, err = work.Uncommitted(ctx)
 	}
-	paths, untracked, err := work.Uncommitted(ctx)
+	return state, err
+}
+
+// uncommitted lists the edits to tracked files, and the untracked source and tests.
+func (in input) uncommitted() ([]string, error) {
+	work, err := in.workTree()
 	if err != nil {
 		return nil, err
 	}
 	kinds := trackedKinds{head: in.change.Head, byFolder: map[string]map[string]bool{}}
 	var found []string
-	for _, file := range paths {
+	for _, file := range work.uncommitted {
 		isWork := !formats.Formats.IsState(file)
-		if isWork && untracked[file] {
+		if isWork && work.untracked[file] {
 			if isWork, err = in.isNewWork(file, kinds); err != nil {
 				return nil, err
 			}
@@ -113,32 +125,27 @@ func (k trackedKinds) has(folder, ext string) (bool, error) {
 	return k.byFolder[folder][ext], nil
 }
 
-// Unjudged has a notice for what the work tree at dir holds beyond the commit of a result. It has none if another
-// commit is checked out, or if there is no work tree to read.
-func Unjudged(ctx context.Context, dir string, result Result) []string {
-	work, err := change.OpenWorkTree(ctx, cmp.Or(dir, "."))
-	if err != nil {
+// workTreeNotices tell what the work tree holds beyond the head. There are none if another commit is checked out, or
+// if there is no work tree to read.
+func (in input) workTreeNotices(ctx context.Context, result Result) []string {
+	if in.change == nil {
 		return nil
 	}
-	repo, err := change.Open(ctx, work.Top)
-	if err != nil {
+	if checkedOut, err := in.repo.Resolve(ctx, "HEAD"); err != nil || checkedOut.Commit != result.Head {
 		return nil
 	}
-	defer repo.Close()
-	head, err := repo.Resolve(ctx, "HEAD")
-	if err != nil || head.Commit != result.Head {
+	work, _ := in.workTree()
+	if work.top == "" {
 		return nil
 	}
 	var notices []string
 	said := slices.ContainsFunc(result.Causes, func(cause string) bool { return strings.HasPrefix(cause, uncommittedWork) })
-	if paths, _, _ := work.Uncommitted(ctx); len(paths) > 0 && !said {
+	if paths := work.uncommitted; len(paths) > 0 && !said {
 		notices = append(notices, "uncommitted files were not judged: "+words.Quoted(paths, 1)+"; commit any that belong to the change, and have git ignore local ones such as .env")
 	}
-	if mergeBase, err := repo.Resolve(ctx, result.MergeBase); err == nil {
-		for _, f := range formats.Formats.Packed() {
-			if file := f.Packing.Unpacked(os.DirFS(work.Top), head, mergeBase); file != "" {
-				notices = append(notices, fmt.Sprintf("evidence in the work tree was not judged: no committed pack has %q as it is now; run `proofmark pack` and commit", file))
-			}
+	for _, f := range formats.Formats.Packed() {
+		if file := f.Packing.Unpacked(os.DirFS(work.top), in.change.Head, in.change.MergeBase); file != "" {
+			notices = append(notices, fmt.Sprintf("evidence in the work tree was not judged: no committed pack has %q as it is now; run `proofmark pack` and commit", file))
 		}
 	}
 	return notices

@@ -25,7 +25,11 @@ func Verify(ctx context.Context, options Options) Result {
 	if err == nil && ran.skipped == "" {
 		ran, err = execute(ctx, in, static.facts, prove)
 	}
-	return conclude(ctx, in, static, ran, review, err)
+	result := conclude(ctx, in, static, ran, review, err)
+	if options.MindWorkTree {
+		result.Notices = append(result.Notices, in.workTreeNotices(ctx, result)...)
+	}
+	return result
 }
 
 // reasonNotToExecute is empty if the change's code is to run. A static block is no reason, so that the author learns

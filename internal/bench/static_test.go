@@ -3,6 +3,7 @@ package bench
 import (
 	"flag"
 	"testing"
+	"time"
 
 	"github.com/proofmark/proofmark/internal/scenario"
 	"github.com/proofmark/proofmark/verify"
@@ -84,15 +85,23 @@ func BenchmarkStatic(b *testing.B) {
 	}
 }
 
-// BenchmarkStaticOfThreeTasks shows what the base costs, which a larger pull request would hide.
+// BenchmarkStaticOfThreeTasks shows what the base costs, which a larger pull request would hide. It runs as a user does:
+// in a checkout, which is searched for uncommitted work.
 func BenchmarkStaticOfThreeTasks(b *testing.B) {
 	binary, three := build(b), shape{tasks: 3, files: 12, commits: 5, remarks: 10}
-	compare(b, 15, 3, binary.static(b, three.onLargeBase(b)), binary.static(b, three.alone(b)))
+	inCheckout := func(repo string) func() cost {
+		git(b, repo, "checkout", "--quiet", "--force", scenario.Head)
+		// git reads each file that is as young as the index, until it has written the index again.
+		time.Sleep(time.Second)
+		git(b, repo, "status", "--short")
+		return binary.static(b, repo, "--head=")
+	}
+	compare(b, 15, 3, inCheckout(three.onLargeBase(b)), inCheckout(three.alone(b)))
 }
 
-func (p proofmark) static(b *testing.B, repo string) func() cost {
+func (p proofmark) static(b *testing.B, repo string, flags ...string) func() cost {
 	return func() cost {
-		_, took := p.verify(b, repo, "--depth", "static")
+		_, took := p.verify(b, repo, append(flags, "--depth", "static")...)
 		return took
 	}
 }

@@ -21,8 +21,8 @@ func (a App) verifyCommand() *cobra.Command {
   proofmark verify --depth static --format json`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			options.MindWorkTree = true
 			result := verify.Verify(command.Context(), options)
-			result.Notices = append(result.Notices, verify.Unjudged(command.Context(), options.Repo, result)...)
 			return a.deliver(result, to)
 		},
 	}

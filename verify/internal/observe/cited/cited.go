@@ -12,14 +12,16 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/observe/scope"
 )
 
 // Files knows every version of every file of a change. It lists them at the first citation.
 type Files struct {
 	change *change.Change
-	// byName is by lower-case base name, with the change's own versions first.
-	byName map[string][]version
-	found  map[string]meaning
+	// versions has the change's own first, and byName their numbers by lower-case base name.
+	versions []version
+	byName   scope.Names
+	found    map[string]meaning
 	// lines holds the length of each version that has been read.
 	lines map[version]int
 }
@@ -74,7 +76,11 @@ func (f *Files) meaningOf(cited string) (meaning, error) {
 	}
 	var found meaning
 	endings := map[string]bool{}
-	for _, v := range f.byName[path.Base(cited)] {
+	for _, i := range f.byName.Near(path.Base(cited)) {
+		v := f.versions[i]
+		if !strings.EqualFold(path.Base(v.path), path.Base(cited)) {
+			continue
+		}
 		// A judge may write a path from a folder of the repository, or from the top of its own disk.
 		file := "/" + strings.ToLower(v.path)
 		if strings.HasSuffix(file, "/"+cited) {
@@ -111,18 +117,18 @@ func (v version) lines() (int, error) {
 }
 
 func (f *Files) list() error {
-	if f.byName != nil {
+	if f.versions != nil {
 		return nil
 	}
 	before, err := f.change.MergeBase.Paths()
 	if err != nil {
 		return err
 	}
-	f.byName = make(map[string][]version, len(before))
+	f.versions, f.byName = make([]version, 0, len(before)+len(f.change.Files)*2), scope.NewNames(len(before)+len(f.change.Files))
 	add := func(tree *change.Tree, files []string) {
 		for _, file := range files {
-			name := strings.ToLower(path.Base(file))
-			f.byName[name] = append(f.byName[name], version{tree, file})
+			f.byName.Add(strings.ToLower(path.Base(file)), len(f.versions))
+			f.versions = append(f.versions, version{tree, file})
 		}
 	}
 	for _, commit := range slices.Backward(f.change.Commits) {

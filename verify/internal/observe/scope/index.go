@@ -15,8 +15,9 @@ import (
 type Index struct {
 	// files are ordered by key.
 	files []file
-	// byBase holds files and folders by their last part. Most plans name their files in full, and never need it.
-	byBase func() map[string][]string
+	// byBase has each file under its last part, and under that of each folder which it is the first of.
+	// Most plans name their files in full, and never need it.
+	byBase func() Names
 	moves  map[string]string
 }
 
@@ -29,20 +30,21 @@ func NewIndex(paths []string) *Index {
 	for i, path := range paths {
 		files[i] = file{fold(path), path}
 	}
-	slices.SortFunc(files, func(a, b file) int { return cmp.Or(strings.Compare(a.key, b.key), strings.Compare(a.path, b.path)) })
+	// git lists paths nearly in order, which this sort is the quickest at.
+	slices.SortStableFunc(files, func(a, b file) int { return cmp.Or(strings.Compare(a.key, b.key), strings.Compare(a.path, b.path)) })
 	ix := &Index{files: slices.Compact(files)}
 	ix.byBase = sync.OnceValue(ix.placesByBase)
 	return ix
 }
 
-func (ix *Index) placesByBase() map[string][]string {
-	byBase := make(map[string][]string, len(ix.files))
+func (ix *Index) placesByBase() Names {
+	byBase := NewNames(len(ix.files))
 	previous := ""
-	for _, f := range ix.files {
+	for i, f := range ix.files {
 		// A folder's files stand together, so it is new unless the previous file is in it.
 		for place := f.key; place != "" && place != previous && !strings.HasPrefix(previous, place+"/"); {
 			folder, base := path.Split(place)
-			byBase[base] = append(byBase[base], place)
+			byBase.Add(base, i)
 			place = strings.TrimSuffix(folder, "/")
 		}
 		previous = f.key
@@ -82,9 +84,11 @@ func (ix *Index) has(place string) bool {
 
 func (ix *Index) endingIn(name string) []string {
 	var places []string
-	for _, place := range ix.byBase()[path.Base(name)] {
-		if place == name || strings.HasSuffix(place, "/"+name) {
-			places = append(places, place)
+	for _, i := range ix.byBase().Near(path.Base(name)) {
+		for place := ix.files[i].key; place != ""; place = place[:max(0, strings.LastIndexByte(place, '/'))] {
+			if rest, ends := strings.CutSuffix(place, name); ends && (rest == "" || strings.HasSuffix(rest, "/")) {
+				places = append(places, place)
+			}
 		}
 	}
 	slices.Sort(places)
