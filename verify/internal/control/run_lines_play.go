@@ -200,7 +200,7 @@ func (l *lineRun) endings(b *batch, step *run.Step, edits []int) map[rounds.Test
 				fail(index, test.Name)
 			}
 		}
-		onlyCounted := step.Report.Counted && len(step.Passed()) == 0
+		onlyCounted := step.Report.Counted && len(step.Passed()) == 0 && (!step.Failed() || len(step.FailedTests()) > 0)
 		if ended[index] == 0 && (onlyCounted || reported == len(u.tests) || reported > 0 && !step.Failed()) {
 			ended[index] = rounds.Passed
 		}

@@ -31,6 +31,7 @@ public final class ProofmarkCore extends RunListener {
         Class<?>[] classes = arguments.stream().map(ProofmarkCore::find).toArray(Class<?>[]::new);
         Result result;
         if (ProofmarkEvents.narrows() && !Arrays.asList(classes).contains(null)) {
+            System.out.println("JUnit version " + junit.runner.Version.id());
             core.addListener(new TextListener(System.out));
             Request all = Request.classes(classes);
             Filter chosen = new Chosen();
