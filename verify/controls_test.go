@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,6 +32,32 @@ func lasting(seen control.Observed) control.Observed {
 		seen.Old.Losses[i].Failure = ""
 	}
 	return seen
+}
+
+func TestLinesAreUnmeasuredWhenTheBudgetEndsBeforeThem(t *testing.T) {
+	t.Parallel()
+	testneed.Programs(t, "python3")
+	ctx, must := t.Context(), scenariotest.Must
+	in, err := read(ctx, Options{Repo: scenariotest.Build(t, "lines/gaps"), Base: scenario.Base, Head: scenario.Head})
+	must(t, err)
+	defer in.close()
+	static, err := inspect(ctx, in)
+	must(t, err)
+	ran, err := execute(ctx, in, static.facts, func(ctx context.Context, b bench, head replay.Observed, budget control.Budget) (control.Observed, error) {
+		design, err := planControls(ctx, b, head, budget)
+		must(t, err)
+		last := len(design.Controls) - 1
+		early, err := control.Run(ctx, b.pool, design.Controls[:last], time.Hour)
+		must(t, err)
+		late, err := control.Run(ctx, b.pool, design.Controls[last:], 0)
+		return control.Conclude(design, append(early, late...)), err
+	})
+	must(t, err)
+	result := conclude(ctx, in, static, ran, reviewers(ctx, in), nil)
+	isMeasured := func(line Line) bool { return line.State != LineUnmeasured || !strings.Contains(line.Why, "budget") }
+	if result.Verdict != Pass || result.Proof != Partly || len(result.Findings) > 0 || len(result.Lines) == 0 || slices.ContainsFunc(result.Lines, isMeasured) {
+		t.Errorf("%s and %s, with findings %+v and lines %+v", result.Verdict, result.Proof, result.Findings, result.Lines)
+	}
 }
 
 func TestControlsGiveTheSameResultInAnyOrderAndThroughJSON(t *testing.T) {

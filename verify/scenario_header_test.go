@@ -21,6 +21,8 @@ var summaries = map[string]func(verify.Result) string{
 	"ran":      stepsReplayed,
 	"proof":    proofs,
 	"tests":    newTestStates,
+	"lines":    lineStates,
+	"reach":    func(r verify.Result) string { return byTask(r, func(t verify.Task) string { return string(t.Reach) }) },
 	"steps":    func(r verify.Result) string { return strconv.Itoa(len(r.Steps)) },
 }
 
@@ -162,6 +164,19 @@ func newTestStates(result verify.Result) string {
 		tests = append(tests, strings.TrimSpace(fmt.Sprintf("%s %s %s", test.Name, test.State, test.Direct)))
 	}
 	return listed(tests, ", ")
+}
+
+func lineStates(result verify.Result) string {
+	var text strings.Builder
+	for i, line := range result.Lines {
+		if i > 0 && line.Path == result.Lines[i-1].Path {
+			text.WriteString(",")
+		} else {
+			text.WriteString("; " + line.Path)
+		}
+		fmt.Fprintf(&text, " %d %s", line.Line, line.State)
+	}
+	return cmp.Or(strings.TrimPrefix(text.String(), "; "), none)
 }
 
 const none = "none"

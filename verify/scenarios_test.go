@@ -87,6 +87,9 @@ func everythingSaid(result verify.Result) string {
 			lines = append(lines, fmt.Sprintf("task %s %s %s", task.ID, task.Proof, task.ProofDetail))
 		}
 	}
+	for _, line := range result.Lines {
+		lines = append(lines, fmt.Sprintf("%s:%d %s %s %s %s", line.Path, line.Line, line.State, line.Edit, line.Test, line.Why))
+	}
 	for _, f := range result.Findings {
 		lines = append(lines, fmt.Sprintf("%s %s %s:%d: %s. %s", f.Level, f.Rule, f.Path, f.Line, f.Message, f.Remedy))
 		for _, excerpt := range f.Excerpts {
