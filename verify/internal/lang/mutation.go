@@ -42,8 +42,8 @@ type Mutation struct {
 	Splices []Splice
 	// Guard is the line of a condition that decides on nothing but this line. Making it false is to drop this line.
 	Guard int
-	// Rejects says that the line only raises or returns an error.
-	Rejects bool
+	// Rejects says that the line only raises or returns an error, and Leaves that it only leaves with an empty value.
+	Rejects, Leaves bool
 	// Conditional says that some builds leave it out.
 	Conditional bool
 }

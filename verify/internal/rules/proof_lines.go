@@ -78,12 +78,20 @@ func isSaidAlready(proof control.Observed, finding Finding) bool {
 
 // The weights of the ways in which a line can be unproven. Each further such line of its function adds to that.
 const (
-	masking, unrunBranch, unrunFunction = 100, 72, 66
-	wrongValue, needlessCondition       = 62, 58
-	needlessStatement, unrunRefusal     = 54, 50
-	oneWayCondition, opening            = 44, 25
-	perLine, mostLines                  = 3, 10
-	leastTelling                        = 45
+	masking           = 100
+	unrunBranch       = 72
+	unrunFunction     = 66
+	wrongValue        = 62
+	needlessCondition = 58
+	needlessStatement = 54
+	unrunRefusal      = 50
+	oneWayCondition   = 40
+	earlyExit         = 38
+	opening           = 25
+
+	perLine, mostLines = 3, 10
+	// A finding below this is never a warning.
+	leastTelling = 50
 )
 
 func weightOf(line control.Line, runs bool) int {
@@ -94,6 +102,8 @@ func weightOf(line control.Line, runs bool) int {
 		return 0
 	case line.State == control.LineUnrun && !runs && (name == "" || name == "main"):
 		return opening
+	case line.Leaves && runs:
+		return earlyExit
 	case line.State == control.LineUnrun && line.Rejects:
 		return unrunRefusal
 	case line.State == control.LineUnrun && runs:
