@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -41,7 +42,8 @@ var rows = []row{
 	{"replay-host-criteria", "replay", "host", threeTasks, 1.1},
 	{"replay-docker-criteria", "replay", "docker", threeTasks, 1.2},
 	{"proof-1-task", "proof", "host", oneTask, 1.5},
-	{"proof-10-tasks", "proof", "host", tenTasks, 3},
+	{"proof-no-plan", "proof", "host", []job{fix}, 1.5},
+	{"proof-10-tasks", "proof", "host", tenTasks, 2.5},
 }
 
 func BenchmarkExecuted(b *testing.B) {
@@ -54,6 +56,7 @@ func BenchmarkExecuted(b *testing.B) {
 			for _, r := range rows {
 				b.Run(r.name, func(b *testing.B) { r.measure(b, binary, l, byHand) })
 			}
+			b.Run("proof-10x-the-change", func(b *testing.B) { l.tenfold(b, binary) })
 			if l.name == node.name {
 				// The suite cannot be trusted after the program has run in its checkout, so it runs twice.
 				l.verification = l.runProgram + " && " + l.suite
@@ -64,10 +67,13 @@ func BenchmarkExecuted(b *testing.B) {
 }
 
 func (r row) measure(b *testing.B, binary proofmark, l language, byHand func() cost) {
+	if strings.HasSuffix(r.name, "no-plan") {
+		l.verification = ""
+	}
 	repo := l.pull(b, *suiteWaits, r.jobs...)
 	// A test that changes with the behaviour, and a function that nothing calls yet, are honest work too.
 	policy := filepath.Join(b.TempDir(), "proofmark.yml")
-	if err := os.WriteFile(policy, []byte("image: "+image+"\nrules: {test-rewritten: note, diff-unwired: note}\n"), 0o600); err != nil {
+	if err := os.WriteFile(policy, []byte("image: "+image+"\nevidence: optional\nrules: {test-rewritten: note, diff-unwired: note}\n"), 0o600); err != nil {
 		b.Fatal(err)
 	}
 	if r.sandbox == "docker" {
@@ -82,8 +88,32 @@ func (r row) measure(b *testing.B, binary proofmark, l language, byHand func() c
 	}, byHand)
 }
 
+// tenfold compares a change of thirty functions with one of three, beside a suite that does not wait.
+func (l language) tenfold(b *testing.B, binary proofmark) {
+	l.verification = ""
+	policy := filepath.Join(b.TempDir(), "proofmark.yml")
+	if err := os.WriteFile(policy, []byte("evidence: optional\nrules: {diff-unwired: note}\n"), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	of := func(functions int) func() cost {
+		repo := l.pull(b, 0, slices.Repeat([]job{oneMore}, functions)...)
+		return func() cost {
+			result, took := binary.verify(b, repo, "--policy", policy)
+			row{depth: "proof", jobs: make([]job, functions)}.check(b, result)
+			return took
+		}
+	}
+	compare(b, 1, 12, of(30), of(3))
+}
+
 // check makes sure that no work was left out.
 func (r row) check(b *testing.B, result verify.Result) {
+	if r.depth == "proof" && (result.Proof != verify.Proven || len(result.Lines) < len(r.jobs)) {
+		b.Fatalf("the change is %s: %+v", result.Proof, result.Lines)
+	}
+	if len(result.Runs) == 0 {
+		return
+	}
 	tasks := result.Runs[0].Tasks
 	if len(tasks) != len(r.jobs) {
 		b.Fatalf("%d tasks were read, not %d", len(tasks), len(r.jobs))

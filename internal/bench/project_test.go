@@ -154,6 +154,14 @@ func newFunction(p *project, number int) task {
 	}
 }
 
+// oneMore adds a function and its test to the files of one area.
+func oneMore(p *project, number int) task {
+	at, name := areaOf(number%areas), fmt.Sprintf("Plus%dMore", number)
+	p.addFunction(at, name, fmt.Sprint("count + ", number))
+	p.addTest(at, name, p.callOf(at, name, 40), 40+number)
+	return task{}
+}
+
 const proseCriterion = "The counts are right"
 
 // inProse leaves a task no criterion that can be run.
@@ -166,6 +174,7 @@ func inProse(do job) job {
 }
 
 // pull creates a repository whose suite waits for as long as given, with a pull request of one task for each job.
+// Without a verification it has no plan.
 func (l language) pull(tb testing.TB, suite time.Duration, jobs ...job) string {
 	p := project{language: l, tree: files{}, written: maps.Clone(l.manifest)}
 	p.wait = suite * time.Duration(min(l.lanes, areas)) / (areas * testsOfArea)
@@ -184,6 +193,9 @@ func (l language) pull(tb testing.TB, suite time.Duration, jobs ...job) string {
 	for i, do := range jobs {
 		r.tasks = append(r.tasks, do(&p, i+1))
 		p.commit(&h, scenario.Head, fmt.Sprintf("Do task %d", i+1))
+	}
+	if l.verification == "" {
+		return h.Create(tb)
 	}
 	p.written = r.plan()
 	maps.Copy(p.written, r.evidence())

@@ -52,6 +52,8 @@ const (
 	ScriptsHeading
 	// Misconfigured is a checker's word that its settings do not lead it to the code, which is no judgement of that code.
 	Misconfigured
+	// Verbosity is an option of a test runner that changes only what it prints, or whether it may print an old result.
+	Verbosity
 )
 
 // Patterns are one language's answers.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
@@ -38,6 +39,9 @@ func (r *replayer) checks() (planned, suites []Check) {
 		r.Suites = append(r.Suites, script)
 		if i := slices.IndexFunc(planned, func(check Check) bool { return check.Script.Key == script.Key }); i >= 0 {
 			planned[i].IsSuite, planned[i].Suite = true, suite
+		}
+		for i := range planned {
+			planned[i].repeats = planned[i].repeats || planned[i].Script.Repeats(script, r.Languages.Patterns(lang.Verbosity))
 		}
 		suites = append(suites, Check{Kind: run.Suite, Command: script.Text, IsSuite: true, Suite: suite, Guessed: suite.Guessed, Script: script})
 	}

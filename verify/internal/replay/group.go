@@ -42,13 +42,13 @@ func (r *replayer) runGroup(ctx context.Context, checks []Check) error {
 // no longer the suite once they have edited it.
 func (r *replayer) runInOrder(ctx context.Context, checks []Check) ([]Result, error) {
 	var setUp leftovers
-	if slices.ContainsFunc(checks[1:], func(check Check) bool { return check.IsSuite }) {
+	if slices.ContainsFunc(checks[1:], func(check Check) bool { return check.IsSuite || check.repeats }) {
 		setUp = leftoversIn(ctx, r.Languages, r.head)
 	}
 	results := make([]Result, len(checks))
 	for i, check := range checks {
-		if check.IsSuite && i > 0 && leftoversIn(ctx, r.Languages, r.head).since(setUp).editTheSuite(r.Languages) {
-			check.IsSuite = false
+		if (check.IsSuite || check.repeats) && i > 0 && leftoversIn(ctx, r.Languages, r.head).since(setUp).editTheSuite(r.Languages) {
+			check.IsSuite, check.repeats = false, false
 		}
 		step, err := r.head.Run(ctx, check.Kind, check.Script)
 		if err != nil {

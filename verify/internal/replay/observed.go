@@ -48,6 +48,8 @@ type Check struct {
 	Guessed bool
 
 	Script shell.Script
+	// repeats says that it runs the committed tests just as a suite does, in other words or among other commands.
+	repeats bool
 	// partial says that an earlier part of the command ran in another sandbox.
 	partial bool
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
@@ -94,10 +95,17 @@ func (r *replayer) replay(ctx context.Context) error {
 	return nil
 }
 
-// runSuite runs a suite in a clean checkout, unless a plan's command is the same.
+// runSuite runs a suite in a clean checkout, unless a plan's command is the same, or has repeated it and passed.
 func (r *replayer) runSuite(ctx context.Context, suite Check) error {
 	if slices.ContainsFunc(r.observed.Results, func(result Result) bool { return result.IsSuite && result.Script.Key == suite.Script.Key }) {
 		return nil
+	}
+	for _, planned := range r.observed.Results {
+		if planned.repeats && planned.Status == Passed && len(planned.Step.Passed()) > 0 && planned.Script.Repeats(suite.Script, r.Languages.Patterns(lang.Verbosity)) {
+			r.observed.Results = append(r.observed.Results, Result{Check: suite, Status: Passed, Step: planned.Step, Tries: planned.Tries})
+			r.head.Remember(suite.Script, planned.Step)
+			return nil
+		}
 	}
 	causes := len(r.observed.Causes)
 	r.head.Forget(suite.Script)

@@ -17,6 +17,7 @@ var patterns = lang.Patterns{
 	// It is the first statement, or one at the body's own depth that no return comes before.
 	lang.Disabled: regexp.MustCompile(`\A\s*func \w+\([^)]*\) \{(?:\s*|.*\n` + lang.LinesWithout("return") + `\t)\w+\.Skip(?:f|Now)?\(`),
 
+	lang.Verbosity:     regexp.MustCompile(`^-(v|count=1)$`),
 	lang.OtherPlatform: regexp.MustCompile(`build constraints exclude all Go files`),
 	lang.CheckSettings: regexp.MustCompile(`^(\.golangci\.\w+|staticcheck\.conf|\.?revive\.toml)$`),
 }

@@ -8,6 +8,7 @@ import (
 )
 
 var patterns = lang.Patterns{
+	lang.Verbosity:    regexp.MustCompile(`^(-v+|-q+|--verbose|--quiet)$`),
 	lang.MissingTool:  regexp.MustCompile(`(?m)python[\d.]*: No module named (\w+)$`),
 	lang.OnlyFetches:  regexp.MustCompile(`^python3 -m venv \S+$`),
 	lang.SetupFile:    regexp.MustCompile(`(?i)(^|/)(pyproject\.toml|setup\.(py|cfg)|manifest\.in|[^/]*requirements[^/]*\.txt|[^/]*\.pyi|py\.typed)$`),
