@@ -121,14 +121,14 @@ func (r *reader) comparison(n *node, negated bool) (found lang.Case) {
 	among := n.Child("in") != nil || negated && n.Child("not in") != nil
 	switch c, isCall := r.call(n); {
 	case isCall && c.is(r.Equals):
-		operands = append(c.arguments, c.receiver)
+		operands = slices.Concat(c.arguments, []*node{c.receiver})
 		if len(c.arguments) > 1 {
 			operands = c.arguments
 		}
 	case isCall && c.is(r.Contains) && len(c.arguments) > 1:
 		operands, among = []*node{c.arguments[1], c.arguments[0]}, true
 	case isCall && c.is(r.Contains):
-		operands, among = append(c.arguments, c.receiver), true
+		operands, among = slices.Concat(c.arguments, []*node{c.receiver}), true
 	case len(n.Parts()) == 2 && (among || n.Child("==", "===") != nil || negated && n.Child("!=", "!==") != nil):
 		operands = n.Parts()
 	}
