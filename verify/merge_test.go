@@ -14,6 +14,7 @@ import (
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
 	"github.com/proofmark/proofmark/internal/testneed"
 	"github.com/proofmark/proofmark/verify"
+	"github.com/proofmark/proofmark/verify/internal/control"
 )
 
 // halfTested has five functions with a branch that no test takes. The tests of its second task hold all of its lines,
@@ -217,5 +218,34 @@ func TestMergeRefusesAFilePastItsLimit(t *testing.T) {
 	must(t, os.Truncate(file, 256*mib+1))
 	if got := verify.Merge(verify.MergeOptions{Files: []string{file}}); got.Verdict != verify.Unverified || !strings.Contains(got.Headline, "limit of 256 MiB") {
 		t.Errorf("got %s: %s", got.Verdict, got.Headline)
+	}
+}
+
+// No shard can tell that the checks pass no switch at all, or that another's line needs no proof.
+func TestMergeJudgesLinesByAllShards(t *testing.T) {
+	shard := func(index int, own verify.LineState, others ...int) string {
+		r := verify.Result{
+			Schema: verify.Schema, Verdict: verify.Pass, Head: "head", Depth: "proof", Proof: verify.Partly,
+			Shard: &verify.ShardStamp{Index: index, Count: 2}, Lines: []verify.Line{{Path: "a", Line: index, State: own}},
+		}
+		for _, line := range others {
+			r.Lines = append(r.Lines, verify.Line{Path: "a", Line: line, State: verify.LineUnmeasured, Why: control.OtherShard})
+		}
+		if own == verify.LineUnrun {
+			r.Findings = []verify.Finding{{Rule: verify.LineRule, Level: verify.Warn, Path: "a", Line: index}}
+		}
+		return asJSON(t, r)
+	}
+	for second, want := range map[verify.LineState]string{
+		verify.LineUnrun: "unmeasured unmeasured, 0 found", verify.LineProven: "unrun proven, 1 found",
+	} {
+		got := merged(verify.Subject{}, shard(1, verify.LineUnrun, 2, 3), shard(2, second, 1))
+		var states []string
+		for _, line := range got.Lines {
+			states = append(states, string(line.State))
+		}
+		if said := fmt.Sprintf("%s, %d found", strings.Join(states, " "), len(got.Findings)); said != want {
+			t.Errorf("with the second line %s: got %s, want %s", second, said, want)
+		}
 	}
 }
