@@ -71,7 +71,7 @@ func TestActRunsTheAction(t *testing.T) {
 // arrange serves the scenario as pull request 1, and returns the event's file.
 func (c actCase) arrange(t *testing.T, project string) (*fakegithub.Server, string) {
 	t.Helper()
-	repo := scenariotest.BuildFrom(t, os.DirFS(filepath.Join(project, "testdata", "scenarios")), c.scenario)
+	repo := scenariotest.BuildFrom(t, os.DirFS(filepath.Join(project, "action", "testdata", "scenarios")), c.scenario)
 	if c.replay == "" {
 		scenariotest.WriteFile(t, repo, ".github/proofmark.yml", "depth: static\n")
 		git(t, repo, "switch "+scenario.Base, "add .github", "commit --message=Policy")
@@ -158,20 +158,20 @@ func needStandIns(t *testing.T) {
 	}
 }
 
-// copyProject copies the project, with the test's workflow in place of its own and the faked scenario added.
+// copyProject copies the project, with the test's workflow and the faked scenario added. In a folder of its own, the
+// action is built only once, whatever else a job has in its workspace.
 func copyProject(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
 	place := func(from, to string) error {
 		to = filepath.Join(dir, to)
-		return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(filepath.Join(dir, "internal/acttest/testdata", from), to))
+		return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(filepath.Join(dir, "action/internal/acttest/testdata", from), to))
 	}
 	if err := errors.Join(
-		os.CopyFS(dir, os.DirFS(testneed.Root())),
-		os.RemoveAll(filepath.Join(dir, ".git")),
-		os.RemoveAll(filepath.Join(dir, ".github")),
+		os.CopyFS(filepath.Join(dir, "action"), os.DirFS(testneed.Root())),
+		os.RemoveAll(filepath.Join(dir, "action", ".git")),
 		place("workflow.yml", ".github/workflows/proofmark.yml"),
-		place("faked.txtar", "testdata/scenarios/faked.txtar"),
+		place("faked.txtar", "action/testdata/scenarios/faked.txtar"),
 	); err != nil {
 		t.Fatal(err)
 	}

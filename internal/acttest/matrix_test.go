@@ -82,7 +82,7 @@ func useManualsMatrix(t *testing.T, project, store string) {
 		t.Fatal("the manual has no workflow with a matrix")
 	}
 	scenariotest.WriteFile(t, project, ".github/workflows/proofmark.yml", strings.NewReplacer(
-		"    steps:\n", "    steps:\n      - uses: actions/checkout@v4\n", "OWNER/proofmark@REF", "./",
+		"    steps:\n", "    steps:\n      - uses: actions/checkout@v4\n", "OWNER/proofmark@REF", "./action",
 		"actions/upload-artifact@v4", "./.github/upload-artifact", "actions/download-artifact@v4", "./.github/download-artifact",
 	).Replace(workflow[1]))
 	for _, action := range []string{"upload-artifact/action.yml", "download-artifact/action.yml"} {

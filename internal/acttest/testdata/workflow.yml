@@ -13,7 +13,7 @@ jobs:
       # This brings the action's own files, which act copies. The pull request is not among them.
       - uses: actions/checkout@v4
       - id: proofmark
-        uses: ./
+        uses: ./action
       - if: always()
         env:
           VERDICT: ${{ steps.proofmark.outputs.verdict }}
