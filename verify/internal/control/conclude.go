@@ -95,6 +95,9 @@ func Conclude(design Design, outcomes []Outcome) Observed {
 	controls := map[string]Control{}
 	for _, c := range design.Controls {
 		outcome := byID[c.ID]
+		if by := provenAtAGlance(c, new(byID[c.Glance])); by != "" {
+			byID[c.ID] = Outcome{ID: c.ID, NoticedBy: by}
+		}
 		controls[c.ID], seen.Steps = c, append(seen.Steps, outcome.Steps...)
 		if c.Old == nil {
 			continue

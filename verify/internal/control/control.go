@@ -24,6 +24,8 @@ type Control struct {
 	Head, Base string
 	// Unless lists controls that make this one needless by being noticed. To run it all the same changes no result.
 	Unless []string
+	// Glance is a control that makes this one needless by meeting one of its Goals.
+	Glance string `json:",omitempty"`
 
 	Work       *WorkControl `json:",omitempty"`
 	Old        *OldControl  `json:",omitempty"`

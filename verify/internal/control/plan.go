@@ -104,6 +104,8 @@ type planner struct {
 	sourceNames map[string]bool
 	checks      checks
 
+	switched []SwitchedFile
+	goals    []Goal
 	controls []Control
 	// planned holds each control's id by the key of its work, since a task is often the whole change.
 	planned map[string]string
@@ -115,7 +117,7 @@ func Plan(in Input) Design {
 	pl.sources, pl.tests, pl.configs = sourcesOf(in.Contents), testFilesOf(in.Contents), runnerConfigsOf(in.Contents)
 	pl.sources = withoutCheckScripts(pl.sources, pl.checks.all)
 	pl.sourceNames = namesOf(pl.sources)
-	pl.changed = pl.witnesses(pl.tests)
+	pl.changed, pl.switched = pl.witnesses(pl.tests), switchedFiles(in.Contents, pl.sources)
 	design := Design{kind: pl.kind(), budget: in.Budget, old: losses{languages: in.Languages, sources: pl.sources, files: slices.Concat(pl.tests, pl.configs), atHead: pl.checks.Results}}
 	if old := pl.oldControl(); old != nil {
 		design.old.renames = old.Renames
@@ -144,6 +146,7 @@ func Plan(in Input) Design {
 		}
 	}
 	addWhole()
+	pl.addGlance()
 	design.Controls = slices.Concat(pl.controls, design.newTests.controls(false))
 	for _, v := range design.variants {
 		design.Controls = append(design.Controls, v.control)
@@ -181,7 +184,7 @@ func (pl *planner) subject(w work, unless []string) *subject {
 	case s.control == "":
 		taking := pl.workControl(w)
 		s.control = digest(w.name+w.key(), taking.TakeBack.Edits, taking.All)
-		pl.planned[w.key()] = s.control
+		pl.planned[w.key()], pl.goals = s.control, append(pl.goals, pl.goalsOf(w, s.control)...)
 		pl.controls = append(pl.controls, Control{ID: s.control, Head: pl.Head, Base: pl.Base, Unless: slices.Clone(unless), Work: taking})
 	case unless == nil:
 		// A task needs its answer whatever the other tasks show.

@@ -21,6 +21,8 @@ type LineControl struct {
 	Changed witnesses
 	Rebuild []shell.Script
 	Folders []string
+	// Goals, if any, are all that is to be tried.
+	Goals []Goal `json:",omitempty"`
 }
 
 // SwitchedFile is a file as it is at the head, with what is to be woven into it.
@@ -112,7 +114,7 @@ func (pl *planner) planLines(tasks []*taskWork) (lines []plannedLine, controls [
 	parts := make([]LineControl, max(1, pl.Jobs))
 	var owners []int
 	own := -1
-	for _, f := range switchedFiles(pl.Contents, pl.sources) {
+	for _, f := range pl.switched {
 		s := pl.sources[slices.IndexFunc(pl.sources, func(s *source) bool { return s.Path == f.Path })]
 		listers := listing(tasks, s.File)
 		// A finding is about all lines of one name, so those stay in one shard.

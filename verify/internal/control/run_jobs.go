@@ -80,16 +80,18 @@ func (c *crew) assign(ctx context.Context) {
 
 // due lists the controls that can start. One that an earlier control may yet make needless waits for that.
 func (c *crew) due() (due []int) {
-	noticed, open := map[string]bool{}, map[string]bool{}
+	noticed, open, ended := map[string]bool{}, map[string]bool{}, map[string]*Outcome{}
 	for i, control := range c.controls {
 		unless := func(set map[string]bool) bool {
 			return slices.ContainsFunc(control.Unless, func(id string) bool { return set[id] })
 		}
 		switch turn := c.turns[i]; {
+		case provenAtAGlance(control, ended[control.Glance]) != "":
+			noticed[control.ID] = true
 		case turn.outcome != nil:
-			noticed[control.ID] = turn.outcome.NoticedBy != ""
+			noticed[control.ID], ended[control.ID] = turn.outcome.NoticedBy != "", turn.outcome
 		case turn.started || !unless(noticed):
-			if !turn.started && !unless(open) {
+			if !turn.started && !unless(open) && !open[control.Glance] {
 				due = append(due, i)
 			}
 			open[control.ID] = true

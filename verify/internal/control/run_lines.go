@@ -26,6 +26,8 @@ type LineOutcome struct {
 	// Complete says that every check ran with the switches in place. Otherwise Why says what kept one from it.
 	Complete bool
 	Why      string
+	// Proves holds, by the control that it spares, the test that met a Goal.
+	Proves map[string]string
 }
 
 // Reach is what was seen to pass a switch.
@@ -46,8 +48,8 @@ type lineRun struct {
 	// sure holds, by switch, the units that were seen to pass it, and loose those that may.
 	sure, loose map[int]map[rounds.Test]bool
 	queue       rounds.Queue
-	// failures holds the name of the test that failed in a unit, by the edit that was on.
-	failures map[failure]string
+	// failures holds the test that failed in a unit, by the edit that was on.
+	failures map[failure]testresult.Test
 	// reported is when progress was last told.
 	reported time.Time
 }
@@ -63,8 +65,11 @@ const switchedTree = "with a switch on each changed line"
 func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, error) {
 	l := &lineRun{
 		runner: r, LineControl: c, languages: r.pool.Languages, reported: time.Now(),
-		sure: map[int]map[rounds.Test]bool{}, loose: map[int]map[rounds.Test]bool{}, failures: map[failure]string{},
-		out: LineOutcome{Reached: map[int]Reach{}, NoticedBy: map[int]string{}, Unnoticed: map[int]bool{}, Unbuilt: map[int]bool{}, Doubtful: map[int]bool{}},
+		sure: map[int]map[rounds.Test]bool{}, loose: map[int]map[rounds.Test]bool{}, failures: map[failure]testresult.Test{},
+		out: LineOutcome{
+			Reached: map[int]Reach{}, NoticedBy: map[int]string{}, Unnoticed: map[int]bool{}, Unbuilt: map[int]bool{}, Doubtful: map[int]bool{},
+			Proves: map[string]string{},
+		},
 	}
 	for i, check := range c.Checks {
 		l.launchers = append(l.launchers, &launcher{Check: check, index: i, units: map[string]rounds.Test{}, took: map[string]time.Duration{}})
@@ -73,6 +78,9 @@ func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, 
 		return &l.out, errBudget
 	}
 	err := r.head.Edit(ctx, switchedTree, l.woven())
+	if err == nil && len(c.Goals) > 0 {
+		return &l.out, l.glance(ctx)
+	}
 	for _, stage := range []func(context.Context) error{l.surveyOwn, l.surveyAll} {
 		if err == nil && l.hasOpenLine() {
 			if err = stage(ctx); err == nil {
@@ -87,16 +95,26 @@ func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, 
 	return &l.out, err
 }
 
+// surveyOwn is left out of a large change, in which some line will be open anyway.
 func (l *lineRun) surveyOwn(ctx context.Context) error {
+	const mostLines = 30
+	if _, all := l.collect(); all > mostLines {
+		return nil
+	}
+	return l.surveySome(ctx, true, func(test testresult.Test) bool { return l.Changed.touch(l.languages, test) })
+}
+
+// surveySome surveys the wanted tests and, with commands, the checks that run no tests.
+func (l *lineRun) surveySome(ctx context.Context, commands bool, wanted func(testresult.Test) bool) error {
 	taken := map[string]bool{}
 	for _, launcher := range l.launchers {
 		passed := launcher.AtHead.Passed()
-		own := slices.DeleteFunc(slices.Clone(passed), func(test testresult.Test) bool { return taken[test.ID()] || !l.Changed.touch(l.languages, test) })
+		own := slices.DeleteFunc(slices.Clone(passed), func(test testresult.Test) bool { return taken[test.ID()] || !wanted(test) })
 		maps.Copy(taken, testresult.IDs(own))
 		_, narrows := launcher.only(l.languages, own)
 		var err error
 		switch {
-		case len(passed) == 0 && !launcher.Script.Has(shell.Test), len(own) > 0 && len(own) == len(passed):
+		case commands && len(passed) == 0 && !launcher.Script.Has(shell.Test), len(own) > 0 && len(own) == len(passed):
 			err = l.survey(ctx, launcher, nil)
 		case narrows:
 			err = l.survey(ctx, launcher, own)
@@ -144,11 +162,18 @@ func (l *lineRun) settle(ctx context.Context) error {
 			if !found || line.Guard > 0 || l.out.noticed(line.Mutation) != nil {
 				continue
 			}
-			group := fmt.Sprint(f.Path, cmp.Or(line.Function.Start, -line.Line))
 			first, rest := l.candidates(edit.Switch)
-			l.queue.Add(edit.Switch, group, first, rest)
+			l.queue.Add(edit.Switch, groupOf(f.Path, line), first, rest)
 		}
 	}
+	return l.playRounds(ctx)
+}
+
+func groupOf(file string, line SwitchedLine) string {
+	return fmt.Sprint(file, cmp.Or(line.Function.Start, -line.Line))
+}
+
+func (l *lineRun) playRounds(ctx context.Context) error {
 	for {
 		round, more := l.queue.Next()
 		if !more {
@@ -185,7 +210,7 @@ func (l *lineRun) collect() (answered, all int) {
 		for _, line := range f.Lines {
 			for _, edit := range line.Edits {
 				if by, noticed := l.queue.NoticedBy(edit.Switch); noticed {
-					l.out.NoticedBy[edit.Switch] = l.failures[failure{edit.Switch, by}]
+					l.out.NoticedBy[edit.Switch] = l.failures[failure{edit.Switch, by}].Name
 				}
 				l.out.Unnoticed[edit.Switch] = l.queue.Unnoticed(edit.Switch)
 			}

@@ -172,10 +172,10 @@ func (l *lineRun) launch(ctx context.Context, b *batch, edits []int, limit time.
 // endings reads a run, and notes the names of the tests that failed.
 func (l *lineRun) endings(b *batch, step *run.Step, edits []int) map[rounds.Test]rounds.Ending {
 	ended := map[rounds.Test]rounds.Ending{}
-	fail := func(index rounds.Test, name string) {
+	fail := func(index rounds.Test, test testresult.Test) {
 		ended[index] = rounds.Failed
 		for _, edit := range edits {
-			l.failures[failure{edit, index}] = name
+			l.failures[failure{edit, index}] = test
 		}
 	}
 	// A runner that is started directly is not told the name of its suite.
@@ -197,7 +197,7 @@ func (l *lineRun) endings(b *batch, step *run.Step, edits []int) map[rounds.Test
 			// Any test would crash on some edit, even one that asserts nothing.
 			idle := result.Cause != testresult.Assertion && len(edits) > 0 && l.Changed.assertsNothing(l.languages, test)
 			if result.Status == testresult.Failed && !idle && ended[index] == 0 {
-				fail(index, test.Name)
+				fail(index, test)
 			}
 		}
 		onlyCounted := step.Report.Counted && len(step.Passed()) == 0 && (!step.Failed() || len(step.FailedTests()) > 0)
@@ -206,14 +206,14 @@ func (l *lineRun) endings(b *batch, step *run.Step, edits []int) map[rounds.Test
 		}
 		if u.path == "" && len(u.tests) == 0 {
 			if ended[index] = rounds.Passed; b.fails(step) {
-				fail(index, u.title())
+				fail(index, testresult.Test{Name: u.title()})
 			}
 		}
 	}
 	// With one edit on, a run that ends early or hangs has that edit to blame.
 	if len(edits) == 1 && step.Failed() && len(step.FailedTests()) == 0 {
 		if at := slices.IndexFunc(b.units, func(index rounds.Test) bool { return ended[index] == 0 }); at >= 0 {
-			fail(b.units[at], l.units[b.units[at]].title())
+			fail(b.units[at], testresult.Test{Name: l.units[b.units[at]].title()})
 		}
 	}
 	return ended

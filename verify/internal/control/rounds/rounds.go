@@ -89,6 +89,13 @@ func (q *Queue) Add(id int, group string, first, rest []Test) {
 	}
 }
 
+// Shun says that some tests reach an edit, though it is not to be tried on them.
+func (q *Queue) Shun(id int, tests []Test) {
+	for _, test := range tests {
+		q.byID[id].reach[test] = true
+	}
+}
+
 // NoticedBy is the test that failed twice with an edit, and then passed without it.
 func (q *Queue) NoticedBy(id int) (Test, bool) {
 	if e := q.byID[id]; e != nil && e.stage == noticed {
