@@ -187,6 +187,7 @@ linters:
             - *policy
             - *project
             - &replay github.com/proofmark/proofmark/verify/internal/replay$
+            - github.com/proofmark/proofmark/verify/internal/control/rounds$
             - *run
             - *run-parts
             - *yamltree

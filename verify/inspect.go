@@ -23,7 +23,7 @@ type inspection struct {
 // inspect judges the evidence and the diff. If one of them cannot be looked up, the other is still judged.
 func inspect(ctx context.Context, in input) (static inspection, err error) {
 	defer catchPanic(&err)
-	if static.unjudged, err = in.unjudged(ctx); err != nil {
+	if static.unjudged, err = in.unjudged(); err != nil {
 		return static, err
 	}
 	var evidenceErr error

@@ -19,7 +19,7 @@ import (
 const uncommittedWork = "uncommitted work was not judged: "
 
 // unjudged looks for signs that the commits which the defaults chose are not the work that is meant.
-func (in input) unjudged(ctx context.Context) (causes []string, err error) {
+func (in input) unjudged() (causes []string, err error) {
 	if in.options.Head == "" {
 		paths, err := in.uncommitted()
 		if err != nil {

@@ -47,6 +47,7 @@ type Line struct {
 	Why string
 }
 
+// BudgetSpent is why a line is unmeasured that had no turn.
 const BudgetSpent = "the budget ran out; raise `budget` in the policy"
 
 // toTry is a line's most telling edit among those that would make a difference to some test.

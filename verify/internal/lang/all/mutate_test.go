@@ -37,6 +37,18 @@ func load(name string, n int) (int, error) {
 	half := len(data) / 2 // => half := len(data) * 2
 	return half, nil // => return half + 1, nil
 }
+
+func run() int {
+	n, err := load("a", 1)
+	if err != nil {
+		complain(err)
+		return 1
+	}
+	if err != nil { // => if false {
+		return 40 // => return 41
+	}
+	return n // => return n + 1
+}
 `,
 	"a.py": `"""A module."""
 from __future__ import annotations

@@ -54,15 +54,20 @@ func isConstrained(name, src string) bool {
 
 var errorCheck = regexp.MustCompile(`^(\w*[eE]rr\w*|\w+\.Err\(\)) != nil$`)
 
-// passesOn is true of "if err != nil" where that only leaves.
+// passesOn is true of "if err != nil" where that only reports the error or leaves with one.
 func passesOn(n *syntax.Node) bool {
 	if !n.Is("IfStmt") || n.Get("Else") != nil || !errorCheck.MatchString(n.Get("Cond").Text()) {
 		return false
 	}
-	last := mutate.LastPart(n.Get("Body"))
+	last, failure := mutate.LastPart(n.Get("Body")), n.Get("Cond").Get("X").Text()
 	results := last.All("Results")
-	return !last.Is("AssignStmt") && (len(results) == 0 || results[len(results)-1].Text() != "nil" && isError(lastOf(resultTypes(last))))
+	reports := n.Get("Body").Holds(func(inner *syntax.Node) bool {
+		return inner.Field == "Args" && strings.HasPrefix(inner.Text(), failure)
+	})
+	return !last.Is("AssignStmt") && (len(results) == 0 || reports && !n.Get("Body").Holds(isBranch) || lastOf(results).Text() != "nil" && isError(lastOf(resultTypes(last))))
 }
+
+func isBranch(n *syntax.Node) bool { return n.Is("IfStmt", "SwitchStmt") }
 
 func skips(n *syntax.Node) bool {
 	return n.Is("GenDecl") && n.Child("var") == nil || n.Is("ArrayType", "FuncType") || n.Is("DeferStmt") && n.Get("Call").Get("Fun").Kind != "FuncLit" ||
