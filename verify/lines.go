@@ -113,7 +113,7 @@ func (t Task) withLines(lines []Line) Task {
 
 // proofBy never raises work whose tests pass without it, whatever its lines show.
 func proofBy(lines []Line, proof Proof, detail string) (Proof, string) {
-	if first := slices.IndexFunc(lines, func(line Line) bool { return line.State == LineProven }); proof == NotMeasured && first >= 0 {
+	if first := slices.IndexFunc(lines, func(line Line) bool { return line.State == LineProven }); detail == control.SharedEdits && first >= 0 {
 		proof, detail = Partly, "by "+strconv.Quote(strings.Trim(lines[first].Test, `"`))
 	}
 	switch {

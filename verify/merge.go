@@ -61,7 +61,7 @@ func joined(shards, strays []shardFile) Result {
 	lines, findings := joinLines(shards), joinFindings(all)
 	whole := speaker(shards, lines, func(Line) bool { return true }, func(s shardFile) Proof { return s.Proof })
 	r.Proof, r.ProofDetail = whole.Proof, whole.ProofDetail
-	if areUnseen(lines, r.Proof) {
+	if areUnseen(lines, r.Proof) && !slices.ContainsFunc(r.NewTests, func(test NewTest) bool { return test.State == TestUnrun }) {
 		for i, line := range lines {
 			if line.State == LineUnrun {
 				lines[i].State, lines[i].Why = LineUnmeasured, control.Unseen

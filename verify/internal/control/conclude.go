@@ -158,7 +158,7 @@ func (s *subject) prove(c Control, outcome Outcome, old OldTests) TaskProof {
 	case len(proof.Tests) == 0 && len(s.unrun) > 0:
 		proof.Detail = "its new tests do not run here: " + words.Quoted(s.unrun, 3)
 	case len(proof.Tests) == 0 && outcome.Borrowed:
-		proof.Detail = sharedEdits
+		proof.Detail = SharedEdits
 	case s.removes && len(old.Losses) > 0:
 		proof.Detail = "it removes what only the base's tests held"
 	case outcome.Stuck:

@@ -162,23 +162,36 @@ func (d Design) concludeLines(outcomes map[string]Outcome, seen Observed) (lines
 		return (test.State == TestSkipped || test.State == NotBuilt) && !test.Disabled
 	})
 	// If a check notices the work and yet passes no switch, it runs a copy that has none, or runs in a browser.
-	blind := !anyRan && seen.Whole.Status == Proven && !slices.ContainsFunc(d.lines, func(line plannedLine) bool { return line.Why == OtherShard })
+	blind := !anyRan && seen.Whole.Status == Proven && !slices.ContainsFunc(seen.NewTests, func(test NewTest) bool { return test.State == Unrun }) &&
+		!slices.ContainsFunc(d.lines, func(line plannedLine) bool { return line.Why == OtherShard })
 	for i, line := range lines {
 		why := ""
 		switch {
+		case elsewhere && (line.State == LineRun || line.State == LineUnrun) && seen.proofOf(line).Status == NotMeasured:
+			why = testedElsewhere
 		case line.State != LineUnrun || ranIn[[2]string{line.Path, line.Function}]:
 		case conditional[place{line.Path, line.Number}]:
 			why = "it may be built only on another platform, or with another feature"
 		case elsewhere:
-			why = "some new tests do not run here"
+			why = testedElsewhere
 		case blind:
 			why = Unseen
 		}
 		if why != "" {
-			lines[i].State, lines[i].Why = LineUnmeasured, why
+			lines[i].State, lines[i].Why, lines[i].Edit = LineUnmeasured, why, lang.Edit{}
 		}
 	}
 	return lines
+}
+
+const testedElsewhere = "some new tests do not run here"
+
+// proofOf is that of a line's task, or else of the whole change.
+func (o Observed) proofOf(line Line) Proof {
+	if at := slices.IndexFunc(o.Tasks, func(task TaskProof) bool { return task.Run == line.Run && task.Task == line.Task }); at >= 0 {
+		return o.Tasks[at].Proof
+	}
+	return o.Whole
 }
 
 // mergeLines keeps, of a line that several projects test, the state that says the most without being wrong.

@@ -156,7 +156,8 @@ func Plan(in Input) Design {
 	return design
 }
 
-const sharedEdits = "its edits cannot be told from those of other tasks in the same files"
+// SharedEdits is why a task that only its own lines can prove was not taken back.
+const SharedEdits = "its edits cannot be told from those of other tasks in the same files"
 
 // subject adds a control for a piece of work, unless there is nothing to learn or the same control is there already.
 func (pl *planner) subject(w work, unless []string) *subject {
@@ -180,7 +181,7 @@ func (pl *planner) subject(w work, unless []string) *subject {
 	case !slices.ContainsFunc(pl.checks.all, Check.runsCode):
 		s.Detail = "no check runs any code"
 	case w.onlyOwn && len(w.added)+len(w.criteria) == 0:
-		s.Detail = sharedEdits
+		s.Detail = SharedEdits
 	case s.control == "":
 		taking := pl.workControl(w)
 		s.control = digest(w.name+w.key(), taking.TakeBack.Edits, taking.All)

@@ -55,7 +55,12 @@ func Unmeasured(c Contents, why string) (lines []Line) {
 	return lines
 }
 
-// switchedFiles leaves out generated code, and lines that only moved.
+// prose is a literal of several words.
+var prose = regexp.MustCompile(`"[^"\n]*\pL \pL[^"\n]*"|'[^'\n]*\pL \pL[^'\n]*'`)
+
+const anyProse = `"…"`
+
+// switchedFiles leaves out generated code, and lines that only moved or were only reworded.
 func switchedFiles(c Contents, sources []*source) (files []SwitchedFile) {
 	// A shorter line is too common to have come from anywhere.
 	const shortestMoved = 14
@@ -71,11 +76,12 @@ func switchedFiles(c Contents, sources []*source) (files []SwitchedFile) {
 	next := 1
 	for _, s := range sources {
 		changed := lang.Changed{Lines: map[int]bool{}, Removed: joined(s.Removed), FirstSwitch: next}
+		worded := setOf(strings.Split(prose.ReplaceAllString(changed.Removed, anyProse), "\n"))
 		for _, line := range s.Added {
-			text := strings.TrimSpace(line.Text)
+			text, bare := strings.TrimSpace(line.Text), prose.ReplaceAllString(line.Text, anyProse)
 			if removed[text] > 0 && len(text) >= shortestMoved {
 				removed[text]--
-			} else {
+			} else if bare == line.Text || !worded[bare] {
 				changed.Lines[line.Number] = true
 			}
 		}

@@ -205,7 +205,9 @@ func (l *lineRun) endings(b *batch, step *run.Step, edits []int) map[rounds.Test
 			ended[index] = rounds.Passed
 		}
 		if u.path == "" && len(u.tests) == 0 {
-			if ended[index] = rounds.Passed; b.fails(step) {
+			// Where all of its tests pass, what fails may be a coverage threshold.
+			behaves := len(edits) == 0 || len(step.Passed()) == 0 || len(step.FailedTests()) > 0 || b.Criterion != nil || trial{}.failsBeyondTests(step)
+			if ended[index] = rounds.Passed; b.fails(step) && behaves {
 				fail(index, testresult.Test{Name: u.title()})
 			}
 		}

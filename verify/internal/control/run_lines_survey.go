@@ -201,16 +201,24 @@ func (l *lineRun) readLog(log string, c *launcher, seen []rounds.Test, step *run
 		case file != "" && len(byPath[file]) > 0 && (len(sure) == 0 || l.languages.IsCode(file)):
 			loose = byPath[file]
 		case len(sure) > 0:
-		case len(seen) == 1:
+		case len(seen) == 1 && l.units[seen[0]].path == "":
 			sure = seen
 		case program && !c.fails(step):
-			whole := l.unitAt(c, "", "")
-			sure, l.units[whole].took = []rounds.Test{whole}, step.Duration
+			sure = l.wholeOf(c, step)
+		case len(c.Script.Calls) > 1 && c.Script.Has(shell.Artifact) && !c.fails(step):
+			// It may be a command beside the tests that passed it.
+			loose = slices.Concat(seen, l.wholeOf(c, step))
 		default:
 			loose = seen
 		}
 		l.notePass(edit, program, sure, loose)
 	}
+}
+
+func (l *lineRun) wholeOf(c *launcher, step *run.Step) []rounds.Test {
+	whole := l.unitAt(c, "", "")
+	l.units[whole].took = max(step.Duration, c.AtHead.Duration)
+	return []rounds.Test{whole}
 }
 
 func (l *lineRun) notePass(edit int, program bool, sure, loose []rounds.Test) {

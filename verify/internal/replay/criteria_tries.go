@@ -169,6 +169,11 @@ func (t *trial) run(ctx context.Context, tree *run.Tree, script shell.Script, se
 		}
 	}
 	step, err := tree.Run(ctx, run.Criterion, script)
+	if err == nil && len(t.Check.Prints) > 0 && step.Kind == run.Verification && step.Command != script.Text {
+		// A command that did the same may have printed more.
+		tree.Forget(script)
+		step, err = tree.Run(ctx, run.Criterion, script)
+	}
 	if err == nil {
 		t.tries = append(t.tries, step)
 		seen(t, step)
