@@ -37,8 +37,8 @@ type Line struct {
 	Reaching []string
 	// Program says that the real program ran it.
 	Program bool
-	// Rejects and Leaves are those of its lang.Mutation.
-	Rejects, Leaves bool
+	// Rejects, Leaves and Clause are those of its lang.Mutation.
+	Rejects, Leaves, Clause bool
 	// Masks says that it is a catch-all through which the tests pass, while the code that it guards never gets to its end.
 	Masks bool
 	// Double is a test file with a version of its own of the line's function.

@@ -177,7 +177,10 @@ func (pl *planner) lineChecks() []Check {
 
 // describe gives a line to a task only if it is no other's.
 func (pl *planner) describe(s *source, listers []*taskWork, line SwitchedLine) Line {
-	described := Line{Path: s.Path, Number: line.Line, Function: line.Function.Name, Code: line.Code, State: LineUnmeasured, Rejects: line.Rejects, Leaves: line.Leaves}
+	described := Line{
+		Path: s.Path, Number: line.Line, Function: line.Function.Name, Code: line.Code, State: LineUnmeasured,
+		Rejects: line.Rejects, Leaves: line.Leaves, Clause: line.Clause,
+	}
 	hasFunction := func(t *taskWork) bool {
 		return slices.ContainsFunc(t.work.parts, func(p part) bool {
 			return p.source == s && slices.ContainsFunc(p.alone, func(f function) bool { return f.Span == line.Function })

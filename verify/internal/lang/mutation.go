@@ -44,6 +44,8 @@ type Mutation struct {
 	Guard int
 	// Rejects says that the line only raises or returns an error, and Leaves that it only leaves with an empty value.
 	Rejects, Leaves bool
+	// Clause says that its edit forces a comparison or a new clause, and not the whole condition of a branch.
+	Clause bool
 	// Conditional says that some builds leave it out.
 	Conditional bool
 }

@@ -110,9 +110,9 @@ func weightOf(line control.Line, runs bool) int {
 		return unrunBranch
 	case line.State == control.LineUnrun:
 		return unrunFunction
-	case line.OneWay || line.Edit.Kind == lang.Rethrown:
+	case line.OneWay && !line.Clause || line.Edit.Kind == lang.Rethrown:
 		return oneWayCondition
-	case line.Edit.Kind == lang.Never:
+	case line.Edit.Kind == lang.Never || line.OneWay:
 		return needlessCondition
 	case line.Edit.Kind == lang.Dropped:
 		return needlessStatement

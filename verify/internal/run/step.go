@@ -48,6 +48,10 @@ func (s *Step) Failed() bool {
 	if s.ExitCode != 0 || s.TimedOut || len(s.FailedCalls()) > 0 {
 		return true
 	}
+	// What set-up tolerates is the maintainers' choice.
+	if s.Kind == Setup {
+		return false
+	}
 	return len(s.FailedTests()) > 0 || (len(s.Report.Broken) > 0 && !s.wantsFailure())
 }
 

@@ -94,6 +94,7 @@ func Lines(tree *syntax.Tree, d Dialect, changed lang.Changed) (found lang.Mutat
 		first := sites[0].Node
 		m := lang.Mutation{Line: line, Code: Altered(first, first.Text()[:lineEnd(first.Text(), 0)], true), Rejects: sites[0].Rejects}
 		m.Leaves = sites[0].Follows && !m.Rejects && sites[0].Edits[0].Kind != lang.Dropped
+		m.Clause = sites[0].Edits[0].Kind == lang.Never && sites[0].branch == nil
 		m.Conditional = d.Conditional != nil && d.Conditional(first)
 		if guards[sites[0].branch] = line; sites[0].Follows && s.guardOf(first) != nil {
 			m.Guard = guards[s.guardOf(first)]
