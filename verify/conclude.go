@@ -105,10 +105,7 @@ func heavierFirst(a, b Finding) int {
 	return cmp.Or(cmp.Compare(rules.Weight(policy.Level(b.Level)), rules.Weight(policy.Level(a.Level))), firmness(b)-firmness(a))
 }
 
-// firmness puts a warning of something that was seen to happen before one that was read or guessed.
+// firmness orders warnings: a waived block, then what was seen to happen, then what was read or guessed.
 func firmness(f Finding) int {
-	if f.Level == Warn && f.Basis == Ran {
-		return 1
-	}
-	return 0
+	return -slices.Index([]bool{f.Level != Warn || f.Waiver != nil, f.Basis == Ran, true}, true)
 }

@@ -101,8 +101,12 @@ func (o *LineOutcome) judge(line Line, m, guard lang.Mutation) (_ Line, counts b
 	case o.Unbuilt[m.Edits[0].Switch]:
 		line.State, line.Why = LineUnmeasured, "its edit does not build"
 		return line, true
+	case !slices.ContainsFunc(m.Edits, o.passed) && m.Idle:
+		return line, false
 	case !slices.ContainsFunc(m.Edits, o.passed):
 		return never(LineUnrun, lang.Edit{})
+	case !slices.ContainsFunc(m.Edits, func(edit lang.Edit) bool { return o.passed(edit) && edit.Kind != lang.Entered }):
+		return never(LineRun, lang.Edit{Kind: lang.Entered})
 	case forced && isFirst(0) != isFirst(1):
 		line.OneWay = true
 		return never(LineRun, m.Edits[map[bool]int{true: 1}[isFirst(0)]])

@@ -46,6 +46,8 @@ type Mutation struct {
 	Rejects, Leaves bool
 	// Clause says that its edit forces a comparison or a new clause, and not the whole condition of a branch.
 	Clause bool
+	// Idle says that it is a catch-all that only logs, and so no logic unless a test goes through it.
+	Idle bool
 	// Conditional says that some builds leave it out.
 	Conditional bool
 }
@@ -64,8 +66,8 @@ const Removed = "(removed)"
 // EditKind is a way to make a line wrong.
 type EditKind string
 
-// Never and Always force a condition. The last two change nothing: Reached only tells that a line ran, and Completed
-// that the code which a catch-all guards got to its end.
+// Never and Always force a condition. The last three change nothing: Reached only tells that a line ran, Entered that
+// it began to, and Completed that the code which a catch-all guards got to its end.
 const (
 	Never     EditKind = "never"
 	Always    EditKind = "always"
@@ -75,6 +77,7 @@ const (
 	Dropped   EditKind = "dropped"
 	Rethrown  EditKind = "rethrown"
 	Reached   EditKind = "reached"
+	Entered   EditKind = "entered"
 	Completed EditKind = "completed"
 )
 

@@ -106,7 +106,7 @@ func weightOf(line control.Line, runs bool) int {
 		return earlyExit
 	case line.State == control.LineUnrun && line.Rejects:
 		return unrunRefusal
-	case line.State == control.LineUnrun && runs:
+	case line.State == control.LineUnrun && runs, line.Edit.Kind == lang.Entered:
 		return unrunBranch
 	case line.State == control.LineUnrun:
 		return unrunFunction
@@ -143,7 +143,10 @@ func aboutFunction(lines []control.Line) (Finding, bool) {
 		f.Level, f.Message = policy.Block, fmt.Sprintf("no check runs %s: %q puts a version of its own in its place, which computes something else", name, line.Double)
 		f.Remedy = "Have the tests run the real function, and correct it if they then fail."
 	case !runs:
-		f.Message, f.Remedy = "no check runs "+name, "Add a test that runs it, with no double in its place, and asserts on the result."
+		f.Message = "no check runs the changed logic of " + name
+		f.Remedy = "Add a test that runs it, with no double in its place, and asserts on the result."
+	case line.Edit.Kind == lang.Entered:
+		f.Message, f.Remedy = fmt.Sprintf("this line of %s throws every time that a check runs it", name), "Add a test in which it succeeds, and assert on the result."
 	case line.State == control.LineUnrun:
 		f.Message, f.Remedy = "no check runs this line of "+name, "Add a test with an input that leads here, and assert on the result."
 	case line.OneWay:
@@ -157,10 +160,10 @@ func aboutFunction(lines []control.Line) (Finding, bool) {
 		f.Message = fmt.Sprintf("no check notices this edit to %s", name)
 		f.Remedy = fmt.Sprintf("Add an assertion that fails with the edit. The line is run by %s.", tests)
 	}
-	if line.State == control.LineRun {
+	if line.State == control.LineRun && line.Edit.Text != "" {
 		f.Excerpts = []Excerpt{{"before", line.Code}, {"after", line.Edit.Text}}
 	}
-	if runs && len(open) > 1 {
+	if open = slices.DeleteFunc(open, func(line control.Line) bool { return line.Masks }); runs && len(open) > 1 {
 		f.Message += fmt.Sprintf("; %d of its %d changed lines are unproven", len(open), len(lines))
 	}
 	return f, true

@@ -138,7 +138,7 @@ func (r *reader) result(n, value *syntax.Node) mutate.Site {
 func catchAll(clause *syntax.Node) (mutate.Site, bool) {
 	caught := clause.Child("catch_formal_parameter").Child("catch_type").Text()
 	last := mutate.LastPart(clause.Parent.Get("body"))
-	return mutate.CatchAll(clause, "throw …", func(on string) []lang.Splice {
+	return mutate.CatchAll(clause, "throw new Error();", func(on string) []lang.Splice {
 		return []lang.Splice{{Offset: clause.Get("body").Start + 1, Order: mutate.Outermost, Text: " if (" + on + `) throw new java.lang.Error("not caught");`}}
 	}, func(on string) []lang.Splice {
 		if last.Is("return_statement") {

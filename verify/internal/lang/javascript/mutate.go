@@ -16,7 +16,7 @@ const (
 	// unchecked is needed since a forced condition narrows no type.
 	unchecked = "// @ts-nocheck\n/* eslint-disable */ "
 	// switchesType keeps the types that other files infer from results as they were.
-	switchesType = "(): { on(number: number): boolean; vary<T>(first: number, value: T): T } {"
+	switchesType = "(): { on(number: number): boolean; vary<T>(first: number, entered: boolean, value: T): T } {"
 )
 
 var spellings = mutate.Spellings{Not: "!", Nothing: "null"}
@@ -42,8 +42,10 @@ func mutations(_, form string, src []byte, changed lang.Changed) lang.Mutations 
 		},
 		Condition: condition, Callee: callee, Statement: statement,
 		Returns:  func(n *syntax.Node) bool { return n.Is("return_statement") },
-		Compares: true, True: "true", False: "false", Quotient: "/",
-		Force: func(s mutate.Switches) (string, string) { return "!!((", ") && !" + s.On(0) + " || " + s.On(1) + ")" },
+		Compares: true, Enters: true, True: "true", False: "false", Quotient: "/",
+		Force: func(s mutate.Switches) (string, string) {
+			return "!!(" + s.On(2) + " || (", ") && !" + s.On(0) + " || " + s.On(1) + ")"
+		},
 		Choose: func(n *syntax.Node, other string, s mutate.Switches) []lang.Splice {
 			return mutate.Inside(n, "("+s.On(0)+" ? "+other+" : ", ")")
 		},
@@ -104,7 +106,7 @@ func statement(n *syntax.Node) (mutate.Site, bool) {
 
 func catchAll(clause *syntax.Node) mutate.Site {
 	last := mutate.LastPart(clause.Parent.Get("body"))
-	return mutate.CatchAll(clause, "throw …", func(on string) []lang.Splice {
+	return mutate.CatchAll(clause, "throw new Error();", func(on string) []lang.Splice {
 		return []lang.Splice{{Offset: clause.Get("body").Start + 1, Order: mutate.Outermost, Text: " if (" + on + `) throw new Error("not caught");`}}
 	}, func(on string) []lang.Splice {
 		if last.Is("return_statement") && last.First() != nil {

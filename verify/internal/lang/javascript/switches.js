@@ -17,7 +17,7 @@ function _proofmarkSUFFIX() {
     } catch (mocked) {}
     return false;
   }
-  function vary(first, value) {
+  function vary(first, entered, value) {
     if (typeof value === 'boolean') return value !== on(first);
     if (typeof value === 'number') return on(first + 1) ? value + 1 : value;
     if (value === undefined || value === null || value === '' || (Array.isArray(value) && !value.length)) return on(first + 5), value;

@@ -78,9 +78,12 @@ func (s *search) chosen(n *syntax.Node, kind lang.EditKind, other string) (Site,
 }
 
 func (s *search) forced(n *syntax.Node) Site {
+	edits := []lang.Edit{{Kind: lang.Never, Text: Altered(n, s.False, false)}, {Kind: lang.Always, Text: Altered(n, s.True, false)}}
+	if s.Enters {
+		edits = append(edits, lang.Edit{Kind: lang.Entered})
+	}
 	return Site{
-		Node:  n,
-		Edits: []lang.Edit{{Kind: lang.Never, Text: Altered(n, s.False, false)}, {Kind: lang.Always, Text: Altered(n, s.True, false)}},
+		Node: n, Edits: edits,
 		Weave: func(switches Switches) []lang.Splice {
 			before, after := s.Force(switches)
 			return Inside(n, before, after)

@@ -38,9 +38,10 @@ func (s *search) busy(block *syntax.Node) []*syntax.Node {
 	return slices.DeleteFunc(block.Parts(), s.isIdle)
 }
 
-// PassesOn says whether a handler does nothing but log and throw.
+// PassesOn says whether a handler throws, and besides that only logs.
 func (d Dialect) PassesOn(body *syntax.Node, throws string) bool {
-	return len(body.Parts()) > 0 && !slices.ContainsFunc((&search{Dialect: d}).busy(body), func(n *syntax.Node) bool { return !n.Is(throws) })
+	busy := (&search{Dialect: d}).busy(body)
+	return len(busy) == 1 && busy[0].Is(throws)
 }
 
 var firstWord = regexp.MustCompile(`^[\pL\pN_$]+`)

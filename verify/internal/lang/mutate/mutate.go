@@ -36,6 +36,8 @@ type Dialect struct {
 	True, False, Quotient string
 	// Force gives the text around a condition that makes it false by the first switch and true by the second.
 	Force func(Switches) (before, after string)
+	// Enters says that Force passes a third switch before the condition, which may throw.
+	Enters bool
 	// Choose makes the first switch put other code in an expression's place. It gives nothing where that cannot be done.
 	Choose func(n *syntax.Node, other string, s Switches) []lang.Splice
 	// Name is the name by which a node calls the runtime, given the file's own suffix.
@@ -54,8 +56,8 @@ type Site struct {
 	Edits []lang.Edit
 	Weave func(Switches) []lang.Splice
 	// Follows says that there is no more to learn of it than whether it may be left out.
-	Follows bool
-	Rejects bool
+	Follows       bool
+	Rejects, Idle bool
 	// branch is the statement whose whole condition this is.
 	branch *syntax.Node
 }
@@ -95,6 +97,7 @@ func Lines(tree *syntax.Tree, d Dialect, changed lang.Changed) (found lang.Mutat
 		m := lang.Mutation{Line: line, Code: Altered(first, first.Text()[:lineEnd(first.Text(), 0)], true), Rejects: sites[0].Rejects}
 		m.Leaves = sites[0].Follows && !m.Rejects && sites[0].Edits[0].Kind != lang.Dropped
 		m.Clause = sites[0].Edits[0].Kind == lang.Never && sites[0].branch == nil
+		m.Idle = sites[0].Idle
 		m.Conditional = d.Conditional != nil && d.Conditional(first)
 		if guards[sites[0].branch] = line; sites[0].Follows && s.guardOf(first) != nil {
 			m.Guard = guards[s.guardOf(first)]
@@ -154,6 +157,7 @@ func (s *search) visit(n *syntax.Node) bool {
 		s.parts[line] = append(s.parts[line], site)
 	}
 	site, ok := s.Statement(n)
+	site.Idle = ok && site.Edits[0].Kind == lang.Rethrown && len(s.busy(n.Last())) == 0
 	if _, taken := s.wholes[line]; ok && !taken {
 		s.wholes[line] = site
 	}

@@ -80,7 +80,7 @@ func (s Site) Rejecting() Site {
 type Spellings struct{ Not, Nothing string }
 
 // Varied hands a value to the runtime's "vary", which has a switch for each of a truth value, a number, a text, a list
-// and anything else, and a last one for a value that is empty already.
+// and anything else, and one for a value that is empty already. A last one is passed first, since the value may throw.
 func Varied(statement, value *syntax.Node, words Spellings) Site {
 	code := value.Text()
 	if !IsShort(value) {
@@ -90,12 +90,12 @@ func Varied(statement, value *syntax.Node, words Spellings) Site {
 		code = "(" + code + ")"
 	}
 	site := Site{Node: statement, Follows: len(value.Parts()) == 0 && !value.Is("identifier"), Weave: func(s Switches) []lang.Splice {
-		return Around(value, s.Runtime+".vary("+strconv.Itoa(s.First)+", (", "))")
+		return Around(value, s.Runtime+".vary("+strconv.Itoa(s.First)+", "+s.On(6)+", (", "))")
 	}}
 	for _, other := range []string{words.Not + code, code + " + 1", `""`, "[]", words.Nothing} {
 		site.Edits = append(site.Edits, lang.Edit{Kind: lang.Result, Text: Altered(value, other, false)})
 	}
-	site.Edits = append(site.Edits, lang.Edit{Kind: lang.Reached})
+	site.Edits = append(site.Edits, lang.Edit{Kind: lang.Reached}, lang.Edit{Kind: lang.Entered})
 	return site
 }
 

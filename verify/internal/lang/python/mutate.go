@@ -32,8 +32,10 @@ func mutations(_, _ string, src []byte, changed lang.Changed) lang.Mutations {
 		IsText: func(n *syntax.Node) bool { return n.Is("string", "concatenated_string") },
 		Runs:   runs, Condition: condition, Callee: calleeOf, Statement: statement,
 		Returns: func(n *syntax.Node) bool { return n.Is("return_statement") },
-		True:    "True", False: "False", Quotient: "//",
-		Force: func(s mutate.Switches) (string, string) { return "((", ") and not " + s.On(0) + " or " + s.On(1) + ")" },
+		True:    "True", False: "False", Quotient: "//", Enters: true,
+		Force: func(s mutate.Switches) (string, string) {
+			return "(" + s.On(2) + " or (", ") and not " + s.On(0) + " or " + s.On(1) + ")"
+		},
 		Choose: func(n *syntax.Node, other string, s mutate.Switches) []lang.Splice {
 			return mutate.Inside(n, "(("+other+") if "+s.On(0)+" else (", "))")
 		},

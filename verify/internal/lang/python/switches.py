@@ -27,7 +27,7 @@ class Switches(object):
                 pass
         return False
 
-    def vary(self, first, value):
+    def vary(self, first, entered, value):
         kind = type(value)
         if kind is bool:
             return value != self.on(first)
