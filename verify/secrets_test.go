@@ -60,7 +60,7 @@ func TestValueInATestsNameChangesNoVerdict(t *testing.T) {
 	for env, visible := range map[string]bool{"DB_USER": false, "DB_USER=postgres": true} {
 		result, shown := everythingShown(t, verify.Options{Repo: storeRepo(t, env, `if Port() != 5432 { t.Fatal(Port()) }`)})
 		// Programs read the paths of committed files, so those stay whole.
-		shown = strings.ReplaceAll(shown, `"path":"postgres/postgres_test.go"`, "")
+		shown = strings.NewReplacer(`"path":"postgres/postgres_test.go"`, "", `"path":"postgres/postgres.go"`, "").Replace(shown)
 		if result.Verdict != verify.Pass || result.Proof != verify.Proven || strings.Contains(shown, "postgres") != visible {
 			t.Errorf("with %s: %s", env, shown)
 		}

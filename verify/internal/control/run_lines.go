@@ -75,6 +75,7 @@ func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, 
 		l.launchers = append(l.launchers, &launcher{Check: check, index: i, units: map[string]rounds.Test{}, took: map[string]time.Duration{}})
 	}
 	if time.Until(r.deadline) <= 0 {
+		l.out.Why = BudgetSpent
 		return &l.out, errBudget
 	}
 	err := r.head.Edit(ctx, switchedTree, l.woven())

@@ -35,6 +35,10 @@ type launcher struct {
 
 func (c *launcher) asked() string { return cmp.Or(c.replaced, c.Script.Text) }
 
+func (c *launcher) hasSeveralParts() bool {
+	return len(slices.DeleteFunc(slices.Clone(c.Script.Calls), func(call shell.Call) bool { return call.Kind != shell.Test && call.Kind != shell.Artifact })) > 1
+}
+
 // bypass puts the runners' usual commands in the check's place, for when something in it refuses the switches.
 func (c *launcher) bypass(languages lang.Set, folders []string) bool {
 	var commands []string

@@ -205,7 +205,7 @@ func (l *lineRun) readLog(log string, c *launcher, seen []rounds.Test, step *run
 			sure = seen
 		case program && !c.fails(step):
 			sure = l.wholeOf(c, step)
-		case len(c.Script.Calls) > 1 && c.Script.Has(shell.Artifact) && !c.fails(step):
+		case c.hasSeveralParts() && !c.fails(step):
 			// It may be a command beside the tests that passed it.
 			loose = slices.Concat(seen, l.wholeOf(c, step))
 		default:

@@ -123,7 +123,8 @@ func (e *examiner) firstTry(ctx context.Context, head *run.Tree) error {
 	var setUp leftovers
 	started := false
 	for _, t := range e.trials {
-		if result, ran := replayed[t.Check.Script.Key]; ran {
+		// A command that only repeated the suite may have printed more than that does.
+		if result, ran := replayed[t.Check.Script.Key]; ran && (len(t.Check.Prints) == 0 || result.Step.Kind == result.Kind) {
 			t.adopt(result)
 			// The replay has given a failing command its tries.
 			t.final, t.Unaided = t.Step.Failed() && t.Check.WantsSuccess(), t.Step.Fresh
@@ -169,11 +170,6 @@ func (t *trial) run(ctx context.Context, tree *run.Tree, script shell.Script, se
 		}
 	}
 	step, err := tree.Run(ctx, run.Criterion, script)
-	if err == nil && len(t.Check.Prints) > 0 && step.Kind == run.Verification && step.Command != script.Text {
-		// A command that did the same may have printed more.
-		tree.Forget(script)
-		step, err = tree.Run(ctx, run.Criterion, script)
-	}
 	if err == nil {
 		t.tries = append(t.tries, step)
 		seen(t, step)

@@ -103,7 +103,6 @@ func (r *replayer) runSuite(ctx context.Context, suite Check) error {
 	for _, planned := range r.observed.Results {
 		if planned.repeats && planned.Status == Passed && len(planned.Step.Passed()) > 0 && planned.Script.Repeats(suite.Script, r.Languages.Patterns(lang.Verbosity)) {
 			r.observed.Results = append(r.observed.Results, Result{Check: suite, Status: Passed, Step: planned.Step, Tries: planned.Tries})
-			r.head.Remember(suite.Script, planned.Step)
 			return nil
 		}
 	}

@@ -110,9 +110,6 @@ func (t *Tree) Ran(name string, script shell.Script) bool {
 	return t.name == name && t.done[script.Key] != nil
 }
 
-// Remember makes Run answer for a script with the step of another, which has done the same.
-func (t *Tree) Remember(script shell.Script, step *Step) { t.done[script.Key] = step }
-
 // Forget makes the next Run of a script really run it.
 func (t *Tree) Forget(script shell.Script) { delete(t.done, script.Key) }
 
