@@ -101,7 +101,7 @@ func (o *LineOutcome) judge(line Line, m, guard lang.Mutation) (_ Line, counts b
 	case o.Unbuilt[m.Edits[0].Switch]:
 		line.State, line.Why = LineUnmeasured, "its edit does not build"
 		return line, true
-	case !slices.ContainsFunc(m.Edits, o.passed) && m.Idle:
+	case m.Idle && (!slices.ContainsFunc(m.Edits, o.passed) || forced && !isFirst(0)):
 		return line, false
 	case !slices.ContainsFunc(m.Edits, o.passed):
 		return never(LineUnrun, lang.Edit{})
@@ -171,6 +171,8 @@ func (d Design) concludeLines(outcomes map[string]Outcome, seen Observed) (lines
 	for i, line := range lines {
 		why := ""
 		switch {
+		case byPlace[place{line.Path, line.Number}].ByPlatform && (line.State == LineUnrun || line.OneWay && line.State == LineRun):
+			why = "it depends on the platform"
 		case elsewhere && (line.State == LineRun || line.State == LineUnrun) && seen.proofOf(line).Status == NotMeasured:
 			why = testedElsewhere
 		case line.State != LineUnrun || ranIn[[2]string{line.Path, line.Function}]:

@@ -42,14 +42,14 @@ type Mutation struct {
 	Splices []Splice
 	// Guard is the line of a condition that decides on nothing but this line. Making it false is to drop this line.
 	Guard int
-	// Rejects says that the line only raises or returns an error, and Leaves that it only leaves with an empty value.
+	// Rejects says that the line only raises or returns an error, and Leaves that it is, or decides on, a plain early exit.
 	Rejects, Leaves bool
 	// Clause says that its edit forces a comparison or a new clause, and not the whole condition of a branch.
 	Clause bool
-	// Idle says that it is a catch-all that only logs, and so no logic unless a test goes through it.
+	// Idle says that it only deals with an error, and so is no logic unless a test goes through it.
 	Idle bool
-	// Conditional says that some builds leave it out.
-	Conditional bool
+	// Conditional says that some builds leave it out, and ByPlatform that it asks for the platform or depends on that.
+	Conditional, ByPlatform bool
 }
 
 // Edit is one switch.

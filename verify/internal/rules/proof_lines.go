@@ -27,7 +27,7 @@ var lineUnproven = Rule[ProofFacts]{
 		Summary: "the tests do not hold a changed line",
 		Finds: "A changed line of logic that no check runs, or whose small wrong edit no check notices, or a catch-all through which " +
 			"alone the tests pass. Each function is reported once, at its most telling line. The three most telling warn, and the rest " +
-			"are notes, as are a program's few opening lines, a declared refactor, and work that another rule has found unproven. " +
+			"are notes, as are a program's few opening lines, a refactor that brings no test, and work that another rule has found unproven. " +
 			"Raised to `block`, it holds for all. It always blocks where the new tests put their own arithmetic in the place of a new function's, which never runs.",
 		Why:      "One test that fails without the work says nothing of the branches that it never takes, or of the values that it never checks.",
 		Innocent: "The edit changes nothing that can be seen, as in a cache or a shortcut. Or another job's tests hold the line.",
@@ -71,8 +71,11 @@ func byFunction(lines []control.Line) (groups [][]control.Line) {
 
 // isSaidAlready is true where the finding would repeat another, or would be about behaviour that is meant to stay.
 func isSaidAlready(proof control.Observed, finding Finding) bool {
-	return proof.Kind == control.Refactor || proof.Whole.Status == control.Unproven || slices.ContainsFunc(proof.Tasks, func(task control.TaskProof) bool {
-		return task.Run == finding.Run && task.Task == finding.Task && (task.Status == control.Unproven || task.Refactor)
+	isQuiet := func(p control.Proof, refactor bool) bool {
+		return p.Status == control.Unproven || refactor && len(p.Tests) == 0
+	}
+	return isQuiet(proof.Whole, proof.Kind == control.Refactor) || slices.ContainsFunc(proof.Tasks, func(task control.TaskProof) bool {
+		return task.Run == finding.Run && task.Task == finding.Task && isQuiet(task.Proof, task.Refactor)
 	})
 }
 
@@ -131,9 +134,10 @@ func aboutFunction(lines []control.Line) (Finding, bool) {
 	if line.Function != "" {
 		name = fmt.Sprintf("%q", line.Function)
 	}
+	weighty := slices.DeleteFunc(slices.Clone(open), func(other control.Line) bool { return other.Leaves && other.Number != line.Number })
 	f := Finding{
 		Place: claims.Place{Path: line.Path, Line: line.Number}, Run: line.Run, Task: line.Task,
-		Rank: weightOf(line, runs) + perLine*min(len(open), mostLines), Excerpts: labelled("line", line.Code),
+		Rank: weightOf(line, runs) + perLine*min(len(weighty), mostLines), Excerpts: labelled("line", line.Code),
 	}
 	switch {
 	case line.Masks:

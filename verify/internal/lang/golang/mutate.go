@@ -32,7 +32,7 @@ func mutations(name, _ string, src []byte, changed lang.Changed) lang.Mutations 
 	return mutate.Lines(tree, mutate.Dialect{
 		Functions: functionKinds, Blocks: blockKinds, Loops: []string{"ForStmt", "RangeStmt"}, Operations: []string{"BinaryExpr"},
 		Numbers: []string{"BasicLit"}, IsText: func(n *syntax.Node) bool { return n.Is("BasicLit") && strings.ContainsAny(n.Text()[:1], "\"`'") },
-		Skips: skips, Condition: condition, Callee: callee, Statement: statement, Choose: choose,
+		Skips: skips, Handles: handles, Condition: condition, Callee: callee, Statement: statement, Choose: choose,
 		Returns:  func(n *syntax.Node) bool { return n.Is("ReturnStmt") },
 		Compares: true, True: "true", False: "false", Quotient: "/",
 		Force:       func(s mutate.Switches) (string, string) { return "((", ") && !" + s.On(0) + " || " + s.On(1) + ")" },
@@ -65,6 +65,16 @@ func passesOn(n *syntax.Node) bool {
 		return inner.Field == "Args" && strings.HasPrefix(inner.Text(), failure)
 	})
 	return !last.Is("AssignStmt") && (len(results) == 0 || reports && !n.Get("Body").Holds(isBranch) || lastOf(results).Text() != "nil" && isError(lastOf(resultTypes(last))))
+}
+
+// handles is true of any other check for an error, and of what is done about that.
+func handles(n *syntax.Node) bool {
+	for ; n.Up() != nil && !n.Is(functionKinds...); n = n.Parent {
+		if (n.Field == "Cond" || n.Field == "Body") && n.Parent.Is("IfStmt") && errorCheck.MatchString(n.Parent.Get("Cond").Text()) {
+			return true
+		}
+	}
+	return false
 }
 
 func isBranch(n *syntax.Node) bool { return n.Is("IfStmt", "SwitchStmt") }
@@ -105,7 +115,7 @@ func statement(n *syntax.Node) (mutate.Site, bool) {
 	switch {
 	case !inBlock(n):
 	case n.Is("ReturnStmt") && n.First() != nil:
-		return result(n), true
+		return result(n), n.Text() != "return err"
 	case n.Is("ReturnStmt"), n.Is("BranchStmt") && n.Child("break", "continue") != nil:
 		return probe, len(n.Parent.Parts()) == 1 && n.Up().Up().Is("IfStmt")
 	case n.Is("ExprStmt") && callee(n) == "panic":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/lang/syntax"
 )
 
@@ -58,4 +59,34 @@ func (s *search) steersLoop(n *syntax.Node) bool {
 	}
 	name := firstWord.FindString(n.Text())
 	return condition.Holds(func(inner *syntax.Node) bool { return inner.Text() == name }) && name != "self" && name != "this"
+}
+
+var (
+	exits = regexp.MustCompile(`(?i)(^|[.:])exit$`)
+	// handsBack is a return of names alone, with nothing worked out.
+	handsBack = regexp.MustCompile(`^return [\w$, ]+;?$`)
+)
+
+// leaves is true of a statement that ends the program, or that ends a function early with what is at hand.
+func (s *search) leaves(site Site) bool {
+	switch n := site.Node; {
+	case site.Rejects:
+		return false
+	case site.Edits[0].Kind == lang.Dropped:
+		return exits.MatchString(s.Callee(n))
+	default:
+		return site.Follows || s.guardOf(n) != nil && handsBack.MatchString(n.Text())
+	}
+}
+
+var platform = regexp.MustCompile(`\b(runtime\.GO(OS|ARCH)|(sys|process)\.platform|os\.name|platform\.system|cfg!\()`)
+
+// isByPlatform looks at the first line of each branch around a node.
+func (s *search) isByPlatform(n *syntax.Node) bool {
+	for ; n != nil && !n.Is(s.Functions...); n = n.Parent {
+		if text := n.Text(); !n.Is(s.Blocks...) && n.Up() != nil && platform.MatchString(text[:lineEnd(text[:min(len(text), 200)], 0)]) {
+			return true
+		}
+	}
+	return false
 }

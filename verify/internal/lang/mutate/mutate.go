@@ -20,6 +20,8 @@ type Dialect struct {
 	IsText                                        func(*syntax.Node) bool
 	// Skips is true of code that holds no logic to edit: types, tests, and the plain passing-on of errors.
 	Skips func(*syntax.Node) bool
+	// Handles is true of code that deals with an error without passing it on. It may be nil.
+	Handles func(*syntax.Node) bool
 	// Runs is true of a statement outside any function that does more than declare. It may be nil.
 	Runs func(*syntax.Node) bool
 	// Condition is the one on which a node branches, if it can be forced.
@@ -95,12 +97,16 @@ func Lines(tree *syntax.Tree, d Dialect, changed lang.Changed) (found lang.Mutat
 		}
 		first := sites[0].Node
 		m := lang.Mutation{Line: line, Code: Altered(first, first.Text()[:lineEnd(first.Text(), 0)], true), Rejects: sites[0].Rejects}
-		m.Leaves = sites[0].Follows && !m.Rejects && sites[0].Edits[0].Kind != lang.Dropped
+		m.Leaves = s.leaves(sites[0])
 		m.Clause = sites[0].Edits[0].Kind == lang.Never && sites[0].branch == nil
-		m.Idle = sites[0].Idle
+		m.Idle = sites[0].Idle || d.Handles != nil && d.Handles(first)
+		m.ByPlatform = s.isByPlatform(first)
 		m.Conditional = d.Conditional != nil && d.Conditional(first)
 		if guards[sites[0].branch] = line; sites[0].Follows && s.guardOf(first) != nil {
 			m.Guard = guards[s.guardOf(first)]
+		}
+		if last := len(found.Lines) - 1; m.Leaves && last >= 0 && s.guardOf(first) != nil && found.Lines[last].Line == guards[s.guardOf(first)] {
+			found.Lines[last].Leaves = true
 		}
 		for _, site := range sites {
 			m.Splices = append(m.Splices, site.Weave(Switches{d.Name(site.Node, suffix), next, d.Member})...)
