@@ -144,6 +144,8 @@ type row struct {
 	verify.Task
 	lines   tally
 	doubted bool
+	// members are the tasks of a row that stands for a group.
+	members []row
 }
 
 // rows are the tasks of the run with that index.
@@ -151,7 +153,7 @@ func (p proofs) rows(index int, run verify.Run) []row {
 	rows := make([]row, len(run.Tasks))
 	for i, task := range run.Tasks {
 		key := taskKey{index + 1, task.ID}
-		rows[i] = row{task, p.tasks[key], task.Standing == verify.Refuted || p.allDoubted || p.doubted[key]}
+		rows[i] = row{Task: task, lines: p.tasks[key], doubted: task.Standing == verify.Refuted || p.allDoubted || p.doubted[key]}
 	}
 	return rows
 }

@@ -61,10 +61,12 @@ func renderPage(r verify.Result, c cuts, limit int, known escaped, proofs proofs
 	}
 	p.findings(warningLook, found.warningsHeading(), found.warnings, min(c.warnings, len(found.warnings)))
 	if c.detail < noRows {
-		for i, run := range r.Runs {
-			p.tasks(run, proofs.rows(i, run))
-			p.reviews(run.Reviews)
+		runs, quiet := proofs.shownRuns(r.Runs)
+		for _, i := range runs {
+			p.tasks(r.Runs[i], grouped(proofs.rows(i, r.Runs[i])))
+			p.reviews(r.Runs[i].Reviews)
 		}
+		p.block(quiet)
 		if showsWholeProof(r) {
 			proof := unlessBlocked(proofStatus(r.Proof), proofs.blocked)
 			p.block("### Proof")

@@ -39,7 +39,7 @@ func (p *page) tasks(run verify.Run, all []row) {
 			p.out.WriteString("<td nowrap>" + s.html() + "</td>")
 		}
 		p.out.WriteString("</tr>\n")
-		if below := proofLine(task) + p.taskFold(task.Task); below != "" {
+		if below := proofLine(task) + p.taskFold(task.Task) + p.groupFold(task); below != "" {
 			fmt.Fprintf(&p.out, "<tr><td colspan=\"%d\">%s</td></tr>\n", len(headings), below)
 		}
 	}
@@ -81,6 +81,18 @@ func (p *page) taskFold(task verify.Task) string {
 		return ""
 	}
 	return fold(strings.Join(labels, " · "), list, strings.Join(receipts, "\n\n"))
+}
+
+func (p *page) groupFold(group row) string {
+	if len(group.members) == 0 || p.cuts.detail >= noPassingRows {
+		return ""
+	}
+	var items []string
+	for _, task := range group.members {
+		name := inert.Prose(columns.Clip(Plain(joinKnown(". ", task.ID, task.Title)), commentWidth)).HTML()
+		items = append(items, "<li>"+joinKnown(" · ", name, task.status().html(), task.proof().words)+"</li>")
+	}
+	return fold(words.Count(len(items), "task"), "<ul>\n"+strings.Join(items, "\n")+"\n</ul>")
 }
 
 func receiptRow(r verify.Receipt) string {
@@ -160,7 +172,7 @@ func shown[Row any](c cuts, rows []Row, fails func(Row) bool) []Row {
 }
 
 func taskFails(t row) bool {
-	return t.Standing != verify.Observed && t.Standing != verify.Attested || proofStatus(t.Proof).look == warningLook
+	return t.Unmet || t.Standing != verify.Observed && t.Standing != verify.Attested || proofStatus(t.Proof).look == warningLook
 }
 
 func receiptFails(r verify.Receipt) bool {

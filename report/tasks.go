@@ -50,10 +50,7 @@ func (c taskColumns) cells(task row) []status {
 	if c.proof {
 		cells = append(cells, task.proof())
 	}
-	if task.Deferred != "" {
-		return append(cells, status{noteLook, "deferred"})
-	}
-	return append(cells, standingStatus(task.Standing))
+	return append(cells, task.status())
 }
 
 // taskCount is "7 tasks", or "2 of 7 tasks" where the others are deferred.

@@ -44,9 +44,14 @@ func Text(w io.Writer, r verify.Result, style Style) error {
 	t.findings(warningLook, placesHeading(len(found.places)), found.places)
 	t.further(found)
 	t.findings(warningLook, found.warningsHeading(), found.warnings)
-	for i, run := range r.Runs {
-		t.tasks(run, proofs.rows(i, run))
-		t.reviews(run.Reviews)
+	runs, quiet := proofs.shownRuns(r.Runs)
+	for _, i := range runs {
+		t.tasks(r.Runs[i], grouped(proofs.rows(i, r.Runs[i])))
+		t.reviews(r.Runs[i].Reviews)
+	}
+	if quiet != "" {
+		t.line("")
+		t.indented(quiet)
 	}
 	if showsWholeProof(r) {
 		proof := unlessBlocked(proofStatus(r.Proof), proofs.blocked).cell()

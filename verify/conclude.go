@@ -33,6 +33,7 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	if c := in.change; c != nil {
 		r.Base, r.MergeBase, r.Head = c.Base.Commit, c.MergeBase.Commit, c.Head.Commit
 	}
+	r.Description = DescriptionDigest(in.options.Description)
 	if ctx.Err() != nil {
 		r.Causes = []string{"the verification was interrupted"}
 	} else if failure != nil {
@@ -40,7 +41,7 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	}
 	r.Findings, r.Notices = shortened(publicFindings(findings, ruled.granted), slices.Concat(in.notices, ran.notices, ruled.notices))
 	// The runs go by the findings' own levels, so that what a waived block refutes stays refuted.
-	known := knowledgeOf(findings, seen, proof)
+	known := knowledgeOf(findings, static.facts.Diff.Promises, seen, proof)
 	for _, run := range in.facts.Runs {
 		r.Runs = append(r.Runs, known.run(run))
 	}

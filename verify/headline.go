@@ -8,6 +8,7 @@ import (
 	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
@@ -59,19 +60,31 @@ func whatBlocks(findings []Finding) string {
 }
 
 func whatWasClaimed(r Result, facts rules.Facts) string {
-	var tasks, vouched, deferred int
-	for _, run := range r.Runs {
+	var tasks, vouched, deferred, byDescription, described int
+	for i, run := range r.Runs {
+		if facts.Runs[i].Aside {
+			described += len(run.Tasks)
+			continue
+		}
 		for _, task := range run.Tasks {
 			tasks++
 			if task.Deferred != "" {
 				deferred++
+			}
+			if strings.HasPrefix(task.Deferred, format.ByDescription) {
+				byDescription++
 			}
 			if vouchedBy(task.Receipts) == Attested {
 				vouched++
 			}
 		}
 	}
-	switch judges := whoPassedEveryRun(facts.Runs); {
+	switch judges := whoPassedEveryRun(claims.Planned(facts.Runs)); {
+	case byDescription > 0:
+		// Whoever reads a pass must learn that it may rest on words which no commit holds.
+		return fmt.Sprintf("%d of %s claimed, with %d deferred by the description alone", tasks-deferred, words.Count(tasks, "task"), byDescription)
+	case deferred > 0 && len(claims.Strict(facts.Runs)) == 0:
+		return fmt.Sprintf("%d of %s claimed", tasks-deferred, words.Count(tasks, "task"))
 	case deferred > 0:
 		return fmt.Sprintf("%d of %s claimed, the rest deferred", tasks-deferred, words.Count(tasks, "task"))
 	case tasks > 0 && vouched == tasks:
@@ -80,6 +93,8 @@ func whatWasClaimed(r Result, facts rules.Facts) string {
 		return fmt.Sprintf("the receipts of %d of %d tasks hold", vouched, tasks)
 	case tasks > 0 && len(judges) > 0:
 		return strings.Join(judges, " and ") + " passed the plan of " + words.Count(tasks, "task") + " as a whole"
+	case tasks > 0 && len(claims.Strict(facts.Runs)) == 0:
+		return words.Count(tasks, "task") + " claimed"
 	case tasks > 0:
 		return "a plan of " + words.Count(tasks, "task") + " that no receipt vouches for"
 	case facts.Repair:
@@ -90,6 +105,8 @@ func whatWasClaimed(r Result, facts rules.Facts) string {
 		return "only docs changed, which need no evidence"
 	case facts.Exempt:
 		return "the change is exempt from evidence"
+	case described > 0:
+		return "no plan, and " + words.Count(described, "claim") + " in the description"
 	}
 	return "no evidence, which the policy allows"
 }

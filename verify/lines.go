@@ -94,7 +94,7 @@ func (r Result) withLines(lines []Line) Result {
 func (t Task) withLines(lines []Line) Task {
 	t.Proof, t.ProofDetail = proofBy(lines, t.Proof, t.ProofDetail)
 	switch criteriaHold := !slices.ContainsFunc(t.Criteria, func(c Criterion) bool { return c.Standing != Observed }); {
-	case t.Standing == Refuted:
+	case t.Standing == Refuted || t.Unmet:
 	case t.Proof == Proven && criteriaHold:
 		t.Standing = Observed
 	case t.Proof == Partly && len(t.Criteria) == 0:
@@ -113,10 +113,13 @@ func (t Task) withLines(lines []Line) Task {
 
 // proofBy never raises work whose tests pass without it, whatever its lines show.
 func proofBy(lines []Line, proof Proof, detail string) (Proof, string) {
-	if first := slices.IndexFunc(lines, func(line Line) bool { return line.State == LineProven }); detail == control.SharedEdits && first >= 0 {
+	first := slices.IndexFunc(lines, func(line Line) bool { return line.State == LineProven })
+	if (detail == control.SharedEdits || detail == control.ByItsLines) && first >= 0 {
 		proof, detail = Partly, "by "+strconv.Quote(strings.Trim(lines[first].Test, `"`))
 	}
 	switch {
+	case detail == control.ByItsLines && !slices.ContainsFunc(lines, func(line Line) bool { return line.State == LineUnmeasured }):
+		return Unproven, "no check notices an edit to any of its lines"
 	case len(lines) == 0 || proof != Proven && proof != Partly:
 		return proof, detail
 	case slices.ContainsFunc(lines, func(line Line) bool { return line.State != LineProven }):

@@ -30,6 +30,8 @@ type Options struct {
 	// Pull is nil where there is no pull request, and so neither a waiver nor an exempt author.
 	Pull *PullRequest
 
+	// Description is the pull request's own text. It may be empty.
+	Description string
 	// PolicyFile replaces the base's policy.
 	PolicyFile string
 	// Depth is static, replay or proof, and outranks the policy.

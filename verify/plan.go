@@ -18,8 +18,11 @@ type Plan struct {
 
 // PlannedTask is one task of a Plan.
 type PlannedTask struct {
-	ID       string             `json:"id"`
-	Title    string             `json:"title"`
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Done says that its boxes are ticked, and NoClaim why a task of a list claims nothing.
+	Done     bool               `json:"done"`
+	NoClaim  string             `json:"no_claim,omitempty"`
 	Files    []PlannedFile      `json:"files"`
 	Criteria []PlannedCriterion `json:"criteria"`
 }
@@ -53,7 +56,10 @@ func ReadPlan(path string, data []byte) (Plan, error) {
 	}
 	public := Plan{Title: read.Title, Files: plannedFiles(read.Files), Commands: []string{}}
 	for _, task := range read.Tasks {
-		shown := PlannedTask{ID: task.ID, Title: task.Title, Files: plannedFiles(task.Files), Criteria: []PlannedCriterion{}}
+		shown := PlannedTask{ID: task.ID, Title: task.Title, Done: task.Ticked, Files: plannedFiles(task.Files), Criteria: []PlannedCriterion{}}
+		if task.Deferred != nil {
+			shown.NoClaim = task.Deferred.Text
+		}
 		for _, stated := range task.Criteria {
 			shown.Criteria = append(shown.Criteria, plannedCriterion(stated.Text))
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/tempdir"
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/format"
 	formats "github.com/proofmark/proofmark/verify/internal/format/all"
 	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
@@ -78,7 +79,9 @@ func read(ctx context.Context, o Options) (in input, err error) {
 	}
 	in.facts.Policy.ExemptPaths = slices.Concat(p.ExemptPaths, firstGates)
 
-	found, err := formats.Formats.Read(format.Input{Change: in.change, Plans: in.facts.Policy.Plans, IsCode: languages.Languages.IsCode})
+	found, err := formats.Formats.Read(format.Input{
+		Change: in.change, Plans: in.facts.Policy.Plans, IsCode: languages.Languages.IsCode, Description: o.Description,
+	})
 	if err != nil {
 		return in, err
 	}
@@ -130,6 +133,10 @@ func (in input) withExemptAuthor() input {
 		in.notices = append(in.notices, notice)
 	}
 	in.authorExempt, in.facts.Exempt = exempt, exempt || in.facts.Exempt
+	if exempt {
+		// A bot's description quotes other projects' release notes.
+		in.facts.Runs = claims.Planned(in.facts.Runs)
+	}
 	if exempt && len(in.facts.Runs) == 0 && in.facts.Policy.Depth == "proof" {
 		// No work is claimed, so there is none for a control to take back.
 		in.facts.Policy.Depth = "replay"

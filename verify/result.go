@@ -45,9 +45,11 @@ type Result struct {
 	Base      string `json:"base,omitempty" redact:"-"`
 	MergeBase string `json:"merge_base,omitempty" redact:"-"`
 	Head      string `json:"head,omitempty" redact:"-"`
-	Depth     string `json:"depth,omitempty" redact:"-"`
-	Sandbox   string `json:"sandbox,omitempty" redact:"-"`
-	Image     string `json:"image,omitempty"`
+	// Description is a digest of the pull request's description, where there is one. It can change while the head does not.
+	Description string `json:"description,omitempty" redact:"-"`
+	Depth       string `json:"depth,omitempty" redact:"-"`
+	Sandbox     string `json:"sandbox,omitempty" redact:"-"`
+	Image       string `json:"image,omitempty"`
 
 	// Findings are ordered blocks first.
 	Findings []Finding `json:"findings"`
@@ -155,8 +157,10 @@ type Run struct {
 
 // Task is one task of a plan with what stands behind it.
 type Task struct {
-	ID       string      `json:"id"`
-	Title    string      `json:"title"`
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Group is the heading that a task of a list stands under.
+	Group    string      `json:"group,omitempty"`
 	Standing Standing    `json:"standing"`
 	Receipts []Receipt   `json:"receipts"`
 	Criteria []Criterion `json:"criteria"`
@@ -165,6 +169,8 @@ type Task struct {
 	// ProofDetail names the test that noticed, the function that nothing noticed, or why nothing was measured.
 	ProofDetail string `json:"proof_detail,omitempty"`
 	Reach       Reach  `json:"reach,omitempty"`
+	// Unmet says that the task promises something which the head lacks.
+	Unmet bool `json:"unmet,omitempty"`
 	// Deferred says why the task is left for later. Such a task is not claimed, and nothing of it is checked.
 	Deferred string `json:"deferred,omitempty"`
 }

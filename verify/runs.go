@@ -5,6 +5,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/observe/kept"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
@@ -15,6 +16,8 @@ type knowledge struct {
 	refuted  map[subject]bool
 	criteria map[subject]replay.Status
 	proofs   map[subject]control.Proof
+	// unmet are the tasks that promise what the head lacks.
+	unmet map[subject]bool
 }
 
 // subject is a task, a file or a criterion's line. The runs of one pull request can use the same ids and file names.
@@ -24,9 +27,17 @@ type subject struct {
 	line       int
 }
 
-func knowledgeOf(findings []rules.Finding, seen replay.Observed, proof control.Observed) knowledge {
-	k := knowledge{map[subject]bool{}, map[subject]replay.Status{}, map[subject]control.Proof{}}
+func knowledgeOf(findings []rules.Finding, promises []kept.Task, seen replay.Observed, proof control.Observed) knowledge {
+	k := knowledge{map[subject]bool{}, map[subject]replay.Status{}, map[subject]control.Proof{}, map[subject]bool{}}
+	for _, task := range promises {
+		for _, line := range task.Held {
+			k.criteria[subject{run: task.Run, task: task.ID, line: line}] = replay.Passed
+		}
+	}
 	for _, f := range findings {
+		if f.Rule == rules.ClaimUnmet {
+			k.unmet[subject{run: f.Run, task: f.Task}] = true
+		}
 		if f.Level == policy.Block {
 			k.refuted[subject{run: f.Run, task: f.Task}] = true
 			k.refuted[subject{run: f.Run, path: f.Place.Path}] = true
@@ -68,7 +79,7 @@ func (k knowledge) refutes(run claims.RunID, receipt claims.Receipt) bool {
 func (k knowledge) task(run claims.RunID, task claims.Task, receipts []Receipt) Task {
 	key := subject{run: run, task: task.ID}
 	public := Task{
-		ID: task.ID, Title: task.Title, Standing: vouchedBy(receipts), Receipts: append([]Receipt{}, receipts...),
+		ID: task.ID, Title: task.Title, Group: task.Group, Unmet: k.unmet[key], Standing: vouchedBy(receipts), Receipts: append([]Receipt{}, receipts...),
 		Criteria: []Criterion{}, Proof: Proof(k.proofs[key].Status), ProofDetail: k.proofs[key].Detail,
 	}
 	if task.Deferred != nil {
@@ -88,7 +99,7 @@ func (k knowledge) task(run claims.RunID, task claims.Task, receipts []Receipt) 
 	}
 	if k.refuted[key] {
 		public.Standing = Refuted
-	} else if allSeen {
+	} else if allSeen && !public.Unmet {
 		public.Standing = Observed
 	}
 	return public

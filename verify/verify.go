@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
@@ -40,7 +41,7 @@ func reasonNotToExecute(in input, static ruling) (reason string, err error) {
 	switch {
 	case facts.Policy.Depth == "static":
 		return "the depth is static", nil
-	case facts.Exempt && !in.authorExempt && len(facts.Runs) == 0 && len(facts.Files.Of(policy.Source))+len(facts.Files.Of(policy.Test)) == 0:
+	case facts.Exempt && !in.authorExempt && len(claims.Strict(facts.Runs)) == 0 && len(facts.Files.Of(policy.Source))+len(facts.Files.Of(policy.Test)) == 0:
 		return "neither source nor tests changed", nil
 	case in.options.MayExecute != nil:
 		switch err := in.options.MayExecute(facts.Policy.Sandbox); {

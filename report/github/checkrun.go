@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 
 	gh "github.com/google/go-github/v60/github"
@@ -46,7 +47,7 @@ func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*g
 
 	run, err := p.createCheckRun(ctx, gh.CreateCheckRunOptions{
 		Name:       CheckName,
-		ExternalID: gh.String(rand.Text()),
+		ExternalID: gh.String(rand.Text() + stamp(result)),
 		HeadSHA:    p.Head,
 		Status:     gh.String("completed"),
 		Conclusion: gh.String(Conclusion(result.Verdict)),
@@ -71,24 +72,45 @@ func (p PullRequest) createCheckRun(ctx context.Context, options gh.CreateCheckR
 		run, _, err = p.Client.Checks.CreateCheckRun(ctx, p.Owner, p.Repo, options)
 		return err
 	}, func() (bool, error) {
-		query := &gh.ListCheckRunsOptions{CheckName: &options.Name, Filter: gh.String("all"), ListOptions: gh.ListOptions{PerPage: 100}}
-		for {
-			list, response, err := p.Client.Checks.ListCheckRunsForRef(ctx, p.Owner, p.Repo, p.Head, query)
-			if err != nil {
-				return false, err
-			}
-			for _, listed := range list.CheckRuns {
-				if listed.GetExternalID() == *options.ExternalID {
-					run = listed
-					return true, nil
-				}
-			}
-			if query.Page = response.NextPage; query.Page == 0 {
-				return false, nil
-			}
+		runs, err := p.checkRuns(ctx)
+		i := slices.IndexFunc(runs, func(listed *gh.CheckRun) bool { return listed.GetExternalID() == *options.ExternalID })
+		if i >= 0 {
+			run = runs[i]
 		}
+		return i >= 0, err
 	})
 	return run, err
+}
+
+// checkRuns lists all of Proofmark's runs on the head.
+func (p PullRequest) checkRuns(ctx context.Context) (runs []*gh.CheckRun, err error) {
+	query := &gh.ListCheckRunsOptions{CheckName: gh.String(CheckName), Filter: gh.String("all"), ListOptions: gh.ListOptions{PerPage: 100}}
+	for {
+		list, response, err := p.Client.Checks.ListCheckRunsForRef(ctx, p.Owner, p.Repo, p.Head, query)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, list.CheckRuns...)
+		if query.Page = response.NextPage; query.Page == 0 {
+			return runs, nil
+		}
+	}
+}
+
+// stamp ends a run's external id, so that a later run can tell what this one saw and said.
+func stamp(result verify.Result) string {
+	return ":" + string(result.Verdict) + ":" + result.Description
+}
+
+// BlockedOtherwise says whether the head was blocked while the description had another digest. It is not known where
+// no run of the head is on record, as for a fork.
+func (p PullRequest) BlockedOtherwise(ctx context.Context, digest string) (blocked, known bool) {
+	runs, _ := p.checkRuns(ctx) // Without the list nothing is known.
+	for _, run := range runs {
+		_, earlier, wasBlocked := strings.Cut(run.GetExternalID(), stamp(verify.Result{Verdict: verify.Blocked}))
+		blocked = blocked || wasBlocked && earlier != digest
+	}
+	return blocked, len(runs) > 0
 }
 
 // addAnnotations appends those of output, which bring the run's count to total.

@@ -13,6 +13,8 @@ type Place struct {
 type Plan struct {
 	Path  string
 	Title string
+	// Loose says that it is a task list: its tasks are small, and the files that they name are hints and no scope.
+	Loose bool
 	// Goal is the plan's own statement of purpose and scope: its prose before the first task.
 	Goal  string
 	Tasks []Task
@@ -59,8 +61,14 @@ type Task struct {
 	Snippets string
 	// Stage is the number of the phase or stage whose heading the task stands under, if any.
 	Stage string
+	// Group is the heading that a task of a list stands under.
+	Group string
 	// Ticked says that the task has check boxes, and that all are ticked.
 	Ticked bool
+	// Promises are those that the format states in fields. Those in the task's words are not among them.
+	Promises []Promise
+	// Commits are the ids, often shortened, of those that the evidence gives for the task.
+	Commits []string
 	// Deferred is where the pull request says that the task is left for later. Such a task claims nothing.
 	Deferred *Statement
 }

@@ -1,5 +1,7 @@
 package claims
 
+import "slices"
+
 // RunID tells the runs of one pull request apart, which can use the same task ids and can lack a plan file. It counts
 // from 1, so the zero value means no run.
 type RunID int
@@ -20,6 +22,8 @@ type Run struct {
 
 	// NoEvidence says why the plan stands alone. It is empty for a run with evidence.
 	NoEvidence string
+	// Aside says that the run is only what someone says about the change. It is checked, but it is no plan or evidence.
+	Aside bool
 	// Unreadable are the run's files that cannot be read, each with the cause.
 	Unreadable []Statement
 	// Unfinished is where the run says of itself that it did not end well.
@@ -32,6 +36,16 @@ type Run struct {
 	Folders []string
 	// Follows is the commit that holds the pull request's previous run, if there is one.
 	Follows string
+}
+
+// Planned leaves out the runs that are an Aside.
+func Planned(runs []Run) []Run {
+	return slices.DeleteFunc(slices.Clone(runs), func(run Run) bool { return run.Aside })
+}
+
+// Strict leaves out the runs whose plan is Loose.
+func Strict(runs []Run) []Run {
+	return slices.DeleteFunc(slices.Clone(runs), func(run Run) bool { return run.Plan.Loose })
 }
 
 // Seal is the harness's record of the plan's bytes.

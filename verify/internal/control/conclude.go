@@ -134,6 +134,7 @@ func Conclude(design Design, outcomes []Outcome) Observed {
 		seen.Planned = append(seen.Planned, claims.Place{Path: line.Path, Line: line.Number})
 	}
 	seen.Lines = design.concludeLines(byID, seen)
+	seen.Tasks = append(seen.Tasks, design.tied...)
 	return seen
 }
 

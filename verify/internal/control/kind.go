@@ -68,7 +68,8 @@ func (pl *planner) kind() Kind {
 // declares says whether every plan's title or goal says something. A commit's message declares nothing, since anyone
 // can reword it after a block and no judge has read it.
 func (pl *planner) declares(says func(string) bool) bool {
-	return len(pl.Runs) > 0 && !slices.ContainsFunc(pl.Runs, func(run claims.Run) bool { return !says(run.Plan.Title) && !says(purpose(run.Plan.Goal)) })
+	runs := claims.Planned(pl.Runs)
+	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run claims.Run) bool { return !says(run.Plan.Title) && !says(purpose(run.Plan.Goal)) })
 }
 
 // purpose is a plan's first sentence. Later ones tell what is out of scope, and what must stay as it is.

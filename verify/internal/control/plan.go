@@ -72,6 +72,8 @@ type Design struct {
 	testMode  testMode
 	variants  []variant
 	lines     []plannedLine
+	// tied are the tasks of lists that have lines.
+	tied []TaskProof
 }
 
 // subject is a piece of work whose proof is wanted.
@@ -152,6 +154,7 @@ func Plan(in Input) Design {
 		design.Controls = append(design.Controls, v.control)
 	}
 	lines, controls := pl.planLines(tasks)
+	design.tied = pl.tieLines(lines)
 	design.lines, design.Controls = lines, append(design.Controls, controls...)
 	return design
 }

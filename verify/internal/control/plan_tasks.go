@@ -41,7 +41,7 @@ func setOf(items []string) map[string]bool {
 
 func (pl *planner) taskWorks() []*taskWork {
 	var tasks []*taskWork
-	for _, run := range pl.Runs {
+	for _, run := range claims.Strict(pl.Runs) {
 		for i, task := range run.Plan.Tasks {
 			tasks = append(tasks, pl.newTask(run.ID, task, pl.Plans[run.ID].Tasks[i].Paths(), pl.Plans[run.ID].Tasks[i].Absent))
 		}

@@ -2,6 +2,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,6 +12,8 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/plan"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
+	"github.com/proofmark/proofmark/verify/internal/policy"
 )
 
 // Format is all that Proofmark knows of one way to write claims down.
@@ -19,6 +22,8 @@ type Format struct {
 	Name string
 	// Signs are globs for paths that only this harness makes.
 	Signs []string
+	// Lists are the tools whose task lists it reads with no receipts asked for.
+	Lists []Tool
 	// Committed has a sample path from each place that a pull request must bring, so git may not ignore it.
 	Committed []string
 	// Read finds the format's runs in a change. It states what the harness requires and what the files say, and judges
@@ -30,6 +35,12 @@ type Format struct {
 	Packing *Packing
 }
 
+// Tool is a program that writes task lists, with globs for what it leaves in a repository.
+type Tool struct {
+	Name  string
+	Signs []string
+}
+
 // Input is what a format may look at.
 type Input struct {
 	*change.Change
@@ -39,8 +50,45 @@ type Input struct {
 	IsCode func(path string) bool
 	// IsTaken says whether a path is the evidence of an earlier format. Set.Read fills it in.
 	IsTaken func(path string) bool
-	// HasRuns says that an earlier format has found a run. Set.Read fills it in.
-	HasRuns bool
+	// HasHarness says that an earlier format has found a run with a strict plan. Set.Read fills it in.
+	HasHarness bool
+	// Description is what the pull request says of itself, if that is known.
+	Description string
+}
+
+// Searches says that plans and task lists are looked for in their usual places. A harness's judges saw its own plan, so
+// one that merely lies beside it neither widens the scope nor owes receipts.
+func (in Input) Searches() bool { return !in.HasHarness && !in.SearchIsOff() }
+
+// SearchIsOff says that the policy wants nothing found but a harness's runs.
+func (in Input) SearchIsOff() bool { return in.Plans != nil && len(in.Plans) == 0 }
+
+// IsNamed says that the policy names a file as a plan.
+func (in Input) IsNamed(file string) bool {
+	return slices.ContainsFunc(in.Plans, func(glob string) bool { return policy.Match(glob, file) })
+}
+
+// Deferrals has, by a task's id, who says that it is left for later: a commit or the description.
+func (in Input) Deferrals(tasks []claims.Task) map[string]string {
+	said := map[string]string{}
+	for id, sentence := range plan.Deferrals(markdown.Text([]byte(in.Description)), tasks) {
+		said[id] = fmt.Sprintf("%s says %.160q", ByDescription, sentence)
+	}
+	for _, commit := range in.Commits {
+		subject, body, _ := strings.Cut(commit.Message, "\n")
+		for id, sentence := range plan.Deferrals(subject+"\n\n"+body, tasks) {
+			said[id] = fmt.Sprintf("commit %.7s says %.160q", commit.ID, sentence)
+		}
+	}
+	return said
+}
+
+// ByDescription opens the reason of a task that nothing committed defers.
+const ByDescription = "the description"
+
+// Defer marks a task of a plan as claiming nothing.
+func Defer(p *claims.Plan, i int, why string) {
+	p.Tasks[i].Deferred = &claims.Statement{Text: why, Place: claims.Place{Path: p.Path, Line: p.Tasks[i].Line}}
 }
 
 // Found is what a reader recognised.
@@ -70,15 +118,20 @@ func (s Set) Read(in Input) (Found, error) {
 			return Found{}, err
 		}
 		for _, run := range found.Runs {
-			run.ID, run.Harness = claims.RunID(len(runs)+1), f.Name
+			run.ID, run.Harness = claims.RunID(len(runs)+1), cmp.Or(run.Harness, f.Name)
 			runs = append(runs, run)
 		}
-		notices, in.HasRuns = append(notices, found.Notices...), len(runs) > 0
+		notices, in.HasHarness = append(notices, found.Notices...), slices.ContainsFunc(runs, isHarness)
 		earlier := in.IsTaken
 		in.IsTaken = func(path string) bool { return earlier(path) || found.IsEvidence(path) }
 	}
 	return Found{Runs: runs, IsEvidence: in.IsTaken, Notices: notices}, nil
 }
+
+func isHarness(run claims.Run) bool { return !run.Plan.Loose && run.Harness != Alone }
+
+// Alone is the name of the format for plans that come with nothing else.
+const Alone = "plan alone"
 
 // Plan reads one file as the last format that recognises it would, or else as a plan without a harness.
 func (s Set) Plan(path string, data []byte) (claims.Plan, error) {

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"fmt"
+
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 )
@@ -43,4 +45,32 @@ func CheckVolume(c *change.Change, limit int64, parsed func(path string) bool) e
 		}
 	}
 	return nil
+}
+
+// Allowance is what is left to read of files that nobody asked for, so that too many of them are no fault.
+type Allowance struct {
+	bytes, runs int
+}
+
+// Spend counts a file's bytes, and says whether they may be parsed.
+func (a *Allowance) Spend(data []byte) bool {
+	a.bytes += len(data)
+	return a.bytes <= MaxParsed
+}
+
+// Admit counts a run, and says whether it may be judged.
+func (a *Allowance) Admit() bool {
+	a.runs++
+	return a.runs <= maxRuns
+}
+
+// Excess says what was left out. It is empty while nothing was.
+func (a *Allowance) Excess() string {
+	switch {
+	case a.bytes > MaxParsed:
+		return fmt.Sprintf("with it the task lists come to more than the limit of %d MiB, so it and those after it are left out", MaxParsed>>20)
+	case a.runs > maxRuns:
+		return fmt.Sprintf("with it the pull request has more than the limit of %d task lists, so it and those after it are left out", maxRuns)
+	}
+	return ""
 }

@@ -53,7 +53,7 @@ func readScope(ctx context.Context, c *change.Change, runs []claims.Run) (Scope,
 		return found, err
 	}
 	found.Plans = resolvePlans(runs, known, found.Moves)
-	rebased, err := rebasedMoves(ctx, c, runs, found)
+	rebased, err := rebasedMoves(ctx, c, claims.Strict(runs), found)
 	if err != nil {
 		return found, err
 	}

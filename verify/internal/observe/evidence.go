@@ -32,7 +32,7 @@ func ReadEvidence(ctx context.Context, c *change.Change, files project.Files, ru
 	evidence := Evidence{Runs: map[claims.RunID]RunEvidence{}}
 	citable := cited.In(c)
 	for _, run := range runs {
-		if len(run.Plan.Tasks) == 0 {
+		if len(run.Plan.Tasks) == 0 || run.Plan.Loose {
 			continue
 		}
 		plan, planErr := readPlanHistory(c, files, run)

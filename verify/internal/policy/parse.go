@@ -27,7 +27,7 @@ var (
 // Default is the policy of a repository that has no policy file.
 func Default() Policy {
 	return Policy{
-		Timeout: 15 * time.Minute, Budget: 20 * time.Minute, Jobs: 1,
+		Timeout: 15 * time.Minute, Budget: 20 * time.Minute, Jobs: 1, Evidence: FullEvidence,
 		ExemptAuthors: []string{"dependabot[bot]", "renovate[bot]"}, Waiver: MaintainerWaives,
 	}
 }
@@ -52,7 +52,7 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		"budget":   duration(&p.Budget),
 		"jobs":     count(&p.Jobs, MaxJobs),
 		"plans":    list(&p.Plans, checkGlob),
-		"evidence": p.readEvidence,
+		"evidence": choice(&p.Evidence, FullEvidence, PlanEvidence, NoEvidence),
 		"exempt":   fields(map[string]reader{"paths": list(&p.ExemptPaths, checkGlob), "authors": list(&p.ExemptAuthors, nil)}),
 		"waiver":   choice(&p.Waiver, MaintainerWaives, AuthorWaives, NobodyWaives),
 		"files":    pairs(p.readFileClass),
@@ -116,13 +116,6 @@ func variables(into *[]string) reader {
 		}
 		return list(into, checkVariable)(node)
 	}
-}
-
-func (p *Policy) readEvidence(node *yaml.Node) error {
-	var word string
-	err := choice(&word, "required", "optional")(node)
-	p.EvidenceOptional = word == "optional"
-	return err
 }
 
 func (p *Policy) readFileClass(key, value *yaml.Node) error {

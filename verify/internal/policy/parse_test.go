@@ -38,7 +38,7 @@ func TestEveryKeyIsReadHoweverTheFileIsSaved(t *testing.T) {
 	want := policy.Default()
 	want.Setup, want.Test, want.Image, want.Sandbox = []string{"npm ci"}, "npm run build\nnpm test", "node:22", "docker"
 	want.Env, want.Depth, want.Timeout = []string{"API_KEY", "MODE=test"}, "replay", 90*time.Second
-	want.Plans, want.EvidenceOptional, want.ExemptPaths = []string{"docs/plans/*.md"}, true, []string{"examples"}
+	want.Plans, want.Evidence, want.ExemptPaths = []string{"docs/plans/*.md"}, policy.NoEvidence, []string{"examples"}
 	want.Jobs = 3
 	want.Files = []policy.ClassGlob{{Glob: "site/**", Class: policy.Docs}, {Glob: "site/*.js", Class: policy.Source}}
 	want.Rules = map[string]policy.Level{"diff-mock": policy.Block, "plan-seal": policy.Off}

@@ -42,6 +42,16 @@ const (
 	NobodyWaives     Waiver = "none"
 )
 
+// Demand is the evidence that a change must bring.
+type Demand string
+
+// FullEvidence is a harness's run with its receipts, and PlanEvidence a plan or a task list.
+const (
+	FullEvidence Demand = "required"
+	PlanEvidence Demand = "plan"
+	NoEvidence   Demand = "optional"
+)
+
 // Policy is the policy file with its defaults filled in.
 type Policy struct {
 	// Setup is nil when the toolchain decides, and empty when there is none.
@@ -64,9 +74,9 @@ type Policy struct {
 	Jobs int
 	// Plans are globs for plans that come without a harness, besides the usual folders. Empty but not nil, it turns
 	// finding them off.
-	Plans            []string
-	EvidenceOptional bool
-	ExemptPaths      []string
+	Plans       []string
+	Evidence    Demand
+	ExemptPaths []string
 	// ExemptAuthors are logins whose pull requests need no evidence.
 	ExemptAuthors []string
 	Waiver        Waiver

@@ -34,7 +34,7 @@ const unboundRemedy = "If the reviews saw this file and `proofmark pack` left it
 func checkReviewStale(facts *DiffFacts) []Finding {
 	var findings []Finding
 	hasSource := slices.ContainsFunc(facts.Files.Of(policy.Source), func(file project.File) bool { return !file.Exempt })
-	for _, run := range facts.Runs {
+	for _, run := range claims.Strict(facts.Runs) {
 		freshness := facts.Diff.Freshness[run.ID]
 		review, reviewed := firstFinalReview(run)
 		if !reviewed {
@@ -104,7 +104,7 @@ func describeStale(file observe.StaleFile, run claims.Run) string {
 // that run which is stale.
 func laterReviewedWork(facts *DiffFacts, run claims.Run) func(file string) bool {
 	planned := newPlannedPaths()
-	for _, other := range facts.Runs {
+	for _, other := range claims.Strict(facts.Runs) {
 		freshness := facts.Diff.Freshness[other.ID]
 		_, reviewed := firstFinalReview(other)
 		mayBeLater := other.ID != run.ID && (freshness.Position == 0 || freshness.Position > facts.Diff.Freshness[run.ID].Position)
@@ -130,7 +130,7 @@ func reviewedBeside(facts *DiffFacts, run claims.Run) map[string]bool {
 		return planned.listed
 	}
 	fresh := map[string]bool{}
-	for _, other := range facts.Runs {
+	for _, other := range claims.Strict(facts.Runs) {
 		freshness := facts.Diff.Freshness[other.ID]
 		if other.ID == run.ID || freshness.Position == 0 {
 			continue

@@ -8,7 +8,7 @@ import (
 )
 
 // shapeRules guess from the source at every depth. What was seen to run, if anything did, settles the guess.
-var shapeRules = []Rule[ProofFacts]{testShaped, diffUnwired}
+var shapeRules = []Rule[ProofFacts]{claimUnmet, testShaped, diffUnwired}
 
 var testShaped = Rule[ProofFacts]{
 	ID:    "test-shaped",

@@ -50,7 +50,9 @@ func checkUnplanned(facts *DiffFacts) []Finding {
 	var findings []Finding
 	planned := newPlannedPaths()
 	listsFiles := false
-	for _, run := range facts.Runs {
+	// A task list's work may be in any file.
+	planned.partial = len(claims.Planned(facts.Runs)) > len(claims.Strict(facts.Runs))
+	for _, run := range claims.Strict(facts.Runs) {
 		plan := facts.Diff.Scope.Plans[run.ID]
 		listsFiles = listsFiles || len(plan.Entries()) > 0
 		for _, file := range run.Plan.Deviations {

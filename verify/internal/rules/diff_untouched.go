@@ -37,7 +37,7 @@ var scopeUntouched = Rule[DiffFacts]{
 func checkUntouched(facts *DiffFacts) []Finding {
 	promises := newFilePromises(facts)
 	var findings []Finding
-	for _, run := range facts.Runs {
+	for _, run := range claims.Strict(facts.Runs) {
 		plan := facts.Diff.Scope.Plans[run.ID]
 		if !facts.Files.NeedEvidence() && !claimsWork(run) {
 			continue
@@ -73,8 +73,8 @@ type filePromises struct {
 
 func newFilePromises(facts *DiffFacts) filePromises {
 	p := filePromises{facts.Diff.Scope, facts.Policy, facts.Languages, facts.HasReceipts(), map[string]bool{}, map[string]bool{}, map[string]int{}}
-	for _, plan := range p.Plans {
-		for _, task := range plan.Tasks {
+	for _, run := range claims.Strict(facts.Runs) {
+		for _, task := range p.Plans[run.ID].Tasks {
 			own := map[string]bool{}
 			for _, entry := range task.Entries {
 				for _, name := range entryNames(entry) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 
@@ -33,7 +34,10 @@ func eachRun(check func(*EvidenceFacts, claims.Run) []Finding) func(*EvidenceFac
 		var all []Finding
 		for _, run := range facts.Runs {
 			for _, finding := range check(facts, run) {
-				finding.Run = run.ID
+				// Nobody asked for a task list to be read, so a fault in it costs no more than having none.
+				if finding.Run = run.ID; run.Plan.Loose && cmp.Or(finding.Level, policy.Block) == policy.Block {
+					finding.Lowered = loweredWithoutReceipts
+				}
 				all = append(all, finding)
 			}
 		}

@@ -16,7 +16,7 @@ var evidenceMissing = Rule[EvidenceFacts]{
 	Help: Help{
 		Summary: "the change comes without evidence",
 		Finds: "A change that is not exempt and has no run, or a plan with no evidence. " +
-			"It does not apply under `evidence: optional`.",
+			"Under `evidence: plan` a plan or a task list is enough, and under `evidence: optional` it does not apply. A description is no evidence.",
 		Why: "Without a plan and receipts, the agent's word is all there is.",
 		Innocent: "The harness has git ignore its folder, so the evidence stayed on the author's machine. " +
 			"For work that people do by hand, set `evidence: optional` or `exempt.paths` in the policy.",
@@ -24,33 +24,38 @@ var evidenceMissing = Rule[EvidenceFacts]{
 			"Or add the harness's own folder with `git add --force`.",
 	},
 	Check: func(facts *EvidenceFacts) []Finding {
-		if facts.Exempt || facts.Policy.EvidenceOptional {
+		if facts.Exempt || facts.Policy.Evidence == policy.NoEvidence {
 			return nil
 		}
-		if len(facts.Runs) == 0 {
-			return []Finding{noRunFinding(facts.Files)}
+		runs := slices.DeleteFunc(claims.Planned(facts.Runs), func(run claims.Run) bool { return run.Plan.Loose && len(run.Plan.Tasks) == 0 })
+		if len(runs) == 0 {
+			return []Finding{noRunFinding(facts.Files, facts.Policy.Evidence)}
 		}
-		return eachRun(planAlone)(facts)
+		var findings []Finding
+		for _, run := range runs {
+			if run.NoEvidence != "" && facts.Policy.Evidence != policy.PlanEvidence {
+				message := fmt.Sprintf("the plan %q has no evidence: %s", run.Plan.Path, run.NoEvidence)
+				findings = append(findings, Finding{Message: message, Place: claims.Place{Path: run.Plan.Path}, Run: run.ID})
+			}
+		}
+		return findings
 	},
 }
 
-func noRunFinding(files project.Files) Finding {
-	const cause = "the usual cause is that git ignores the harness's folder"
+func noRunFinding(files project.Files, wanted policy.Demand) Finding {
+	finding, lack := Finding{}, "no plan and no evidence; the usual cause is that git ignores the harness's folder"
+	if wanted == policy.PlanEvidence {
+		lack = "no plan, and ticks no task of a task list"
+		finding.Remedy = "Commit the plan, or the task list with the tasks that this change does ticked. If it lies in an unusual place, name it with `plans` in the policy."
+	}
+	finding.Message = "the change has " + lack
 	for _, class := range []policy.Class{policy.Source, policy.Test, policy.Companion} {
 		if i := slices.IndexFunc(files, func(file project.File) bool { return file.Class == class && !file.Exempt }); i >= 0 {
-			message := fmt.Sprintf("%q changed with no plan and no evidence; %s", files[i].Path, cause)
-			return Finding{Message: message, Place: claims.Place{Path: files[i].Path}}
+			finding.Message, finding.Place = fmt.Sprintf("%q changed with %s", files[i].Path, lack), claims.Place{Path: files[i].Path}
+			break
 		}
 	}
-	return Finding{Message: "the change has no plan and no evidence; " + cause}
-}
-
-func planAlone(_ *EvidenceFacts, run claims.Run) []Finding {
-	if run.NoEvidence == "" {
-		return nil
-	}
-	message := fmt.Sprintf("the plan %q has no evidence: %s", run.Plan.Path, run.NoEvidence)
-	return []Finding{{Message: message, Place: claims.Place{Path: run.Plan.Path}}}
+	return finding
 }
 
 var evidenceUnreadable = Rule[EvidenceFacts]{

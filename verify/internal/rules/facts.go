@@ -59,5 +59,5 @@ func (f Facts) common() Facts { return f }
 
 // HasReceipts says whether a run claims that judges saw this plan and this source. A plan alone claims less.
 func (f Facts) HasReceipts() bool {
-	return slices.ContainsFunc(f.Runs, func(run claims.Run) bool { return run.NoEvidence == "" })
+	return slices.ContainsFunc(f.Runs, func(run claims.Run) bool { return run.NoEvidence == "" && !run.Plan.Loose })
 }

@@ -182,7 +182,7 @@ func isListed(facts *ProofFacts, loss control.Loss) bool {
 
 func plannedEntries(facts *ProofFacts) []scope.Entry {
 	var entries []scope.Entry
-	for _, run := range facts.Runs {
+	for _, run := range claims.Planned(facts.Runs) {
 		entries = append(entries, facts.Diff.Scope.Plans[run.ID].Entries()...)
 	}
 	return entries
@@ -220,7 +220,7 @@ func namedAsGoing(facts *ProofFacts, loss control.Loss) bool {
 
 // planSays asks about each line of each task and of its plan's goal, with the files that the task lists.
 func planSays(facts *ProofFacts, says func(line string, paths []string) bool) bool {
-	for _, run := range facts.Runs {
+	for _, run := range claims.Planned(facts.Runs) {
 		for j, task := range run.Plan.Tasks {
 			paths := facts.Diff.Scope.Plans[run.ID].Tasks[j].Paths()
 			for line := range strings.Lines(run.Plan.Goal + "\n" + task.Title + "\n" + task.Prose) {

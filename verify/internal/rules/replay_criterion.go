@@ -67,8 +67,8 @@ func replayTells(seen replay.Observed, result replay.CriterionResult) bool {
 
 func falseCriterion(result replay.CriterionResult) Finding {
 	finding := Finding{
-		Message: fmt.Sprintf("a criterion of task %s is false at the head: %s %s",
-			result.Task, run.Brief(result.Check.Script.Text), result.Unmet(result.Step)),
+		Message: fmt.Sprintf("a criterion of %s is false at the head: %s %s",
+			taskName(result.Task, result.Plan), run.Brief(result.Check.Script.Text), result.Unmet(result.Step)),
 		Place: claims.Place{Path: result.Plan, Line: result.Criterion.Line},
 		Run:   result.Run,
 		Task:  result.Task,
@@ -76,6 +76,9 @@ func falseCriterion(result replay.CriterionResult) Finding {
 			{Label: "expected", Text: result.Check.Expectation()},
 			{Label: fmt.Sprintf("actual, with exit code %d", result.Step.ExitCode), Text: cmp.Or(result.Step.Telling(), "(no output)")},
 		},
+	}
+	if result.Plan == "" {
+		finding.Remedy = "Make the command pass, or correct the description."
 	}
 	switch result.Status {
 	case replay.Doubtful:

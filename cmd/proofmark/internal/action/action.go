@@ -103,7 +103,25 @@ func (s step) judge(ctx context.Context, subject subject, pull *gh.PullRequest) 
 		return verify.Result{}, fmt.Errorf("the base changed from %q to %q during the run; the run that this change started has the result",
 			pull.GetBase().GetRef(), now.GetBase().GetRef())
 	}
-	return result, nil
+	return s.withEdits(ctx, subject, result), nil
+}
+
+// withEdits keeps an edit of the description from turning a block into a pass unseen.
+func (s step) withEdits(ctx context.Context, subject subject, result verify.Result) verify.Result {
+	if result.Verdict != verify.Pass || s.isShard() {
+		return result
+	}
+	switch blocked, known := s.target(subject).BlockedOtherwise(ctx, result.Description); {
+	case blocked:
+		return result.AfterEdit("after this commit was blocked")
+	case !known && subject.edited:
+		return result.AfterEdit("and no earlier verdict is on record")
+	}
+	return result
+}
+
+func (s step) target(subject subject) github.PullRequest {
+	return github.PullRequest{Client: s.client, Owner: s.owner, Repo: s.repo, Number: subject.number, Head: subject.head, Comment: s.comment}
 }
 
 func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest) (verify.Result, error) {
@@ -139,6 +157,7 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 		MergeBase:      fetched.mergeBase,
 		Origin:         verify.Origin{URL: s.cloneURL(), Token: s.token},
 		Pull:           s.people(pull, fetched.own),
+		Description:    pull.GetBody(),
 		DefaultSandbox: "docker",
 		Secrets:        []string{s.token, basicCredential(s.token)},
 		Shard:          s.shard,
@@ -185,9 +204,7 @@ func (s step) publish(ctx context.Context, subject subject, result verify.Result
 		return
 	}
 
-	posted := github.PullRequest{
-		Client: s.client, Owner: s.owner, Repo: s.repo, Number: subject.number, Head: subject.head, Comment: s.comment,
-	}.Post(ctx, result)
+	posted := s.target(subject).Post(ctx, result)
 	for _, problem := range posted.Problems {
 		s.job.Warn(problem)
 	}

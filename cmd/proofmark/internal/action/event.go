@@ -29,6 +29,8 @@ type subject struct {
 	// queueBranch is what a merge queue merges into, and queueBase the commit that it built head on. Both are empty
 	// outside a queue.
 	queueBranch, queueBase string
+	// edited says that an edit of the description started the job.
+	edited bool
 }
 
 func readEvent(s settings) (found subject, err error) {
@@ -58,6 +60,7 @@ func pullRequestSubject(path string) (subject, error) {
 		return subject{}, err
 	}
 	found := subject{number: event.GetPullRequest().GetNumber(), head: event.GetPullRequest().GetHead().GetSHA()}
+	found.edited = event.GetChanges().GetBody() != nil
 	if found.number < 1 || !plumbing.IsHash(found.head) {
 		return subject{}, fmt.Errorf("the event in %s names no pull request with a head commit", path)
 	}

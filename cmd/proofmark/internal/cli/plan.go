@@ -62,6 +62,11 @@ func planText(plan verify.Plan) string {
 	files(plan.Files)
 	for _, task := range plan.Tasks {
 		fmt.Fprintf(&text, "\nTask %s: %s\n", task.ID, task.Title)
+		if task.NoClaim != "" {
+			fmt.Fprintf(&text, "  no claim, since %s\n", task.NoClaim)
+		} else if task.Done {
+			text.WriteString("  ticked\n")
+		}
 		files(task.Files)
 		for _, criterion := range task.Criteria {
 			fmt.Fprintf(&text, "  criterion %s\n", criterion.Text)

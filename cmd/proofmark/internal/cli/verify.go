@@ -35,6 +35,11 @@ func (a App) verifyCommand() *cobra.Command {
 	choiceFlag(command, &options.Sandbox, "sandbox", verify.Sandboxes(), "where the work runs (default: the policy's, else host)")
 	choiceFlag(command, &options.Depth, "depth", verify.Depths(), "how far to go (default: the policy's, else the deepest)")
 	flags.StringVar(&options.PolicyFile, "policy", "", "use this `FILE` in place of the base's policy")
+	flags.Func("description", "also check what the pull request's description in `FILE` claims", func(file string) error {
+		data, err := readStart(file)
+		options.Description = string(data)
+		return err
+	})
 	flags.Func("shard", "measure only part `K/N` of the changed lines, for \"proofmark merge\"", func(text string) (err error) {
 		options.Shard, err = verify.ParseShard(text)
 		return err

@@ -37,7 +37,9 @@ var (
 	// markedDeferred is a task's own heading or status line.
 	markedDeferred = regexp.MustCompile(`(?i)(?:[(\[]|[—–] |- )` + putOff + `(?:[)\]:,]| to\b| until\b|$)|^\W*(?:status\W*)?` + putOff + `(?:$|[:.,]| to\b| until\b| [—–(-])`)
 	numberRange    = regexp.MustCompile(`(?i)(` + number + `)(?:(?: ?[-–] ?| to | through )(?:tasks? )?(` + number + `))?`)
-	sentenceBreak  = regexp.MustCompile(`[.;!]\s+|\n\s*\n|\n\s*[-*] `)
+	// letteredID is an id such as T012, which says "task" by itself.
+	letteredID    = regexp.MustCompile(`\b(?:(?i:tasks?) )?T-?(\d+)`)
+	sentenceBreak = regexp.MustCompile(`[.;!]\s+|\n\s*\n|\n\s*[-*] `)
 )
 
 // Deferrals finds the tasks that a text, such as a commit's message, leaves for later. It gives the sentence that says
@@ -46,7 +48,8 @@ func Deferrals(text string, tasks []claims.Task) map[string]string {
 	deferred := map[string]string{}
 	for _, sentence := range sentenceBreak.Split(text, -1) {
 		sentence = strings.Join(strings.Fields(sentence), " ")
-		later, now := tasksNamed(leftOut, sentence, tasks), tasksNamed(delivered, sentence, tasks)
+		spelled := letteredID.ReplaceAllString(strings.NewReplacer("`", "", "**", "").Replace(sentence), "task $1")
+		later, now := tasksNamed(leftOut, spelled, tasks), tasksNamed(delivered, spelled, tasks)
 		for _, task := range tasks {
 			if later[task.ID] || len(now) > 0 && !now[task.ID] {
 				deferred[task.ID] = sentence
@@ -85,7 +88,7 @@ func tasksNamed(patterns []*regexp.Regexp, sentence string, tasks []claims.Task)
 				for _, task := range tasks {
 					id := task.Stage
 					if strings.EqualFold(m[1], "task") {
-						id = task.ID
+						id = strings.TrimLeft(task.ID, "T-")
 					}
 					if within(id, span[1], span[2]) {
 						named[task.ID] = true
@@ -109,3 +112,12 @@ func within(id, first, last string) bool {
 	}
 	return id != "" && whole(first) <= whole(id) && whole(id) <= whole(last)
 }
+
+var citation = []*regexp.Regexp{regexp.MustCompile(`(?i)` + some)}
+
+// Cited finds the tasks that a text, such as a commit's message, names by their ids.
+func Cited(text string, tasks []claims.Task) map[string]bool {
+	return tasksNamed(citation, stageNumbers.ReplaceAllString(letteredID.ReplaceAllString(text, "task $1"), ""), tasks)
+}
+
+var stageNumbers = regexp.MustCompile(`(?i)` + stageWord)

@@ -35,12 +35,9 @@ func ParseAlone(path string, data []byte) (claims.Plan, error) {
 }
 
 func parse(path string, data []byte, criteria func(task *markdown.Node) []claims.Criterion) (claims.Plan, error) {
-	document, err := markdown.Parse(data)
+	document, err := Document(data)
 	if err != nil {
 		return claims.Plan{}, err
-	}
-	if line := conflictLine(document); line > 0 {
-		return claims.Plan{}, fmt.Errorf("line %d is a merge conflict marker: resolve the conflict", line)
 	}
 	adoptGroups(document)
 	sections := detachTasks(document)
@@ -52,7 +49,7 @@ func parse(path string, data []byte, criteria func(task *markdown.Node) []claims
 	}
 	read := claims.Plan{
 		Path:       path,
-		Title:      title(document),
+		Title:      Title(document),
 		Goal:       goal(document, sections[0].node.Line),
 		Tasks:      readTasks(sections, criteria),
 		Files:      planFiles(document),
@@ -63,6 +60,18 @@ func parse(path string, data []byte, criteria func(task *markdown.Node) []claims
 		return claims.Plan{}, err
 	}
 	return read, nil
+}
+
+// Document reads Markdown that no unresolved merge has made meaningless.
+func Document(data []byte) (*markdown.Node, error) {
+	document, err := markdown.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if line := conflictLine(document); line > 0 {
+		return nil, fmt.Errorf("line %d is a merge conflict marker: resolve the conflict", line)
+	}
+	return document, nil
 }
 
 func conflictLine(document *markdown.Node) int {
@@ -87,7 +96,8 @@ func quoteDepth(node *markdown.Node) int {
 	return depth
 }
 
-func title(document *markdown.Node) string {
+// Title is a document's first heading of the highest level, or else its first.
+func Title(document *markdown.Node) string {
 	first := ""
 	for node := range document.All() {
 		if node.Kind == markdown.Heading && node.Level == 1 {

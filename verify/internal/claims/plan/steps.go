@@ -31,7 +31,7 @@ var (
 func passingRuns(task *markdown.Node) []claims.Criterion {
 	var criteria []claims.Criterion
 	add := func(script, expectation string, line int) {
-		stated := claims.Criterion{Text: "`" + script + "` passes", Line: line}
+		stated := Passing(script, line)
 		if isFinalCheck(script, expectation) && !slices.ContainsFunc(criteria, func(c claims.Criterion) bool { return c.Text == stated.Text }) {
 			criteria = append(criteria, stated)
 		}

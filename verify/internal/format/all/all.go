@@ -4,8 +4,11 @@ package all
 import (
 	"github.com/proofmark/proofmark/verify/internal/format"
 	"github.com/proofmark/proofmark/verify/internal/format/anneal"
+	"github.com/proofmark/proofmark/verify/internal/format/checklist"
+	"github.com/proofmark/proofmark/verify/internal/format/description"
 	"github.com/proofmark/proofmark/verify/internal/format/glmhammer"
 	"github.com/proofmark/proofmark/verify/internal/format/gm"
+	"github.com/proofmark/proofmark/verify/internal/format/gsd"
 	"github.com/proofmark/proofmark/verify/internal/format/pantheon"
 	"github.com/proofmark/proofmark/verify/internal/format/planonly"
 )
@@ -17,5 +20,8 @@ var Formats = format.Set{
 	anneal.Format,
 	pantheon.Format,
 	gm.Format,
+	gsd.Format,
+	checklist.Format,
 	planonly.Format,
+	description.Format,
 }

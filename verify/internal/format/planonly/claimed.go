@@ -8,6 +8,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/plan"
+	"github.com/proofmark/proofmark/verify/internal/format"
 )
 
 // tickedHere narrows a plan that the base already has to what the change claims of it: the tasks that it finishes
@@ -25,7 +26,7 @@ func (f *finder) tickedHere(now claims.Plan, oldPath string) claims.Plan {
 	}
 	for i, task := range now.Tasks {
 		if !task.Ticked {
-			deferTask(&now, i, "the plan is from an earlier change, and this one leaves the task's boxes open")
+			format.Defer(&now, i, "the plan is from an earlier change, and this one leaves the task's boxes open")
 		}
 	}
 	now.Reread = func(data []byte) claims.Plan {
@@ -43,10 +44,6 @@ func reread(data []byte) claims.Plan {
 
 func isTicked(task claims.Task) bool { return task.Ticked }
 
-func deferTask(p *claims.Plan, i int, why string) {
-	p.Tasks[i].Deferred = &claims.Statement{Text: why, Place: claims.Place{Path: p.Path, Line: p.Tasks[i].Line}}
-}
-
 // markDeferred marks the tasks that the plans or the commits leave for later, and those of a plan that is only proposed.
 func (f *finder) markDeferred(runs []claims.Run) {
 	hasCode := slices.ContainsFunc(f.Files, func(file change.File) bool { return f.IsCode(file.Path) })
@@ -59,9 +56,9 @@ func (f *finder) markDeferred(runs []claims.Run) {
 		for i, task := range p.Tasks {
 			switch {
 			case proposed && !slices.ContainsFunc(p.Tasks, isTicked):
-				deferTask(p, i, "the change only proposes this plan")
+				format.Defer(p, i, "the change only proposes this plan")
 			case said[task.ID] != "" && !task.Ticked && !f.touches(ownFiles(*p, task)):
-				deferTask(p, i, said[task.ID])
+				format.Defer(p, i, said[task.ID])
 			}
 		}
 	}
@@ -69,16 +66,10 @@ func (f *finder) markDeferred(runs []claims.Run) {
 
 // deferrals has, by a task's id, who says that it is left for later.
 func (f *finder) deferrals(p claims.Plan) map[string]string {
-	said := map[string]string{}
 	if len(p.Tasks) == 0 {
-		return said
+		return nil
 	}
-	for _, commit := range f.Commits {
-		subject, body, _ := strings.Cut(commit.Message, "\n")
-		for id, sentence := range plan.Deferrals(subject+"\n\n"+body, p.Tasks) {
-			said[id] = fmt.Sprintf("commit %.7s says %.160q", commit.ID, sentence)
-		}
-	}
+	said := f.Deferrals(p.Tasks)
 	data, _ := f.In(f.Head).Bytes(p.Path)
 	for id, sentence := range plan.OwnDeferrals(data, p.Tasks) {
 		said[id] = fmt.Sprintf("the plan says %.160q", sentence)

@@ -16,7 +16,7 @@ import (
 )
 
 // Format makes a run of each plan that no harness has taken, in the usual folders and wherever the policy says.
-var Format = format.Format{Name: "plan alone", Read: read}
+var Format = format.Format{Name: format.Alone, Read: read}
 
 var usualFolders = []string{"docs/superpowers/plans", "docs/plans"}
 
@@ -28,8 +28,7 @@ type finder struct {
 }
 
 func read(in format.Input) (format.Found, error) {
-	// A harness's judges saw its own plan, so one that merely lies beside it neither widens the scope nor owes receipts.
-	usual := !in.HasRuns && (in.Plans == nil || len(in.Plans) > 0)
+	usual := in.Searches()
 	found, err := find(in, usual)
 	if _, isExcess := errors.AsType[*format.Excess](err); isExcess && usual {
 		// Nobody asked for the usual folders to be read, so their size is no fault.
@@ -56,7 +55,7 @@ func find(in format.Input, usual bool) (format.Found, error) {
 				continue
 			}
 		}
-		switch named := f.isNamed(file.Path); {
+		switch named := f.IsNamed(file.Path); {
 		case isNotes && named:
 			taskless = append(taskless, file.Path)
 		case isNotes:
@@ -73,16 +72,14 @@ func find(in format.Input, usual bool) (format.Found, error) {
 	found.IsEvidence = func(path string) bool { return slices.Contains(plans, path) || papers[path] }
 	for _, name := range slices.DeleteFunc(taskless, isDesign) {
 		found.Notices = append(found.Notices, fmt.Sprintf(
-			`the policy's "plans" names %q, but nothing in it was checked: no heading reads like "### Task 1: title"`, name))
+			`the policy's "plans" names %q, but nothing in it was checked: it has no check boxes, and no heading reads like "### Task 1: title"`, name))
 	}
 	return found, f.Err
 }
 
 func (f *finder) isCandidate(name string) bool {
-	return (f.isNamed(name) || f.usual && isUsual(name) && !isDesign(name)) && !f.IsTaken(name)
+	return (f.IsNamed(name) || f.usual && isUsual(name) && !isDesign(name)) && !f.IsTaken(name)
 }
-
-func (f *finder) isNamed(name string) bool { return matchesAny(f.Plans, name) }
 
 func isUsual(name string) bool { return isMarkdown(name) && matchesAny(usualFolders, name) }
 

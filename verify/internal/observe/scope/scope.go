@@ -14,7 +14,9 @@ import (
 
 // Plan is a plan with its file lists resolved.
 type Plan struct {
-	Path  string
+	Path string
+	// Loose says that its paths are only hints.
+	Loose bool
 	Tasks []Task
 	// Table holds the files listed for the plan as a whole.
 	Table []Entry
@@ -27,6 +29,8 @@ type Task struct {
 	Entries []Entry
 	// Mentioned are the files that its prose names one by one.
 	Mentioned []string
+	// Worked are the changed files of the commits that cite a task of a list, or that its evidence cites.
+	Worked []string
 	// Absent says that the change holds no trace of the task.
 	Absent bool
 	// Missing is a name or a line that an Absent task promises and the head lacks, if it spells any out.
@@ -71,10 +75,10 @@ func (p Plan) Entries() []Entry {
 // Resolve matches a plan's file lists to the known files.
 func (ix *Index) Resolve(plan claims.Plan) Plan {
 	r := resolver{ix, ix.unstatedFolders(plan)}
-	resolved := Plan{Path: plan.Path, Table: r.entries(plan.Files)}
+	resolved := Plan{Path: plan.Path, Loose: plan.Loose, Table: r.entries(plan.Files)}
 	for _, task := range plan.Tasks {
 		resolved.Tasks = append(resolved.Tasks, Task{
-			ID: task.ID, Line: task.Line, Entries: r.entries(task.Files), Mentioned: r.mentioned(task.Mentions), Deferred: task.Deferred != nil,
+			ID: task.ID, Line: task.Line, Entries: r.entries(slices.Concat(task.Files, promisedFiles(task))), Mentioned: r.mentioned(task.Mentions), Deferred: task.Deferred != nil,
 		})
 	}
 	return resolved
@@ -195,4 +199,19 @@ func (r resolver) withoutLead(name string) []string {
 // licence to edit it all.
 func (e Entry) Allows(languages lang.Set, file string) bool {
 	return e.Action != claims.Test || !e.Wide || project.Path(languages, file) == policy.Test
+}
+
+// promisedFiles are those that only a task's promises name.
+func promisedFiles(task claims.Task) (files []claims.PlannedFile) {
+	for _, promise := range task.Promises {
+		name := promise.In
+		if promise.Kind == claims.File {
+			name = promise.Text
+		}
+		isListed := func(file claims.PlannedFile) bool { return file.Path == name }
+		if name != "" && !slices.ContainsFunc(task.Files, isListed) && !slices.ContainsFunc(files, isListed) {
+			files = append(files, claims.PlannedFile{Path: name, Action: claims.Listed, Line: promise.Line})
+		}
+	}
+	return files
 }
