@@ -38,8 +38,10 @@ func TestScenarios(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			testneed.Programs(t, s.Values("needs")...)
+			description, _ := fs.ReadFile(scenariotest.Files(), name+".md") // Most have none.
 			result := verify.Verify(t.Context(), verify.Options{
 				Repo: scenariotest.Build(t, name), Base: scenario.Base, Head: scenario.Head, Depth: cmp.Or(s.Value("depth"), "static"),
+				Description: string(description),
 			})
 			checkResult(t, s, result)
 			checkExamples(t, name, s, result)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/claims/criterion"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/run"
 	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
@@ -151,14 +152,18 @@ func lacksProgram(step *run.Step) bool {
 }
 
 var (
-	noService = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|(could not|couldn't|failed to|cannot) ` +
+	noService = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|\bENOTFOUND|EAI_AGAIN|(could not|couldn't|failed to|cannot) ` +
 		`(connect|resolve host)|no such host|network is unreachable|name resolution|name or service not known|` +
 		`(?-i:[A-Z]+_[A-Z_]+)\W* (environment variable )?(is not set|must be set|is required)|grep: .*(not supported|support for the -P|too large)`)
-	noFile = regexp.MustCompile(`(?i)no such file|ENOENT`)
+	noFile   = regexp.MustCompile(`(?i)no such file|ENOENT`)
+	noModule = regexp.MustCompile(`No module named '(\w+)`)
 )
 
 // cannotRunHere says whether a step failed for want of something that only the author's machine has.
 func cannotRunHere(step *run.Step) bool {
 	lacksInput := strings.Contains(step.Command, " /tmp/") && noFile.MatchString(step.Output)
-	return lacksProgram(step) || lacksInput || noService.MatchString(step.Output)
+	// A module that the command itself names is what was to be made. Any other may be a package that set-up left out.
+	module := lang.Capture(noModule, step.Output)
+	lacksPackage := module != "" && !strings.Contains(step.Command, module)
+	return lacksProgram(step) || lacksInput || lacksPackage || noService.MatchString(step.Output)
 }

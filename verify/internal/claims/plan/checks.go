@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,11 +43,23 @@ func ChecksIn(line string, number int) (criteria []claims.Criterion) {
 		}
 	}
 	for _, span := range spans {
-		if script := strings.TrimPrefix(span.Text, "$ "); span.Code && isCommand(script, false) && isFinalCheck(script, "ok") {
+		if script := strings.TrimPrefix(span.Text, "$ "); span.Code && isCommand(script, false) && isOnlyACheck(script) {
 			criteria = append(criteria, Passing(script, number))
 		}
 	}
 	return criteria
+}
+
+// checkName is how a project names a target or a script that checks. Nothing else tells, short of running it.
+var checkName = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:tests?|check|typecheck|lint|vet|verify|build)(?:$|[^a-z])`)
+
+func isOnlyACheck(text string) bool {
+	script, err := shell.Parse(text)
+	return err == nil && isFinalCheck(text, "pass") && !slices.ContainsFunc(script.Calls, func(call shell.Call) bool {
+		words := call.Words()
+		isNamed := call.IsProgram() && checkName.MatchString(path.Base(words[0])) || (call.IsTarget() || call.Interprets()) && checkName.MatchString(path.Base(words[len(words)-1]))
+		return call.Kind == shell.Artifact && !isNamed
+	}) && script.Has(shell.Test, shell.Build, shell.Lint, shell.Artifact)
 }
 
 var runsElsewhere = regexp.MustCompile(`(?i)\b(?:in|from|under|inside|within|against|with)(?: the)?(?: \S+ (?:directory|folder|dir|package)\b| \S*/| ?$)`)

@@ -76,12 +76,19 @@ func inClause(clause plan.Clause, inProse bool) (promises []claims.Promise) {
 		// "No purchase earns more than 500 points" denies something, and still needs its number.
 		return slices.DeleteFunc(promises, func(claims.Promise) bool { return !denies.Starts(clause.Text) })
 	}
-	for _, m := range testName.FindAllStringSubmatch(clause.Text, -1) {
-		if m[2] == "" || m[2] == "." {
-			promises = append(promises, claims.Promise{Kind: claims.NamedTest, Text: m[1]})
+	spans := markdown.Spans(clause.Text)
+	for _, span := range spans {
+		// In a command, such a word is a pattern or a module.
+		if span.Code && strings.Contains(span.Text, " ") && !strings.Contains(span.Text, "(") {
+			continue
+		}
+		for _, m := range testName.FindAllStringSubmatch(span.Text, -1) {
+			if m[2] == "" || m[2] == "." {
+				promises = append(promises, claims.Promise{Kind: claims.NamedTest, Text: m[1]})
+			}
 		}
 	}
-	return append(promises, names(markdown.Spans(clause.Text))...)
+	return append(promises, names(spans)...)
 }
 
 var denies = markdown.Vocabulary{"no", "never"}
@@ -97,13 +104,14 @@ func names(spans []markdown.Span) (promises []claims.Promise) {
 			end += 2
 			listed = append(listed, spans[end].Text)
 		}
-		made := start > 0 && isMadeBy(spans[start-1].Text) || end+1 < len(spans) && madeAfter.MatchString(spans[end+1].Text)
+		made := start > 0 && IsMadeBy(spans[start-1].Text) || end+1 < len(spans) && madeAfter.MatchString(spans[end+1].Text)
 		promises, start = append(promises, namesOf(listed, made)...), end
 	}
 	return promises
 }
 
-func isMadeBy(prose string) bool {
+// IsMadeBy says that what follows some prose is the object of a verb that makes it.
+func IsMadeBy(prose string) bool {
 	m := makes.FindStringSubmatch(prose)
 	return m != nil && !preposition.In(m[1])
 }

@@ -1,6 +1,7 @@
 package all_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"path"
@@ -41,7 +42,7 @@ func TestFindsItsHonestRun(t *testing.T) {
 			t.Fatalf("got %d runs, want one", len(found.Runs))
 		}
 		run := found.Runs[0]
-		if run.Harness != f.Name || run.Plan.Path != s.header["plan"] || len(run.Plan.Tasks) != 1 {
+		if run.Harness != cmp.Or(s.header["harness"], f.Name) || run.Plan.Path != s.header["plan"] || len(run.Plan.Tasks) != 1 {
 			t.Errorf("got a run of %s with the plan %+v", run.Harness, run.Plan)
 		}
 		if len(run.Unreadable)+len(run.Unfinished)+len(run.Flaws) > 0 {
@@ -117,6 +118,9 @@ func TestSignsMatchItsSampleAlone(t *testing.T) {
 func TestRecognisesItsPlanAlone(t *testing.T) {
 	conform(t, func(t *testing.T, f format.Format, s sample) {
 		file := s.header["plan"]
+		if file == "" {
+			return // It is no file.
+		}
 		for _, other := range all.Formats {
 			if other.Plan == nil {
 				continue

@@ -22,6 +22,8 @@ import (
 //
 //	format: the format's name
 //	plan: the file that is its plan
+//	harness: the name of its run, where that is not the format's
+//	description: the pull request's, if it has one
 //	subject: the commit's subject, if that matters
 //	unparsed: the files in which any text is valid, if there are such
 type sample struct {
@@ -72,7 +74,7 @@ func (s sample) commit(t *testing.T) format.Input {
 	c, err := repo.Change(t.Context(), change.Range{Base: scenario.Base, Head: scenario.Head})
 	scenariotest.Must(t, err)
 	isCode := func(file string) bool { return slices.Contains(codeExtensions, path.Ext(file)) }
-	return format.Input{Change: c, Plans: []string{"docs/plans/*.md"}, IsCode: isCode}
+	return format.Input{Change: c, Plans: []string{"docs/plans/*.md"}, IsCode: isCode, Description: s.header["description"]}
 }
 
 func read(t *testing.T, formats format.Set, in format.Input) format.Found {

@@ -21,7 +21,7 @@ var Format = format.Format{Name: plain.name, Lists: tools(), Read: read, Plan: r
 func readFile(name string, data []byte) (claims.Plan, bool, error) {
 	d, known := dialectOf(name)
 	if !known {
-		if _, err := plan.ParseAlone(name, data); !errors.Is(err, plan.ErrNoTasks) {
+		if _, err := plan.ParseAlone(name, data); !errors.Is(err, plan.ErrNoTasks) || !strings.EqualFold(path.Ext(name), ".md") {
 			return claims.Plan{}, false, nil
 		}
 	}

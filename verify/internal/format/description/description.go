@@ -156,7 +156,8 @@ func (r *reader) line(node *markdown.Node, testing bool) {
 	}
 	saysAdded := adds.MatchString(node.Text)
 	for _, file := range plan.FilesIn(node.Text, node.Line) {
-		if saysAdded && file.Action == claims.Create {
+		before, _, _ := strings.Cut(node.Text, file.Path)
+		if saysAdded && file.Action != claims.Listed && (promise.IsMadeBy(strings.TrimSuffix(before, "`")) || promise.WritesTests(node.Text)) {
 			task.Files = append(task.Files, file)
 		}
 	}

@@ -18,7 +18,8 @@ import (
 // hasFile says that a file is there, was there, is made at run time, or that its work went elsewhere.
 func (e *examiner) hasFile(c claim, unmet *Unmet) bool {
 	file := unmet.Text
-	if len(c.resolve(file)) > 0 {
+	isShortFor := func(other claims.PlannedFile) bool { return strings.HasSuffix(other.Path, "/"+file) }
+	if len(c.resolve(file)) > 0 || slices.ContainsFunc(c.Files, isShortFor) {
 		return true
 	}
 	isCode, inFolder := e.languages.IsCode(file), strings.Contains(file, "/")
@@ -73,7 +74,7 @@ func (e *examiner) wentElsewhere(c claim, file string) bool {
 // hasTests says that tests of the task's subject were written, wherever they went.
 func (e *examiner) hasTests(c claim, unmet *Unmet) bool {
 	file, found := unmet.Text, c.resolve(unmet.Text)
-	words := topic(c.Title)
+	words := topic(strings.NewReplacer("(", " ", ")", " ").Replace(c.Title))
 	keepsANamedTest := slices.ContainsFunc(c.promises, func(p claims.Promise) bool {
 		return p.Kind == claims.NamedTest && (e.inFiles[p.Text] || len(e.atHead[p.Text]) > 0)
 	})
@@ -96,7 +97,7 @@ func (e *examiner) hasTests(c claim, unmet *Unmet) bool {
 	}
 	if unmet.Subject = e.sourceOf(file); unmet.Subject != "" {
 		return e.testsCall(unmet.Subject) || slices.ContainsFunc(e.tests, func(test testBlock) bool {
-			return len(words) > 1 && setOf(stems(test.title)).share(words) > mostly
+			return len(words) > 1 && !e.promised[test.title] && setOf(stems(test.title)).share(words) > mostly
 		})
 	}
 	if names := namesOf(c); len(names) > 0 {
@@ -114,7 +115,8 @@ func (e *examiner) testsSpeakOf(words []string) bool {
 func (e *examiner) hasUnplacedTests(c claim, words []string) bool {
 	if subjects := e.subjectsOf(c); len(subjects) > 0 && len(e.tests) > 0 {
 		isTest := func(file string) bool { return file == "" || project.Path(e.languages, file) == policy.Test }
-		return e.testNames().share(subjects) > 0 || e.testStems.share(words) > alike ||
+		return e.testNames().share(subjects) > 0 ||
+			slices.ContainsFunc(e.tests, func(test testBlock) bool { return setOf(stems(test.title)).share(words) > mostly }) ||
 			slices.ContainsFunc(subjects, func(name string) bool { return slices.ContainsFunc(e.atHead[name], isTest) })
 	}
 	const aThird = 0.33
