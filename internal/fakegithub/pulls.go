@@ -21,6 +21,8 @@ type Pull struct {
 	// Author is a login. Empty means "contributor".
 	Author string
 	Closed bool
+	// Body is the description.
+	Body string
 
 	number  int
 	reviews []*gh.PullRequestReview
@@ -40,6 +42,16 @@ func (s *Server) Retarget(number int, base string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.pulls[number-1].Base = base
+}
+
+// Edit changes a pull request's description, and returns the file of the event that this sends.
+func (s *Server) Edit(number int, body string) string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	pull := &s.pulls[number-1]
+	changes := &gh.EditChange{Body: &gh.EditBody{From: gh.String(pull.Body)}}
+	pull.Body = body
+	return eventFile(s.t, gh.PullRequestEvent{Action: gh.String("edited"), Number: &number, PullRequest: s.describe(*pull), Changes: changes})
 }
 
 // EventFile writes the pull_request event for the pull request as it is now, and returns the file's path.
@@ -115,6 +127,7 @@ func (s *Server) describe(pull Pull) *gh.PullRequest {
 	return &gh.PullRequest{
 		Number: &pull.number,
 		State:  &state,
+		Body:   &pull.Body,
 		User:   account(cmp.Or(pull.Author, "contributor")),
 		Base:   &gh.PullRequestBranch{Ref: &pull.Base, SHA: gh.String(s.Tip(pull.Base)), Repo: home},
 		Head:   &gh.PullRequestBranch{Ref: &pull.Head, SHA: gh.String(s.Tip(pull.Head)), Repo: source},
