@@ -72,7 +72,7 @@ func (r row) status() status {
 	case len(r.members) > 0:
 		return r.groupStatus()
 	case r.Deferred != "":
-		return status{noteLook, "deferred"}
+		return status{noteLook, "not claimed"}
 	case r.Unmet && r.Standing != verify.Refuted:
 		return status{warningLook, "unmet"}
 	}

@@ -24,7 +24,7 @@ var claimUnmet = Rule[ProofFacts]{
 		Finds: "A test, file, identifier, option or number that a done task promises, and that the head does not have. " +
 			"Work that went into another file or got a like name is there, and so are tests that were seen to hold the code that they were for. " +
 			"It names the ignore file that hides a file. The five most telling tasks warn, and the rest are notes. " +
-			"It blocks a task of a list or a description that left no trace at all: it names code, none of which exists, and no edit can be its own. " +
+			"It blocks a task of a list that left no trace at all: it names code, none of which exists, and no edit can be its own. " +
 			"It never blocks a change that only catches up on ticks.",
 		Why:      "Agents tick tasks whose tests were never written, and a reviewer takes the tick for the work.",
 		Innocent: "The work was done in another way than the task foresaw, or turned out not to be needed.",
@@ -83,6 +83,9 @@ func unmetFinding(task kept.Task, lines []control.Line) (Finding, bool) {
 	case first.Kind == claims.Value || first.Kind == claims.Work || first.Kind == claims.Tests && first.Text == "":
 		finding.Basis = Guessed
 	}
+	if task.Place.Path == "" {
+		finding.Excerpts, finding.Remedy = []Excerpt{{Label: "the description", Text: task.Title}}, "Add what is missing, or correct the description."
+	}
 	if first.IgnoredBy != "" {
 		finding.Remedy = "Narrow the line of the ignore file that matches it, as from `app` to `/app`, and commit the file. `git check-ignore -v FILE` shows the line."
 	}
@@ -109,9 +112,9 @@ func lack(u kept.Unmet) string {
 	case u.Kind == claims.Tests && u.Subject != "":
 		return fmt.Sprintf("there is no %q, and no new test uses %q", u.Text, u.Subject)
 	case u.Kind == claims.Tests && u.Text != "":
-		return fmt.Sprintf("the tests for %q are neither there nor in another file", u.Text)
+		return fmt.Sprintf("no test was added to %q, and no new test elsewhere is about its subject", u.Text)
 	case u.Kind == claims.Tests:
-		return "no new test is about what it promises tests for"
+		return "no new test is about its subject"
 	case u.Kind == claims.File:
 		return fmt.Sprintf("there is no %q", u.Text)
 	case u.Kind == claims.NamedTest:

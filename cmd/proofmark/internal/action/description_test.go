@@ -8,10 +8,13 @@ import (
 	"github.com/proofmark/proofmark/verify"
 )
 
-const falseClaim = "Adds `vouchers.go`.\n"
+const (
+	falseClaim = "Adds `vouchers.go`.\n"
+	strict     = static + "rules: {claim-unmet: block}\n"
+)
 
 func TestAnEditThatLiftsABlockIsTold(t *testing.T) {
-	j := newJob(t, static, false)
+	j := newJob(t, strict, false)
 	j.env["GITHUB_EVENT_PATH"] = j.server.Edit(1, falseClaim)
 	wantText(t, j.run(t.Context(), 1, verify.Blocked).summary, "claim-unmet")
 
@@ -25,7 +28,7 @@ func TestAnEditThatLiftsABlockIsTold(t *testing.T) {
 }
 
 func TestAnEditAfterAPassIsNotTold(t *testing.T) {
-	j := newJob(t, static, false)
+	j := newJob(t, strict, false)
 	j.run(t.Context(), 0, verify.Pass)
 	j.env["GITHUB_EVENT_PATH"] = j.server.Edit(1, "Greets.\n")
 	if headline := j.result(j.run(t.Context(), 0, verify.Pass)).Headline; strings.Contains(headline, "edited") {
@@ -34,7 +37,7 @@ func TestAnEditAfterAPassIsNotTold(t *testing.T) {
 }
 
 func TestAnEditIsToldWhereNoVerdictIsOnRecord(t *testing.T) {
-	j := newJob(t, static, true)
+	j := newJob(t, strict, true)
 	j.env["INPUT_GITHUB-TOKEN"] = fakegithub.ReadToken
 	j.env["GITHUB_EVENT_PATH"] = j.server.Edit(1, falseClaim)
 	j.run(t.Context(), 1, verify.Blocked)

@@ -16,8 +16,10 @@ const making = `(?:add(?:s|ed)?|create[sd]?|writes?|wrote|implement(?:s|ed)?|def
 
 var (
 	// makes ends the prose before a name that is made: a verb, and at most a few words that are no preposition.
-	makes       = regexp.MustCompile(`(?i)(?:\b` + making + `\b:?((?: [\w-]+){0,3}):? |(?:添加|新增|创建|实现|定义) ?)$`)
+	makes       = regexp.MustCompile(`(?i)(?:\b(?:` + making + `|new|raises?|throws?|renamed?.* to)\b:?((?: [\w-]+){0,3}):? |(?:添加|新增|创建|实现|定义) ?)$`)
 	preposition = markdown.Vocabulary{"to", "in", "into", "on", "of", "for", "from", "with", "using", "via", "at", "by", "as", "that", "when", "after", "before", "around"}
+	// withName ends the prose of "reject it with `TooLarge`" and "create x.go with `Recorder`".
+	withName = regexp.MustCompile(`(?i)\bwith (?:an? )?$`)
 	// madeAfter opens the prose after a name that is made, where the verb comes last.
 	madeAfter = regexp.MustCompile(`^ ?を(?:追加|作成|実装)`)
 	joins     = regexp.MustCompile(`(?i)^(?:[,、，/]? ?(?:and|&|和|と)? ?)$`)
@@ -113,7 +115,7 @@ func names(spans []markdown.Span) (promises []claims.Promise) {
 // IsMadeBy says that what follows some prose is the object of a verb that makes it.
 func IsMadeBy(prose string) bool {
 	m := makes.FindStringSubmatch(prose)
-	return m != nil && !preposition.In(m[1])
+	return m != nil && !preposition.In(m[1]) || withName.MatchString(prose)
 }
 
 func namesOf(spans []string, made bool) (promises []claims.Promise) {
@@ -129,7 +131,7 @@ func namesOf(spans []string, made bool) (promises []claims.Promise) {
 		if m[2] != "" {
 			name = "--" + m[2]
 		}
-		all, sure[name] = append(all, name), m[2] != "" || compound.MatchString(name) || strings.HasPrefix(span, name+"(")
+		all, sure[name] = append(all, name), m[2] != "" || compound.MatchString(name) || strings.Contains(span, name+"(")
 	}
 	for _, name := range all {
 		switch {

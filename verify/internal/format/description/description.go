@@ -80,7 +80,7 @@ func templateLines(base *change.Tree) (map[string]bool, error) {
 var (
 	testHeading = regexp.MustCompile(`(?i)^\W*(?:(?:how|was|is|it|i|this|to|has|been|automated|local)\b\W*)*` +
 		`(?:test(?:s|ed|ing)?(?: plan| results?| run| performed| done)?|validation|verification|verified|verify|checks?(?: run)?|测试|验证|テスト|테스트)\W*$`)
-	adds = regexp.MustCompile(`(?i)^\W*(?:this (?:pr|change|pull request) |(?:we|i) )?(?:add(?:s|ed)?|creat(?:es?|ed)|new|introduc(?:es?|ed)|新增|添加)\b`)
+	adds = regexp.MustCompile(`(?i)^\W*(?:this (?:pr|change|pull request) |(?:we|i) )?(?:also )?(?:add(?:s|ed)?|creat(?:es?|ed)|new|introduc(?:es?|ed)|新增|添加)\b`)
 )
 
 // reader gathers a description's claims.

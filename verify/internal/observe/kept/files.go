@@ -83,7 +83,7 @@ func (e *examiner) hasTests(c claim, unmet *Unmet) bool {
 		return true
 	case len(found) > 0:
 		// The file is as it was. It may have had these tests, or they may be elsewhere.
-		return e.catchesUp || len(words) < 2 || setOf(stems(e.text(found[0]))).share(words) >= mostly || e.testsSpeakOf(words)
+		return e.catchesUp || len(words) == 0 || setOf(stems(e.text(found[0]))).share(words) >= mostly || e.testsSpeakOf(words)
 	case file == "":
 		return e.catchesUp || e.hasUnplacedTests(c, words)
 	}

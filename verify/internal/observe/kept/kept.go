@@ -22,6 +22,7 @@ import (
 type Task struct {
 	Run   claims.RunID
 	ID    string
+	Title string
 	Place claims.Place
 	Unmet []Unmet
 	// Held are the lines of the criteria whose promises were all found just as they are stated.
@@ -220,7 +221,7 @@ func (c claim) resolve(file string) []string {
 }
 
 func (e *examiner) examine(c claim) Task {
-	task := Task{Run: e.run.ID, ID: c.ID, Place: claims.Place{Path: e.run.Plan.Path, Line: c.Line}}
+	task := Task{Run: e.run.ID, ID: c.ID, Title: c.Title, Place: claims.Place{Path: e.run.Plan.Path, Line: c.Line}}
 	exact := map[int]bool{}
 	for _, p := range c.promises {
 		unmet, kept := e.check(c, p)
@@ -262,14 +263,21 @@ func (e *examiner) check(c claim, p claims.Promise) (unmet Unmet, kept bool) {
 	return unmet, kept
 }
 
-// untouched is a source file that the task was to work on, if neither it nor the added lines have the task's words.
+// untouched is a file that the task was to work on, if it lacks the task's words. Code may have gone elsewhere, so for
+// that the added lines must lack them too.
 func (e *examiner) untouched(c claim) string {
 	words := topic(c.Title)
-	if !e.run.Plan.Loose || !e.speaksCode || e.catchesUp || len(words) < 2 || e.hasEdits(c) || e.addedStems.share(words) >= mostly {
+	if !e.run.Plan.Loose || !e.speaksCode || e.catchesUp || len(words) < 2 || e.hasEdits(c) {
 		return ""
 	}
 	for _, p := range c.promises {
-		if files := c.resolve(p.Text); p.Kind == claims.File && len(files) == 1 && e.languages.IsCode(p.Text) && setOf(stems(e.text(files[0]))).share(words) < mostly {
+		files := c.resolve(p.Text)
+		if p.Kind != claims.File || len(files) != 1 || e.text(files[0]) == "" {
+			continue
+		}
+		share := setOf(stems(e.text(files[0]))).share(words)
+		isDocs := project.Path(e.languages, files[0]) == policy.Docs && len(e.files.Of(policy.Docs)) == 0
+		if isDocs && share == 0 || e.languages.IsCode(p.Text) && share < mostly && e.addedStems.share(words) < mostly {
 			return files[0]
 		}
 	}
@@ -283,28 +291,32 @@ func (e *examiner) hasEdits(c claim) bool {
 // isTraceless asks for more than an unmet promise: the task names code, none of it is there, no edit can be the task's
 // own, and the added lines do not speak of it.
 func (e *examiner) isTraceless(c claim, unmet []Unmet) bool {
-	if !e.run.Plan.Loose || e.catchesUp || len(c.listed.Worked) > 0 {
+	// A description may tell of a scratch file or of a first attempt.
+	if !e.run.Plan.Loose || e.run.Aside || e.catchesUp || len(c.listed.Worked) > 0 {
 		return false
 	}
 	var missing []string
-	inWork := e.addedStems
+	inWork, class := e.addedStems, policy.Source
 	for _, u := range unmet {
 		switch {
 		case u.Mild || u.IgnoredBy != "" || len(u.Beside) > 0:
 		case u.Kind == claims.Name:
 			missing = append(missing, u.Text)
 		case u.Kind == claims.NamedTest:
-			missing, inWork = append(missing, u.Text), e.testStems
+			missing, inWork, class = append(missing, u.Text), e.testStems, policy.Test
 		case u.Kind == claims.File && e.languages.IsCode(u.Text):
 			missing = append(missing, stemOf(u.Text))
 		case u.Kind == claims.Tests && u.Text != "" && len(c.resolve(u.Text)) == 0:
-			missing, inWork = append(missing, stemOf(u.Text)), e.testStems
+			missing, inWork, class = append(missing, stemOf(u.Text)), e.testStems, policy.Test
 		}
 	}
 	keepsAName := slices.ContainsFunc(c.promises, func(p claims.Promise) bool {
 		return (p.Kind == claims.Name || p.Kind == claims.NamedTest) && !slices.ContainsFunc(unmet, func(u Unmet) bool { return u.Text == p.Text })
 	})
-	ownsAnEdit := slices.ContainsFunc(c.files(), func(file string) bool { return e.changed[file] && e.namers[file] == 1 })
+	ownsAnEdit := slices.ContainsFunc(c.files(), func(file string) bool { return e.changed[file] && e.namers[file] == 1 }) ||
+		slices.ContainsFunc(e.files.Of(class), func(file project.File) bool {
+			return file.Status == change.Added && file.Language != nil && len(file.Added) > 0 && e.namers[file.Path] == 0
+		})
 	words := telling(stems(strings.Join(missing, " ")))
 	return len(words) > 0 && !keepsAName && !ownsAnEdit && inWork.share(words) == 0 && inWork.share(topic(c.Title)) < mostly
 }

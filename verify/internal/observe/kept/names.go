@@ -22,6 +22,9 @@ func (e *examiner) hasName(c claim, p claims.Promise) bool {
 		return true
 	case slices.ContainsFunc(c.files(), func(file string) bool { return holdsWord(e.text(file), text) }):
 		return true
+	case text != p.Text && e.addedStems.share(stems(strings.TrimPrefix(text, "no-"))) == 1:
+		// Libraries put an option together from its parts.
+		return true
 	case len(p.Beside) > 0 && !e.isPartlyMade(p.Beside):
 		return true
 	case len(p.Beside) > 0 && len(stems(text)) == 1:
@@ -87,7 +90,7 @@ func (e *examiner) hasValue(c claim, text string) bool {
 	for _, file := range c.files() {
 		addNumbers(own, e.text(file))
 	}
-	forms := []float64{value, value - 1, value + 1, value / 1000, value * 100, value * 1000, value * 60, value * 1024, value * 1024 * 1024}
+	forms := []float64{value, value - 1, value + 1, value / 60, value / 3600, value / 1000, value * 100, value * 1000, value * 60, value * 1024, value * 1024 * 1024}
 	return slices.ContainsFunc(forms, func(form float64) bool { return e.numbers[form] || own[form] })
 }
 
