@@ -45,16 +45,16 @@ func Markdown(r verify.Result, maxBytes int) string {
 		shed(&c.causes, len(furtherCauses(r))) || shed(&c.blocks, len(found.blocks)) {
 		return text
 	}
-	return verdictAlone(r.Verdict, maxBytes)
+	return verdictAlone(r, maxBytes)
 }
 
-func verdictAlone(v verify.Verdict, maxBytes int) string {
-	for _, text := range []string{title(v) + "\n\nThe report was cut to fit.\n", title(v) + "\n"} {
+func verdictAlone(r verify.Result, maxBytes int) string {
+	for _, text := range []string{title(r) + "\n\nThe report was cut to fit.\n", title(r) + "\n"} {
 		if len(text) <= maxBytes {
 			return text
 		}
 	}
-	word := strings.TrimPrefix(verdictStatus(v).words, "Proofmark: ")
+	word := strings.TrimPrefix(verdictStatus(r).words, "Proofmark: ")
 	return word[:min(len(word), maxBytes)]
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -16,13 +17,13 @@ type file struct {
 
 var (
 	// ownName matches every name that evidenceFiles gives.
-	ownName   = regexp.MustCompile(`^(?:build\.log|verdict\.md|result\.json|step-\d+-[a-z0-9-]+\.txt)$`)
+	ownName   = regexp.MustCompile(`^(?:build\.log|verdict\.md|report\.html|result\.json|step-\d+-[a-z0-9-]+\.txt)$`)
 	notInName = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 func evidenceFiles(r verify.Result) ([]file, error) {
-	var result strings.Builder
-	if err := JSON(&result, r); err != nil {
+	var result, page strings.Builder
+	if err := errors.Join(JSON(&result, r), HTML(&page, r)); err != nil {
 		return nil, err
 	}
 	files := []file{{"build.log", buildLog(r)}}
@@ -30,7 +31,7 @@ func evidenceFiles(r verify.Result) ([]file, error) {
 		name := fmt.Sprintf("step-%02d-%s-%s.txt", i+1, namePart(step.Kind), namePart(string(step.Outcome)))
 		files = append(files, file{name, transcript(step)})
 	}
-	return append(files, file{"verdict.md", Markdown(r, 0)}, file{"result.json", result.String()}), nil
+	return append(files, file{"verdict.md", Markdown(r, 0)}, file{"report.html", page.String()}, file{"result.json", result.String()}), nil
 }
 
 func namePart(text string) string {

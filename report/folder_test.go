@@ -37,7 +37,7 @@ func TestFolder(t *testing.T) {
 	must(t, report.WriteFolder(dir, r))
 
 	names := []string{
-		"build.log", "evidence-inventory.txt", "result.json",
+		"build.log", "evidence-inventory.txt", "report.html", "result.json",
 		"step-01-setup-passed.txt", "step-02-suite-failed.txt", "step-03-suite-passed.txt", "verdict.md",
 	}
 	wantNames(t, dir, names...)
@@ -64,7 +64,7 @@ func TestFolderReplacesOnlyItsOwnFiles(t *testing.T) {
 	writeMine(t, dir, "step-02-suite-failed.txt")
 
 	must(t, report.WriteFolder(dir, sample(t, "no-run")))
-	wantNames(t, dir, "build.log", "evidence-inventory.txt", "result.json", "step-02-suite-failed.txt", "step-09-notes-passed.txt", "verdict.md")
+	wantNames(t, dir, "build.log", "evidence-inventory.txt", "report.html", "result.json", "step-02-suite-failed.txt", "step-09-notes-passed.txt", "verdict.md")
 	if got := read(t, dir, "build.log"); !strings.Contains(got, "Nothing was executed") {
 		t.Errorf("build.log was not replaced:\n%s", got)
 	}

@@ -20,7 +20,7 @@ func PlanJSON(w io.Writer, plan verify.Plan) error {
 	return writeJSON(w, plan)
 }
 
-func writeJSON[T verify.Result | verify.Plan](w io.Writer, value T) error {
+func writeJSON[T verify.Result | verify.Plan | verify.Backtest | sarifLog](w io.Writer, value T) error {
 	var document strings.Builder
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)

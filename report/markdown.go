@@ -41,10 +41,11 @@ func (p *page) overflows() bool {
 func renderPage(r verify.Result, c cuts, limit int, known escaped, proofs proofs) string {
 	p := page{cuts: c, limit: limit, escaped: known, proofs: proofs}
 	found := byLevel(r.Findings)
-	p.block(title(r.Verdict))
+	p.block(title(r))
 	if headline := markdown(r.Headline); headline != "" {
 		p.block("**" + headline + "**")
 	}
+	p.block(modeLine(r))
 	if len(r.Causes) > 0 {
 		causes := furtherCauses(r)
 		p.block(notAFinding)
@@ -87,8 +88,8 @@ func renderPage(r verify.Result, c cuts, limit int, known escaped, proofs proofs
 	return strings.TrimSuffix(p.out.String(), "\n")
 }
 
-func title(v verify.Verdict) string {
-	return "## " + verdictStatus(v).html()
+func title(r verify.Result) string {
+	return "## " + verdictStatus(r).html()
 }
 
 func markdown(text string) string {

@@ -129,7 +129,7 @@ func (p *page) steps(r verify.Result) {
 	p.block(markdown(execution(r)))
 	p.block(markdown(projects(r)))
 	p.block(markdown(newTests(r)))
-	rows, groups := groupSteps(r.Steps)
+	rows, groups := groupSteps(r)
 	p.stepRows(rows)
 	for _, group := range groups {
 		summary := "<b>" + group.name + "</b> · " + group.summary()

@@ -36,15 +36,24 @@ var legend = []status{
 	{failedLook, "refuted or failed"},
 }
 
-func verdictStatus(v verify.Verdict) status {
-	switch v {
-	case verify.Pass:
+func verdictStatus(r verify.Result) status {
+	switch enforced := r.Mode != verify.ReportMode; {
+	case r.Verdict == verify.Pass:
 		return status{seenLook, "Proofmark: pass"}
-	case verify.Blocked:
+	case r.Verdict == verify.Blocked && enforced:
 		return status{failedLook, "Proofmark: blocked"}
-	default:
-		return status{warningLook, "Proofmark: unverified"}
+	case r.Verdict == verify.Blocked:
+		return status{warningLook, "Proofmark: would block"}
 	}
+	return status{warningLook, "Proofmark: unverified"}
+}
+
+// modeLine says why a result that is no pass stops nothing.
+func modeLine(r verify.Result) string {
+	if r.Enforced() == r.Verdict {
+		return ""
+	}
+	return "The policy says `mode: report`, so this stops no merge."
 }
 
 func standingStatus(s verify.Standing) status {

@@ -29,7 +29,13 @@ func stepFacts(s verify.Step) string {
 	}
 	var tests string
 	if total := s.Tests.Passed + s.Tests.Failed + s.Tests.Skipped; total > 0 {
-		tests = joinKnown(", ", words.Count(total, "test"), some(s.Tests.Failed, "failed"), some(s.Tests.Skipped, "skipped"))
+		failed := "failed"
+		if s.Outcome == verify.StepNoticed {
+			failed = "noticed"
+		} else if s.Kind == controlKind {
+			failed = "did not pass"
+		}
+		tests = joinKnown(", ", words.Count(total, "test"), some(s.Tests.Failed, failed), some(s.Tests.Skipped, "skipped"))
 	}
 	return joinKnown(" · ", s.Project, kind, tests, duration(s.Seconds))
 }
@@ -70,12 +76,17 @@ func tail(text string, keep int) string {
 type stepGroup struct {
 	name, explanation string
 	steps             []verify.Step
+	// edits are the lines that were edited one by one, whose many short runs are no steps.
+	edits tally
 }
 
 // groupSteps sets criteria and controls apart from the steps that each get a row.
-func groupSteps(all []verify.Step) (rows []verify.Step, groups []stepGroup) {
+func groupSteps(r verify.Result) (rows []verify.Step, groups []stepGroup) {
 	criteria, controls := stepGroup{name: "Criteria"}, stepGroup{name: "With the work altered", explanation: controlsExplained}
-	for _, step := range all {
+	for _, line := range r.Lines {
+		controls.edits = controls.edits.with(line)
+	}
+	for _, step := range r.Steps {
 		switch step.Kind {
 		case criterionKind:
 			criteria.steps = append(criteria.steps, step)
@@ -95,6 +106,9 @@ func (g stepGroup) summary() string {
 	times := map[string]int{}
 	for _, step := range g.steps {
 		ending, _, _ := strings.Cut(stepStatus(step).words, ",")
+		if step.Kind == controlKind && step.Outcome == verify.StepPassed {
+			ending = "passed for comparison"
+		}
 		if times[ending]++; times[ending] == 1 {
 			endings = append(endings, ending)
 		}
@@ -103,5 +117,9 @@ func (g stepGroup) summary() string {
 	for i, ending := range endings {
 		endings[i] = some(times[ending], strings.Replace(ending, "no result", "with no result", 1))
 	}
-	return fmt.Sprintf("%s (%s) · %s", words.Count(len(g.steps), "run"), strings.Join(endings, ", "), duration(seconds))
+	runs := fmt.Sprintf("%s (%s) · %s", words.Count(len(g.steps), "run"), strings.Join(endings, ", "), duration(seconds))
+	if g.edits.proven+g.edits.run == 0 {
+		return runs
+	}
+	return fmt.Sprintf("%d of %s noticed · %s", g.edits.proven, words.Count(g.edits.proven+g.edits.run, "line edit"), runs)
 }

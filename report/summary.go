@@ -70,7 +70,11 @@ func provenance(r verify.Result) string {
 		}
 		return label + " " + value
 	}
-	return joinKnown(" · ", labelled("head", shortCommit(r.Head)), labelled("base", shortCommit(r.Base)),
+	head := labelled("head", shortCommit(r.Head))
+	if r.WorkTree {
+		head = "the work tree"
+	}
+	return joinKnown(" · ", head, labelled("base", shortCommit(r.Base)),
 		labelled("depth", r.Depth), labelled("sandbox", r.Sandbox), labelled("image", r.Image))
 }
 

@@ -27,9 +27,10 @@ const (
 // Text writes the report for a terminal or a log. It leaves out the receipts' text and all but one failure's log.
 func Text(w io.Writer, r verify.Result, style Style) error {
 	t := terminal{style: style}
-	verdict, found := verdictStatus(r.Verdict), byLevel(r.Findings)
+	verdict, found := verdictStatus(r), byLevel(r.Findings)
 	t.line(t.paint(bold+";"+verdict.color, verdict.symbol+" "+verdict.words))
 	t.indented(prose(r.Headline))
+	t.indented(modeLine(r))
 	if len(r.Causes) > 0 {
 		t.indented(notAFinding)
 		t.bullets(furtherCauses(r))
@@ -210,7 +211,7 @@ func (t *terminal) steps(r verify.Result) {
 	t.indented(prose(execution(r)))
 	t.indented(prose(projects(r)))
 	t.indented(prose(newTests(r)))
-	steps, groups := groupSteps(r.Steps)
+	steps, groups := groupSteps(r)
 	var rows [][]cell
 	for _, step := range steps {
 		command, _ := commandLine(step.Command, nameWidth)
@@ -240,7 +241,7 @@ func (t *terminal) footer(r verify.Result) {
 		}
 		t.line(strings.Join(entries, "   "))
 	}
-	verdict := verdictStatus(r.Verdict)
+	verdict := verdictStatus(r)
 	t.line(joinKnown(" · ", t.paint(bold+";"+verdict.color, verdict.words), t.paint(dim, prose(provenance(r)))))
 }
 

@@ -33,6 +33,9 @@ func conclude(ctx context.Context, in input, static inspection, ran execution, r
 	if c := in.change; c != nil {
 		r.Base, r.MergeBase, r.Head = c.Base.Commit, c.MergeBase.Commit, c.Head.Commit
 	}
+	if r.WorkTree, r.Diff = in.isSnapshot, in.diff; in.facts.Policy.Mode == policy.Report {
+		r.Mode = ReportMode
+	}
 	r.Description = DescriptionDigest(in.options.Description)
 	if ctx.Err() != nil {
 		r.Causes = []string{"the verification was interrupted"}

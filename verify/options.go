@@ -12,6 +12,8 @@ type Options struct {
 	Base string
 	// Head may be empty for HEAD. Uncommitted work then keeps the result from being a Pass.
 	Head string
+	// WorkTree judges the checkout as it is, with all that `git add --all` would take, in place of Head.
+	WorkTree bool
 	// MindWorkTree adds notices of what the work tree holds beyond the head.
 	MindWorkTree bool
 	// BaseName is the branch name that the base has in the sandbox's checkout, for when Base is a commit id.
@@ -34,6 +36,8 @@ type Options struct {
 	Description string
 	// PolicyFile replaces the base's policy.
 	PolicyFile string
+	// Trial takes the checkout's policy in place of the base's, and asks for no evidence where it has none.
+	Trial bool
 	// Depth is static, replay or proof, and outranks the policy.
 	Depth string
 	// Sandbox is host or docker, and outranks the policy.
@@ -48,8 +52,13 @@ type Options struct {
 	// Shard, if set, measures only a part of the changed lines. Merge joins the results of all parts.
 	Shard Shard
 
-	// Progress receives a line when a step starts, while it lasts and when it ends. It may be nil.
-	Progress func(line string)
+	// Cache is a folder in which set-up and results are kept for later runs on this machine. Without one, nothing is.
+	Cache string
+	// WithDiff asks for the result's Diff.
+	WithDiff bool
+	// Progress receives a line for a log when a step ends, and now and then while a long one lasts. Live receives each step
+	// as it starts, with its number. Either may be nil.
+	Progress, Live func(line string)
 }
 
 // Shard is the part with an Index, from 1, among Count parts.

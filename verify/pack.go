@@ -30,7 +30,10 @@ type Packed struct {
 // planned. An empty dir is the current repository, and an empty base its default branch.
 func Pack(ctx context.Context, dir, base string) (Packed, error) {
 	clearLeftovers(ctx)
-	basePolicy := func(tree *change.Tree) (policy.Policy, error) { return loadPolicy(tree, Options{}) }
+	basePolicy := func(tree *change.Tree) (policy.Policy, error) {
+		p, _, err := input{change: &change.Change{Base: tree}}.loadPolicy()
+		return p, err
+	}
 	result, err := pack.Run(ctx, pack.Options{Dir: cmp.Or(dir, "."), Base: base, Formats: formats.Formats, Languages: languages.Languages, Policy: basePolicy})
 	return Packed(result), err
 }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
-	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/rules"
 )
@@ -19,12 +19,45 @@ func Sandboxes() []string { return slices.Clone(policy.Sandboxes) }
 // Depths are the values that Options.Depth may have, the deepest last.
 func Depths() []string { return slices.Clone(policy.Depths) }
 
-// loadPolicy returns the base's policy with the options laid over it, and its sandbox and depth settled.
-func loadPolicy(base *change.Tree, o Options) (policy.Policy, error) {
-	p, err := readPolicy(base, o.PolicyFile)
+// loadPolicy returns the policy in force with the options laid over it, and its sandbox and depth settled.
+func (in input) loadPolicy() (p policy.Policy, notices []string, err error) {
+	o, file := in.options, in.options.PolicyFile
+	onBase, err := policy.Find(in.change.Base)
 	if err != nil {
-		return p, err
+		return p, nil, fmt.Errorf("cannot read the policy: %w", err)
 	}
+	if file == "" && (o.Trial || o.WorkTree && len(onBase) == 0) {
+		if file, err = in.localPolicy(); err != nil {
+			return p, nil, err
+		}
+		if file != "" && !o.Trial {
+			notices = []string{"the base has no policy yet, so the work tree's was used"}
+		}
+	}
+	if o.Trial && file == "" {
+		p = policy.Default()
+		p.Evidence = policy.NoEvidence
+	} else if p, err = readPolicy(onBase, file); err != nil {
+		return p, nil, err
+	}
+	p, err = settled(p, o)
+	return p, notices, err
+}
+
+// localPolicy is the path of the checkout's own policy, if it has one.
+func (in input) localPolicy() (string, error) {
+	work, err := in.workTree()
+	if err != nil || work.top == "" {
+		return "", err
+	}
+	name, err := policyIn(work.top)
+	if _, absent := os.Stat(filepath.Join(work.top, name)); absent != nil || err != nil {
+		return "", err
+	}
+	return filepath.Join(work.top, name), nil
+}
+
+func settled(p policy.Policy, o Options) (policy.Policy, error) {
 	p.Sandbox = cmp.Or(o.Sandbox, p.Sandbox, o.DefaultSandbox, "host")
 	p.Depth = cmp.Or(o.Depth, p.Depth, "proof")
 	if !slices.Contains(policy.Sandboxes, p.Sandbox) {
@@ -37,7 +70,7 @@ func loadPolicy(base *change.Tree, o Options) (policy.Policy, error) {
 }
 
 // readPolicy wraps a *policy.BrokenError only for the base's own policy, which a pull request can repair.
-func readPolicy(base *change.Tree, replacement string) (p policy.Policy, err error) {
+func readPolicy(files []policy.File, replacement string) (p policy.Policy, err error) {
 	if replacement != "" {
 		data, err := readPolicyFile(replacement)
 		if err != nil {
@@ -48,10 +81,7 @@ func readPolicy(base *change.Tree, replacement string) (p policy.Policy, err err
 		}
 		return p, nil
 	}
-	files, err := policy.Find(base)
-	if err == nil {
-		p, err = policy.Read(files, rules.IDs())
-	}
+	p, err = policy.Read(files, rules.IDs())
 	if broken, is := errors.AsType[*policy.BrokenError](err); is {
 		return p, fmt.Errorf("the policy %s on the base is broken: %w", broken.Path, err)
 	} else if err != nil {

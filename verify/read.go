@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -15,6 +17,7 @@ import (
 	formats "github.com/proofmark/proofmark/verify/internal/format/all"
 	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/observe"
+	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/rules"
@@ -36,70 +39,108 @@ type input struct {
 	notices      []string
 	// workTree is read once, when it is first asked for.
 	workTree func() (workTree, error)
+	// isSnapshot says that the head is a private commit of the work tree.
+	isSnapshot bool
+	// onlyGate says that the change does nothing but set Proofmark up or adjust it.
+	onlyGate bool
+	diff     []FileDiff
+	// cleanups are run last first.
+	cleanups []func() error
+}
+
+// locate finds the commits to judge.
+func locate(ctx context.Context, o Options) (in input, span change.Range, err error) {
+	defer catchPanic(&err)
+	dir := cmp.Or(o.Repo, ".")
+	in.options, in.facts.Languages = o, languages.Languages
+	look := sync.OnceValues(func() (workTree, error) { return readWorkTree(ctx, dir) })
+	if in.workTree = look; o.Head == "" {
+		// git looks through the checkout while the commits are read.
+		go func() { _, _ = look() }()
+	}
+	if in.repo, err = change.Open(ctx, dir); err != nil {
+		return in, span, err
+	}
+	in.cleanups = []func() error{in.repo.Close}
+	if o.Base == "" {
+		if in.guessedBase, err = in.repo.DefaultBranch(ctx); err != nil {
+			return in, span, err
+		}
+	}
+	span = change.Range{Base: cmp.Or(o.Base, in.guessedBase), Head: cmp.Or(o.Head, "HEAD"), BaseName: o.BaseName, MergeBase: o.MergeBase}
+	if o.WorkTree {
+		in, span.Head, err = in.withSnapshot(ctx, dir)
+	}
+	return in, span, err
 }
 
 // read goes from git objects to the policy, the claims and the files' classes.
 func read(ctx context.Context, o Options) (in input, err error) {
 	defer catchPanic(&err)
-	in.options, in.facts.Languages = o, languages.Languages
-	look := sync.OnceValues(func() (workTree, error) { return readWorkTree(ctx, cmp.Or(o.Repo, ".")) })
-	if in.workTree = look; o.Head == "" {
-		// git looks through the checkout while the commits are read.
-		go func() { _, _ = look() }()
+	clearLeftovers(ctx)
+	in, span, err := locate(ctx, o)
+	if err != nil {
+		return in, err
 	}
 	if o.Shard != (Shard{}) && !isShard(o.Shard) {
 		return in, fmt.Errorf("there is no shard %d of %d", o.Shard.Index, o.Shard.Count)
 	}
-	clearLeftovers(ctx)
-	if in.repo, err = change.Open(ctx, cmp.Or(o.Repo, ".")); err != nil {
-		return in, err
-	}
-	if o.Base == "" {
-		if in.guessedBase, err = in.repo.DefaultBranch(ctx); err != nil {
-			return in, err
-		}
-	}
-	span := change.Range{Base: cmp.Or(o.Base, in.guessedBase), Head: cmp.Or(o.Head, "HEAD"), BaseName: o.BaseName, MergeBase: o.MergeBase}
 	if in.change, err = in.repo.Change(ctx, span); err != nil {
 		return in, err
 	}
 	if in.facts.PolicyEdit, err = observe.ReadPolicyEdit(ctx, in.change, o.Replay, rules.IDs()); err != nil {
 		return in, fmt.Errorf("cannot read the policy: %w", err)
 	}
-	p, err := loadPolicy(in.change.Base, o)
+	p, notices, err := in.loadPolicy()
 	if errors.As(err, new(*policy.BrokenError)) {
 		return in.asRepair(err)
 	} else if err != nil {
 		return in, err
 	}
 	in.facts.Policy = p
-	firstGates, err := observe.FirstGates(in.change)
+	gateFiles, err := observe.OnlyGate(in.facts.Languages, in.change)
 	if err != nil {
 		return in, err
 	}
-	in.facts.Policy.ExemptPaths = slices.Concat(p.ExemptPaths, firstGates)
-
+	in.facts.Policy.ExemptPaths, in.onlyGate = slices.Concat(p.ExemptPaths, gateFiles), len(gateFiles) > 0
 	found, err := formats.Formats.Read(format.Input{
 		Change: in.change, Plans: in.facts.Policy.Plans, IsCode: languages.Languages.IsCode, Description: o.Description,
 	})
 	if err != nil {
 		return in, err
 	}
-	in.facts.Runs, in.isEvidence, in.notices = found.Runs, found.IsEvidence, found.Notices
+	in.facts.Runs, in.isEvidence, in.notices = found.Runs, found.IsEvidence, append(notices, found.Notices...)
 	if in.facts.Files, err = project.Classify(languages.Languages, in.change, in.facts.Policy, in.isEvidence); err != nil {
 		return in, err
 	}
 	in.facts.Exempt = !in.facts.Files.NeedEvidence()
-	return in.withExemptAuthor(), nil
+	in.facts.CanPack = in.canPack()
+	if o.WithDiff {
+		in.diff, err = readDiff(in)
+	}
+	return in.withExemptAuthor(), err
 }
 
 func (in input) close() {
 	if in.options.Head == "" && in.workTree != nil {
 		_, _ = in.workTree() // No process outlives the verification.
 	}
-	if in.repo != nil {
-		in.repo.Close()
+	for _, cleanup := range slices.Backward(in.cleanups) {
+		_ = cleanup() // The next run clears what is left.
 	}
+}
+
+// canPack says that the repository shows signs of a harness whose runs are packed.
+func (in input) canPack() bool {
+	has := func(name string) bool {
+		entry, _ := in.change.Head.Entry(name) // What cannot be read is no sign.
+		return entry.Kind != change.Absent
+	}
+	return has(packform.Root) || slices.ContainsFunc(formats.Formats.Packed(), func(f format.Format) bool {
+		ignoredBy, _ := in.change.Head.Ignores().Source(f.Packing.Folder + "/")
+		_, absent := os.Stat(filepath.Join(in.options.Repo, f.Packing.Folder))
+		return ignoredBy != "" || absent == nil || slices.ContainsFunc(f.Signs, has)
+	})
 }
 
 // asRepair readies a change to be judged although the base's policy is broken, if it touches only the policy.

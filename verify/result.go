@@ -1,6 +1,9 @@
 package verify
 
-import "github.com/proofmark/proofmark/verify/internal/waiver"
+import (
+	"github.com/proofmark/proofmark/verify/internal/policy"
+	"github.com/proofmark/proofmark/verify/internal/waiver"
+)
 
 // Schema is the version of the JSON form of a Result. Fields are added without changing it.
 const Schema = 1
@@ -27,12 +30,25 @@ func (v Verdict) ExitCode() int {
 	}
 }
 
+// ReportMode is the Mode of a result that is only told.
+const ReportMode = string(policy.Report)
+
+// Enforced is the verdict as it bears on a merge.
+func (r Result) Enforced() Verdict {
+	if r.Mode == ReportMode {
+		return Pass
+	}
+	return r.Verdict
+}
+
 // Result is everything one verification found. Any text in it may come from the pull request, so whoever shows it
 // must keep it as text. Its secrets are redacted, except in the fields that programs read: fixed words, commit ids
 // and the paths of committed files.
 type Result struct {
 	Schema  int     `json:"schema"`
 	Verdict Verdict `json:"verdict"`
+	// Mode is ReportMode where the policy lets no verdict stop a merge, and otherwise empty.
+	Mode string `json:"mode,omitempty" redact:"-"`
 	// Headline is the reason for the verdict in one sentence, without the verdict itself.
 	Headline string `json:"headline"`
 	// Causes say what kept Proofmark from verifying. None is a finding against the change.
@@ -45,6 +61,8 @@ type Result struct {
 	Base      string `json:"base,omitempty" redact:"-"`
 	MergeBase string `json:"merge_base,omitempty" redact:"-"`
 	Head      string `json:"head,omitempty" redact:"-"`
+	// WorkTree says that Head is a private commit of uncommitted work, which the repository does not have.
+	WorkTree bool `json:"worktree,omitempty"`
 	// Description is a digest of the pull request's description, where there is one. It can change while the head does not.
 	Description string `json:"description,omitempty" redact:"-"`
 	Depth       string `json:"depth,omitempty" redact:"-"`
@@ -69,6 +87,8 @@ type Result struct {
 	ProofDetail string `json:"proof_detail,omitempty"`
 	// Lines are the changed lines of logic, in the order of the files. They are listed at depth proof.
 	Lines []Line `json:"lines,omitempty"`
+	// Diff is there only if the options ask for it.
+	Diff []FileDiff `json:"-"`
 	// NewTests are listed at depth proof. TestsUnnamed says that there are some, but that the checks name no tests.
 	NewTests     []NewTest `json:"new_tests,omitempty"`
 	TestsUnnamed bool      `json:"tests_unnamed,omitempty"`

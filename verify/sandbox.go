@@ -27,11 +27,11 @@ func inSandbox(ctx context.Context, at site, group *project.Group, work func(ben
 	if err != nil {
 		return nil, err
 	}
-	p, languages, progress := at.static.Policy, at.static.Languages, at.in.redactedProgress()
+	p, languages, progress := at.static.Policy, at.static.Languages, at.in.redacted(at.in.options.Progress)
 	env, notices := environment(group.Env)
 	var box sandbox.Sandbox
 	if p.Sandbox == "host" {
-		box = host.New(host.Config{Env: env, Tools: languages.Tools()})
+		box = host.New(host.Config{Env: env, Tools: languages.Tools(), Cache: at.in.options.Cache})
 	} else if box, err = docker.New(ctx, docker.Config{Image: group.Image, Env: env, Tools: languages.Tools(), Progress: progress}); err != nil {
 		return notices, err
 	}
@@ -40,8 +40,15 @@ func inSandbox(ctx context.Context, at site, group *project.Group, work func(ben
 			notices = append(notices, fmt.Sprintf("the sandbox could not be removed: %v", err))
 		}
 	}()
-	pool := &run.Pool{Languages: languages, Sandbox: box, Checkout: at.checkouts.Write, Paths: paths, Timeout: p.Timeout, Jobs: p.Jobs, Progress: progress}
-	return notices, work(bench{at, group, pool})
+	pool := &run.Pool{
+		Languages: languages, Sandbox: box, Checkout: at.checkouts.Write, Paths: paths, Timeout: p.Timeout, Jobs: p.Jobs,
+		Keeping: keeping(ctx, at, group, env), Progress: progress, Live: at.in.redacted(at.in.options.Live),
+	}
+	err = work(bench{at, group, pool})
+	if pool.Reused() {
+		notices = append(notices, "what set-up had installed was kept from an earlier run; "+withoutCache)
+	}
+	return notices, err
 }
 
 // environment returns the NAME=value pairs that the policy passes to the sandbox, and a notice for each that is not set.

@@ -53,6 +53,9 @@ func checkFields(t *testing.T, schema *jsonschema.Schema, of reflect.Type) {
 		surplus := maps.Clone(schema.Properties)
 		for field := range of.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name == "-" {
+				continue
+			}
 			if property := surplus[name]; property != nil && property.Description != "" {
 				checkFields(t, property, field.Type)
 			} else {

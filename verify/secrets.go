@@ -30,11 +30,11 @@ func (in input) policySecrets() (values []string) {
 	return values
 }
 
-// redactedProgress covers one of the two ways out of a verification. The other is the result, which conclude redacts.
-func (in input) redactedProgress() func(line string) {
-	if in.options.Progress == nil {
+// redacted covers progress, one of the two ways out of a verification. The other is the result, which conclude redacts.
+func (in input) redacted(say func(line string)) func(line string) {
+	if say == nil {
 		return nil
 	}
 	redactor := redact.New(in.secrets())
-	return func(line string) { in.options.Progress(redactor.Text(line)) }
+	return func(line string) { say(redactor.Text(line)) }
 }

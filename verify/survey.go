@@ -9,10 +9,12 @@ import (
 
 	"github.com/proofmark/proofmark/verify/internal/change"
 	formats "github.com/proofmark/proofmark/verify/internal/format/all"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	languages "github.com/proofmark/proofmark/verify/internal/lang/all"
 	"github.com/proofmark/proofmark/verify/internal/pack/packform"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
+	"github.com/proofmark/proofmark/verify/internal/run/shell"
 )
 
 // Survey is what a repository shows of itself before Proofmark is set up in it.
@@ -27,6 +29,10 @@ type Survey struct {
 	Policy string
 	// Harnesses are those that have left files in the work tree.
 	Harnesses []string
+	// Packs says that one of them has runs that are packed.
+	Packs bool
+	// Lists are the tools whose task lists or plans are in the work tree.
+	Lists []string
 	// Ignored has a file for each place of evidence that must be committed and that git ignores.
 	Ignored []string
 }
@@ -74,17 +80,49 @@ func SurveyRepo(ctx context.Context, dir string) (Survey, error) {
 			s.Projects = append(s.Projects, SurveyedProject{p.Dir, p.Name, p.Setup, p.Suite, p.Image, p.HasTests()})
 		}
 	}
-	evidence := []string{packform.Root + "/run/manifest"}
+	var evidence []string
 	for _, f := range formats.Formats {
 		if slices.ContainsFunc(f.Signs, s.has) {
-			s.Harnesses, evidence = append(s.Harnesses, f.Name), append(evidence, f.Committed...)
+			s.Harnesses, s.Packs, evidence = append(s.Harnesses, f.Name), s.Packs || f.Packing != nil, append(evidence, f.Committed...)
 		}
+		for _, tool := range f.Lists {
+			if slices.ContainsFunc(tool.Signs, s.has) {
+				s.Lists = append(s.Lists, tool.Name)
+			}
+		}
+	}
+	if s.Packs {
+		evidence = append(evidence, packform.Root+"/run/manifest")
 	}
 	s.Ignored = slices.DeleteFunc(evidence, func(file string) bool {
 		rule, _ := work.IgnoredBy(ctx, file) // git refuses to answer for a path behind a link.
 		return rule == ""
 	})
 	return s, ctx.Err()
+}
+
+// Call is one simple command of a script.
+type Call struct {
+	// Words are its program and arguments.
+	Words []string
+	// Kind is "test", "lint", "build", "look", "trivial", or "artifact" for a script or target of the project's.
+	Kind string
+}
+
+// Calls reads a script, and has none for one that is no shell.
+func Calls(script string) (calls []Call) {
+	parsed, _ := shell.Parse(script)
+	for _, call := range parsed.Calls {
+		calls = append(calls, Call{call.Words(), string(call.Kind)})
+	}
+	return calls
+}
+
+// IsSuite says that a command does no other than the project's suite.
+func (p SurveyedProject) IsSuite(command string) bool {
+	suite, suiteErr := shell.Parse(p.Suite)
+	script, err := shell.Parse(command)
+	return err == nil && suiteErr == nil && (script.Key == suite.Key || script.Repeats(suite, languages.Languages.Patterns(lang.Verbosity)))
 }
 
 func (s Survey) has(glob string) bool {

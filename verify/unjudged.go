@@ -20,13 +20,13 @@ const uncommittedWork = "uncommitted work was not judged: "
 
 // unjudged looks for signs that the commits which the defaults chose are not the work that is meant.
 func (in input) unjudged() (causes []string, err error) {
-	if in.options.Head == "" {
+	if in.options.Head == "" && !in.options.WorkTree {
 		paths, err := in.uncommitted()
 		if err != nil {
 			return nil, fmt.Errorf("cannot tell whether all work is committed; pass --head HEAD to judge the commit alone: %w", err)
 		}
 		if len(paths) > 0 {
-			return []string{uncommittedWork + words.Quoted(paths, 1) + "; commit it and verify again, or pass --head HEAD to judge the commit alone"}, nil
+			return []string{uncommittedWork + words.Quoted(paths, 1) + "; commit it and verify again, or pass --worktree to judge it too, or --head HEAD to judge the commit alone"}, nil
 		}
 	}
 	if in.guessedBase != "" && len(in.change.Files) == 0 {
@@ -128,7 +128,7 @@ func (k trackedKinds) has(folder, ext string) (bool, error) {
 // workTreeNotices tell what the work tree holds beyond the head. There are none if another commit is checked out, or
 // if there is no work tree to read.
 func (in input) workTreeNotices(ctx context.Context, result Result) []string {
-	if in.change == nil {
+	if in.change == nil || in.isSnapshot {
 		return nil
 	}
 	if checkedOut, err := in.repo.Resolve(ctx, "HEAD"); err != nil || checkedOut.Commit != result.Head {

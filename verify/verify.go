@@ -16,6 +16,10 @@ func Verify(ctx context.Context, options Options) Result {
 	var ran execution
 	in, err := read(ctx, options)
 	defer in.close()
+	kept := in.keptResult()
+	if result, found := kept.load(); found && err == nil {
+		return result
+	}
 	review := reviewers(ctx, in)
 	if err == nil {
 		static, err = inspect(ctx, in)
@@ -30,6 +34,7 @@ func Verify(ctx context.Context, options Options) Result {
 	if options.MindWorkTree {
 		result.Notices = append(result.Notices, in.workTreeNotices(ctx, result)...)
 	}
+	kept.store(result)
 	return result
 }
 
@@ -43,6 +48,9 @@ func reasonNotToExecute(in input, static ruling) (reason string, err error) {
 		return "the depth is static", nil
 	case facts.Exempt && !in.authorExempt && len(claims.Strict(facts.Runs)) == 0 && len(facts.Files.Of(policy.Source))+len(facts.Files.Of(policy.Test)) == 0:
 		return "neither source nor tests changed", nil
+	case in.onlyGate && len(claims.Strict(facts.Runs)) == 0:
+		// Under the old policy the tests may be unable to run, and this is the change that mends it.
+		return "only Proofmark's own set-up changed", nil
 	case in.options.MayExecute != nil:
 		switch err := in.options.MayExecute(facts.Policy.Sandbox); {
 		case err != nil && len(static.blocking) > 0:

@@ -28,7 +28,7 @@ func main() {
 		}
 		return pipe{file, piped.Err, closed}
 	}
-	code := cli.App{Stdout: watch(os.Stdout), Stderr: watch(os.Stderr), Getenv: os.Getenv}.Run(ctx, os.Args[1:])
+	code := cli.App{Stdin: os.Stdin, Stdout: watch(os.Stdout), Stderr: watch(os.Stderr), Getenv: os.Getenv}.Run(ctx, os.Args[1:])
 	if piped.Err() != nil {
 		code = exitPipeClosed
 	}

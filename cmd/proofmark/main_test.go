@@ -13,6 +13,7 @@ import (
 
 	"github.com/proofmark/proofmark/internal/scenario"
 	"github.com/proofmark/proofmark/internal/scenario/scenariotest"
+	"github.com/proofmark/proofmark/internal/testneed"
 )
 
 func TestMain(m *testing.M) {
@@ -25,6 +26,9 @@ var gitIdentity = []string{
 	"GIT_COMMITTER_NAME=contributor", "GIT_COMMITTER_EMAIL=contributor@example.com",
 }
 
+// testKey finds a script's own test among its values.
+type testKey struct{}
+
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
@@ -34,6 +38,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
+			env.Values[testKey{}] = env.T()
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
 			env.Vars = append(env.Vars, gitIdentity...)
@@ -45,6 +50,9 @@ func TestScripts(t *testing.T) {
 				ts.Check(err)
 				ts.Check(os.Mkdir(ts.MkAbs(args[1]), 0o755))
 				ts.Check(history.Build(t.Context(), ts.MkAbs(args[1])))
+			},
+			"needs": func(ts *testscript.TestScript, _ bool, programs []string) {
+				testneed.Programs(ts.Value(testKey{}).(testing.TB), programs...)
 			},
 			"github":  github(t),
 			"windows": windows,

@@ -64,7 +64,8 @@ func TestActRunsTheAction(t *testing.T) {
 			c.checkReports(t, server, log)
 		})
 	}
-	// This comes last, since it replaces the workflow.
+	// These come last, since they replace the workflow.
+	t.Run("the job's own tools", func(t *testing.T) { testHost(t, project) })
 	t.Run("matrix", func(t *testing.T) { testMatrix(t, project) })
 }
 

@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-func tryLock(file *os.File) bool {
+// TryLock takes a lock that lasts until the file is closed or the process ends, unless another has it.
+func TryLock(file *os.File) bool {
 	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
 }
 

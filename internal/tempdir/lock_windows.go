@@ -7,7 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func tryLock(file *os.File) bool {
+// TryLock takes a lock that lasts until the file is closed or the process ends, unless another has it.
+func TryLock(file *os.File) bool {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
 	return windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, new(windows.Overlapped)) == nil
 }

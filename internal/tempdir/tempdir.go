@@ -50,7 +50,7 @@ func Make(engine string) (*Folder, error) {
 	}
 	f.lock, err = os.OpenFile(filepath.Join(f.Path, recordName), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	// On a file system without locks the record stays empty, so that no other run takes the folder for abandoned.
-	if err == nil && tryLock(f.lock) {
+	if err == nil && TryLock(f.lock) {
 		err = json.NewEncoder(f.lock).Encode(f.Record)
 	}
 	if err != nil {
@@ -134,7 +134,7 @@ func adopt(dir string) *Folder {
 	// The maker writes after it has locked, so reading first keeps this from taking the lock of a new folder.
 	f := &Folder{lock: lock}
 	if json.NewDecoder(io.LimitReader(lock, longestRecord)).Decode(&f.Record) == nil && f.ID != "" && f.Machine == machine() {
-		if recorded, err := os.Lstat(f.Path); err == nil && os.SameFile(recorded, folder) && tryLock(lock) {
+		if recorded, err := os.Lstat(f.Path); err == nil && os.SameFile(recorded, folder) && TryLock(lock) {
 			return f
 		}
 	}

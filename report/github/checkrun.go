@@ -34,6 +34,14 @@ func Conclusion(verdict verify.Verdict) string {
 	return "failure"
 }
 
+// checkConclusion neither stops a merge nor shows a tick for a verdict that is only reported.
+func checkConclusion(result verify.Result) string {
+	if result.Enforced() != result.Verdict {
+		return "neutral"
+	}
+	return Conclusion(result.Verdict)
+}
+
 // postCheckRun creates the run already completed, so that no crash can leave one in progress.
 func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*gh.CheckRun, error) {
 	title, summary := cut(headline(result), titleBytes), report.Markdown(result, checkSummaryBytes)
@@ -50,7 +58,7 @@ func (p PullRequest) postCheckRun(ctx context.Context, result verify.Result) (*g
 		ExternalID: gh.String(rand.Text() + stamp(result)),
 		HeadSHA:    p.Head,
 		Status:     gh.String("completed"),
-		Conclusion: gh.String(Conclusion(result.Verdict)),
+		Conclusion: gh.String(checkConclusion(result)),
 		Output:     nextOutput(),
 	})
 	if err != nil {
@@ -125,7 +133,11 @@ func (p PullRequest) addAnnotations(ctx context.Context, id int64, output *gh.Ch
 }
 
 func headline(result verify.Result) string {
-	return report.Plain(fmt.Sprintf("%s: %s", result.Verdict, result.Headline))
+	verdict := string(result.Verdict)
+	if result.Verdict == verify.Blocked && result.Enforced() == verify.Pass {
+		verdict = "would block"
+	}
+	return report.Plain(verdict + ": " + result.Headline)
 }
 
 // cut shortens text to at most limit bytes, on a character's boundary.

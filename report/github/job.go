@@ -58,8 +58,11 @@ func (j *Job) Show(result verify.Result) {
 		j.runner.IssueCommand(&githubactions.Command{Name: "stop-commands", Message: resume})
 		_ = report.Text(j.log, result, report.Style{}) // A log that cannot be written cannot be told so.
 		j.runner.IssueCommand(&githubactions.Command{Name: resume})
-		if result.Verdict != verify.Pass {
-			j.runner.WithFieldsMap(map[string]string{"title": "Proofmark"}).Errorf("%s", headline(result))
+		switch titled := j.runner.WithFieldsMap(map[string]string{"title": "Proofmark"}); {
+		case result.Enforced() != verify.Pass:
+			titled.Errorf("%s", headline(result))
+		case result.Verdict != verify.Pass:
+			titled.Warningf("%s", headline(result))
 		}
 	})
 	j.write("the job summary", func() { j.runner.AddStepSummary(report.Markdown(result, jobSummaryBytes)) })

@@ -39,12 +39,21 @@ func (w WorkTree) Snapshot(ctx context.Context, source *Repo, temp string, take 
 	if err != nil {
 		return nil, "", err
 	}
-	var tree string
-	for _, args := range [][]string{{"add", "--force", "--sparse", "--", take.Forced}, {"write-tree"}} {
-		if tree, err = staged.run(ctx, args...); err != nil {
+	if take.Forced != "" {
+		if _, err = staged.run(ctx, "add", "--force", "--sparse", "--", take.Forced); err != nil {
 			return nil, "", err
 		}
 	}
+	tree, err := staged.run(ctx, "write-tree")
+	if err != nil {
+		return nil, "", err
+	}
+	// With its parent's date, the same work is the same commit.
+	date, err := w.git.run(ctx, "log", "-1", "--no-show-signature", "--format=@%ct +0000", "HEAD", "--")
+	if err != nil {
+		return nil, "", err
+	}
+	staged.env = append(staged.env, "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
 	if commit, err = staged.run(ctx, "commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "The work tree", tree); err != nil {
 		return nil, "", err
 	}

@@ -11,6 +11,8 @@ type Promise struct {
 	Beside []string
 	// Line is set where the promise is a criterion of its own.
 	Line int
+	// Measured says that a Value is a time or a size, which code may have in another unit.
+	Measured bool
 	// Mild says that it is a planner's guess at how the code will read.
 	Mild bool
 }

@@ -235,8 +235,11 @@ func (l *lineRun) hasOpenLine() bool {
 }
 
 func (l *lineRun) tellProgress() {
-	const every = 10 * time.Second
-	if l.pool.Progress != nil && time.Since(l.reported) > every {
+	every := time.Minute
+	if l.pool.Live != nil {
+		every = time.Second
+	}
+	if (l.pool.Progress != nil || l.pool.Live != nil) && time.Since(l.reported) > every {
 		answered, all := l.collect()
 		l.pool.Say(fmt.Sprintf("control (%s): %d of %d lines have an answer", switchedTree, answered, all))
 		l.reported = time.Now()

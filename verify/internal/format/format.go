@@ -31,6 +31,8 @@ type Format struct {
 	Read func(Input) (Found, error)
 	// Plan reads one file as a plan, if it recognises the file. It is nil where plans have no mark of their own.
 	Plan func(path string, data []byte) (read claims.Plan, recognised bool, err error)
+	// AnyPlan reads a file that no format recognises and that has no task headings. It may be nil.
+	AnyPlan func(path string, data []byte) (claims.Plan, error)
 	// Packing is nil for a harness whose files are committed as they are.
 	Packing *Packing
 }
@@ -144,7 +146,13 @@ func (s Set) Plan(path string, data []byte) (claims.Plan, error) {
 			return read, err
 		}
 	}
-	return plan.ParseAlone(path, data)
+	read, err := plan.ParseAlone(path, data)
+	if i := slices.IndexFunc(s, func(f Format) bool { return f.AnyPlan != nil }); i >= 0 && errors.Is(err, plan.ErrNoTasks) {
+		if other, otherErr := s[i].AnyPlan(path, data); otherErr == nil {
+			return other, nil
+		}
+	}
+	return read, err
 }
 
 // IsState holds for a file in a harness's top folder, which it goes on writing while its agent verifies.

@@ -4,41 +4,31 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/change"
+	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
-// FirstGates lists the policy and workflow that a change adds to a base on which Proofmark is not yet set up. No agent
-// can have been told to bring evidence for those, and there is no gate that they could loosen.
-func FirstGates(c *change.Change) ([]string, error) {
-	var added []string
+// OnlyGate lists the files of a change that does nothing but set Proofmark up or adjust it: its policy and workflow, code
+// owners and agents' hooks, with any docs. No task plans such a change, and it has nothing to test. It is empty for any other.
+func OnlyGate(languages lang.Set, c *change.Change) (files []string, err error) {
 	for _, file := range c.Files {
-		if file.Status != change.Added {
+		if project.Path(languages, file.Path) == policy.Docs {
 			continue
 		}
-		if gate, err := isGate(c.Head, file.Path); err != nil {
-			return nil, err
-		} else if gate {
-			added = append(added, file.Path)
-		}
-	}
-	// A policy alone may be meant for a gate that is set up elsewhere, as by an organisation's required workflow.
-	if len(added) < 2 {
-		return nil, nil
-	}
-	if policies, err := policy.Find(c.Base); len(policies) > 0 || err != nil {
-		return nil, err
-	}
-	existing, err := c.Base.List(".github")
-	for _, entry := range existing {
-		if gate, err := isGate(c.Base, entry.Path); gate || err != nil {
+		gate, err := isGate(c.Head, file.Path)
+		isHook := path.Ext(file.Path) == ".json" && strings.HasPrefix(file.Path, ".") &&
+			slices.ContainsFunc(file.Added, func(line change.Line) bool { return strings.Contains(line.Text, "proofmark hook") })
+		if err != nil || !gate && !isHook && path.Base(file.Path) != "CODEOWNERS" || file.Status == change.Renamed && !policy.IsPath(file.OldPath) {
 			return nil, err
 		}
+		files = append(files, file.Path)
 	}
-	return added, err
+	return files, nil
 }
 
 // runsProofmark finds the name outside a comment, since a workflow may use the action, its image or the command.

@@ -27,7 +27,7 @@ var (
 // Default is the policy of a repository that has no policy file.
 func Default() Policy {
 	return Policy{
-		Timeout: 15 * time.Minute, Budget: 20 * time.Minute, Jobs: 1, Evidence: FullEvidence,
+		Timeout: 15 * time.Minute, Budget: 20 * time.Minute, Jobs: 1, Mode: Enforce, Evidence: FullEvidence,
 		ExemptAuthors: []string{"dependabot[bot]", "renovate[bot]"}, Waiver: MaintainerWaives,
 	}
 }
@@ -40,6 +40,7 @@ func Parse(data []byte, ruleIDs []string) (Policy, error) {
 		return p, err
 	}
 	err = fields(map[string]reader{
+		"mode":     choice(&p.Mode, Enforce, Report),
 		"setup":    list(&p.Setup, nil),
 		"test":     text(&p.Test),
 		"reset":    text(&p.Reset),

@@ -42,6 +42,15 @@ const (
 	NobodyWaives     Waiver = "none"
 )
 
+// Mode says whether a verdict can stop a merge.
+type Mode string
+
+// Under Report everything is said, and nothing fails.
+const (
+	Enforce Mode = "enforce"
+	Report  Mode = "report"
+)
+
 // Demand is the evidence that a change must bring.
 type Demand string
 
@@ -54,6 +63,7 @@ const (
 
 // Policy is the policy file with its defaults filled in.
 type Policy struct {
+	Mode Mode
 	// Setup is nil when the toolchain decides, and empty when there is none.
 	Setup []string
 	Test  string

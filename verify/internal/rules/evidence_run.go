@@ -9,6 +9,8 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
 
+const withoutHarness = "To let work without a harness through, merge `evidence: optional` into the policy in a pull request of its own, or have a maintainer waive this."
+
 var evidenceMissing = Rule[EvidenceFacts]{
 	ID:    "evidence-missing",
 	Level: policy.Block,
@@ -17,11 +19,9 @@ var evidenceMissing = Rule[EvidenceFacts]{
 		Summary: "the change comes without evidence",
 		Finds: "A change that is not exempt and has no run, or a plan with no evidence. " +
 			"Under `evidence: plan` a plan or a task list is enough, and under `evidence: optional` it does not apply. A description is no evidence.",
-		Why: "Without a plan and receipts, the agent's word is all there is.",
-		Innocent: "The harness has git ignore its folder, so the evidence stayed on the author's machine. " +
-			"For work that people do by hand, set `evidence: optional` or `exempt.paths` in the policy.",
-		Remedy: "Run `proofmark pack`, then commit the plan and the folder that it writes. " +
-			"Or add the harness's own folder with `git add --force`.",
+		Why:      "Without a plan and receipts, the agent's word is all there is.",
+		Innocent: "The change was made by hand, or the harness has git ignore its folder, so the evidence stayed on the author's machine.",
+		Remedy:   "If a harness made the change, commit its evidence, with `git add --force` if git ignores it. " + withoutHarness,
 	},
 	Check: func(facts *EvidenceFacts) []Finding {
 		if facts.Exempt || facts.Policy.Evidence == policy.NoEvidence {
@@ -29,22 +29,35 @@ var evidenceMissing = Rule[EvidenceFacts]{
 		}
 		runs := slices.DeleteFunc(claims.Planned(facts.Runs), func(run claims.Run) bool { return run.Plan.Loose && len(run.Plan.Tasks) == 0 })
 		if len(runs) == 0 {
-			return []Finding{noRunFinding(facts.Files, facts.Policy.Evidence)}
+			return []Finding{noRunFinding(facts.Facts)}
 		}
 		var findings []Finding
 		for _, run := range runs {
 			if run.NoEvidence != "" && facts.Policy.Evidence != policy.PlanEvidence {
 				message := fmt.Sprintf("the plan %q has no evidence: %s", run.Plan.Path, run.NoEvidence)
-				findings = append(findings, Finding{Message: message, Place: claims.Place{Path: run.Plan.Path}, Run: run.ID})
+				findings = append(findings, Finding{Message: message, Remedy: planRemedy(facts.Facts), Place: claims.Place{Path: run.Plan.Path}, Run: run.ID})
 			}
 		}
 		return findings
 	},
 }
 
-func noRunFinding(files project.Files, wanted policy.Demand) Finding {
-	finding, lack := Finding{}, "no plan and no evidence; the usual cause is that git ignores the harness's folder"
-	if wanted == policy.PlanEvidence {
+const packRemedy = "Run `proofmark pack`, then commit the plan and the folder that it writes. "
+
+func planRemedy(facts Facts) string {
+	const acceptPlans = "To take a plan or a task list for enough, merge `evidence: plan` into the policy in a pull request of its own, or have a maintainer waive this."
+	if facts.CanPack {
+		return packRemedy + acceptPlans
+	}
+	return "If a harness judged the work, commit its receipts. " + acceptPlans
+}
+
+func noRunFinding(facts Facts) Finding {
+	finding, files, lack := Finding{}, facts.Files, "no plan and no evidence"
+	if facts.CanPack {
+		finding.Remedy, lack = packRemedy+withoutHarness, lack+"; the usual cause is that git ignores the harness's folder"
+	}
+	if facts.Policy.Evidence == policy.PlanEvidence {
 		lack = "no plan, and ticks no task of a task list"
 		finding.Remedy = "Commit the plan, or the task list with the tasks that this change does ticked. If it lies in an unusual place, name it with `plans` in the policy."
 	}

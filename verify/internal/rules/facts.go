@@ -19,7 +19,9 @@ type Facts struct {
 	Files     project.Files
 	// Exempt says that the change needs no evidence.
 	Exempt bool
-	Runs   []claims.Run
+	// CanPack says that the repository seems to use a harness whose runs are packed.
+	CanPack bool
+	Runs    []claims.Run
 
 	PolicyEdit observe.PolicyEdit
 	// Repair says that the base's policy is broken, and that the change touches nothing else.

@@ -9,6 +9,7 @@ import (
 // common is what a pool shares with its forks.
 type common struct {
 	lastStep atomic.Int64
+	reused   atomic.Bool
 	// repository guards Checkout and Paths, which both read it and keep what they find.
 	repository sync.Mutex
 	progress   sync.Mutex
@@ -43,9 +44,16 @@ func (p *Pool) checkOut(ctx context.Context, commit, dir string) error {
 	return p.Checkout(ctx, commit, dir)
 }
 
-// Say adds a line to the Progress, which must be set.
+// Say tells how a step that lasts is getting on.
 func (p *Pool) Say(line string) {
-	p.inCommon().progress.Lock()
-	defer p.common.progress.Unlock()
-	p.Progress(line)
+	p.tell(p.Live, line)
+	p.tell(p.Progress, line)
+}
+
+func (p *Pool) tell(to func(string), line string) {
+	if to != nil {
+		p.inCommon().progress.Lock()
+		defer p.common.progress.Unlock()
+		to(line)
+	}
 }

@@ -32,8 +32,10 @@ type Pool struct {
 	Timeout time.Duration
 	// Jobs is how many checkouts may be at work at once.
 	Jobs int
-	// Progress may be nil.
-	Progress func(line string)
+	// Keeping, if not nil, lets a checkout that is set up outlast the sandbox.
+	Keeping *Keeping
+	// Progress is for a log, and Live for a line that each step replaces. Either may be nil.
+	Progress, Live func(line string)
 
 	steps   []*Step
 	shared  map[string]opened

@@ -8,22 +8,19 @@ import (
 	"time"
 )
 
-const heartbeat = 20 * time.Second
+const heartbeat = time.Minute
 
 // announce reports that a step starts and that it lasts. The function that it returns reports the end.
 func (p *Pool) announce(step *Step) func(error) {
-	if p.Progress == nil {
-		return func(error) {}
-	}
 	subject := fmt.Sprintf("%s (%s): %s", step.Kind, step.Tree, Brief(step.Command))
-	p.Say(subject)
+	p.tell(p.Live, subject)
 	start, ticker, ended := time.Now(), time.NewTicker(heartbeat), make(chan struct{})
 	var beating sync.WaitGroup
 	beating.Go(func() {
 		for {
 			select {
 			case <-ticker.C:
-				p.Say(fmt.Sprintf("%s still running after %s", subject, time.Since(start).Round(time.Second)))
+				p.tell(p.Progress, fmt.Sprintf("%s still running after %s", subject, time.Since(start).Round(time.Second)))
 			case <-ended:
 				return
 			}
@@ -33,7 +30,7 @@ func (p *Pool) announce(step *Step) func(error) {
 		ticker.Stop()
 		close(ended)
 		beating.Wait()
-		p.Say(fmt.Sprintf("%s %s after %.1fs", subject, ending(step, err), time.Since(start).Seconds()))
+		p.tell(p.Progress, fmt.Sprintf("%s %s after %.1fs", subject, ending(step, err), time.Since(start).Seconds()))
 	}
 }
 
@@ -43,6 +40,9 @@ func ending(step *Step, err error) string {
 		return "stopped"
 	case step.TimedOut:
 		return "timed out"
+	case step.Kind == Control:
+		// A check is meant to fail there, and only the control knows what that shows.
+		return "done"
 	case step.Failed():
 		return "failed"
 	}

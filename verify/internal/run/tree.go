@@ -33,12 +33,20 @@ type Tree struct {
 
 // Open checks out a commit and sets it up. If a set-up command fails, it returns that step in place of a tree.
 func (p *Pool) Open(ctx context.Context, name, commit string) (*Tree, *Step, error) {
-	workspace, err := p.Sandbox.Open(ctx, func(dir string) error { return p.checkOut(ctx, commit, dir) })
+	fill, setup := func(dir string) error { return p.checkOut(ctx, commit, dir) }, p.setupOf(commit)
+	if keeper, keeps := p.Sandbox.(sandbox.Keeper); keeps && p.Keeping != nil && len(setup) > 0 {
+		return p.reopen(ctx, keeper, name, commit, fill)
+	}
+	workspace, err := p.Sandbox.Open(ctx, fill)
 	if err != nil {
 		return nil, nil, fmt.Errorf("check out the %s: %w", name, err)
 	}
+	return p.setUp(ctx, workspace, name, setup)
+}
+
+func (p *Pool) setUp(ctx context.Context, workspace sandbox.Workspace, name string, scripts []shell.Script) (*Tree, *Step, error) {
 	tree := &Tree{pool: p, workspace: workspace, name: name, done: map[string]*Step{}}
-	for _, script := range p.setupOf(commit) {
+	for _, script := range scripts {
 		step, err := tree.run(ctx, Setup, script, nil)
 		if err != nil {
 			return nil, nil, err

@@ -33,8 +33,23 @@ type step struct {
 
 // Run does the whole step, from the runner's environment to the exit code: the verdict's, or 2 for a faulty workflow.
 func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int {
+	return runIn(ctx, "", getenv, stdout)
+}
+
+// RunOnHost is Run for a job with tools of its own. The token is handed over apart from the environment, which other
+// processes of the same user can read.
+func RunOnHost(ctx context.Context, token string, getenv func(string) string, stdout io.Writer) int {
+	return runIn(ctx, "host", func(name string) string {
+		if name == "INPUT_GITHUB-TOKEN" {
+			return token
+		}
+		return getenv(name)
+	}, stdout)
+}
+
+func runIn(ctx context.Context, sandbox string, getenv func(string) string, stdout io.Writer) int {
 	job := github.NewJob(getenv, stdout)
-	result, err := run(ctx, getenv, job)
+	result, err := run(ctx, sandbox, getenv, job)
 	if err != nil {
 		result = unverified(err)
 		job.Show(result)
@@ -43,15 +58,16 @@ func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int 
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
-	return result.Verdict.ExitCode()
+	return result.Enforced().ExitCode()
 }
 
 // run verifies what the event asks for. It returns an error only when there is no result to post on a pull request.
-func run(ctx context.Context, getenv func(string) string, job *github.Job) (verify.Result, error) {
+func run(ctx context.Context, sandbox string, getenv func(string) string, job *github.Job) (verify.Result, error) {
 	settings, err := readSettings(getenv)
 	if err != nil {
 		return verify.Result{}, err
 	}
+	settings.sandbox = sandbox
 	subject, err := readEvent(settings)
 	if err != nil {
 		return verify.Result{}, err
@@ -158,6 +174,8 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 		Origin:         verify.Origin{URL: s.cloneURL(), Token: s.token},
 		Pull:           s.people(pull, fetched.own),
 		Description:    pull.GetBody(),
+		Sandbox:        s.sandbox,
+		WithDiff:       true,
 		DefaultSandbox: "docker",
 		Secrets:        []string{s.token, basicCredential(s.token)},
 		Shard:          s.shard,
@@ -180,6 +198,8 @@ func (s step) mayExecuteFork(sandbox string) error {
 	switch {
 	case s.eventName == onTarget:
 		return fmt.Errorf("a fork's code never runs under %q, which has secrets and a write token; run this workflow on %q", onTarget, onPullRequest)
+	case s.sandbox == "host":
+		return errors.New("a fork's code never runs with the job's own tools, where it could read the token; verify forks with the container action")
 	case sandbox == "host":
 		return errors.New("a fork's code never runs under \"sandbox: host\", where it could read the token; set \"sandbox: docker\" in the base's policy")
 	}

@@ -44,7 +44,7 @@ func (s step) dispatch(ctx context.Context, number int) (verify.Result, error) {
 		return result, err
 	}
 	if !s.isShard() {
-		result.Notices = append(result.Notices, s.align(ctx, pull, github.Conclusion(result.Verdict)))
+		result.Notices = append(result.Notices, s.align(ctx, pull, github.Conclusion(result.Enforced())))
 	}
 	s.publish(ctx, subject, result)
 	return result, nil

@@ -20,6 +20,8 @@ type settings struct {
 	// pullRequest is 0 when the input is empty.
 	pullRequest int
 	comment     bool
+	// sandbox is "host" where the step uses the job's own tools, and otherwise left to the policy.
+	sandbox string
 	// out is relative to the workspace.
 	out string
 	// shard is set in a job that measures a part of the lines. shards is set in the job that merges those: it is the

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ const (
 
 // App is the command line with its surroundings.
 type App struct {
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 }
@@ -52,14 +54,16 @@ func (a App) Run(ctx context.Context, args []string) int {
 again in a clean checkout.
 
 Exit codes: 0 pass, 1 blocked, 2 wrong usage, 3 unverified.`,
-		Example: `  proofmark demo
+		Example: `  proofmark backtest
   proofmark verify --base main
   proofmark explain review-stale`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		a.backtestCommand(),
 		a.initCommand(),
+		a.hookCommand(),
 		a.verifyCommand(),
 		a.mergeCommand(),
 		a.planCommand(),
@@ -94,7 +98,16 @@ func (a App) say(line string) {
 }
 
 func (a App) style() report.Style {
-	file, isFile := a.Stdout.(*os.File)
-	terminal := isFile && term.IsTerminal(int(file.Fd()))
-	return report.Style{Color: terminal && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"}
+	return report.Style{Color: a.columnsOf(a.Stdout) > 0 && a.Getenv("NO_COLOR") == ""}
+}
+
+// columnsOf is 0 for an output that is no terminal, or one that cannot redraw a line.
+func (a App) columnsOf(output io.Writer) int {
+	const usual = 80
+	file, isFile := output.(*os.File)
+	if !isFile || !term.IsTerminal(int(file.Fd())) || a.Getenv("TERM") == "dumb" {
+		return 0
+	}
+	columns, _, _ := term.GetSize(int(file.Fd()))
+	return cmp.Or(max(columns, 0), usual)
 }

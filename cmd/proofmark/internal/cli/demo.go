@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/proofmark/proofmark/cmd/proofmark/internal/demo"
+	"github.com/proofmark/proofmark/verify"
 )
 
 func (a App) demoCommand() *cobra.Command {
@@ -17,7 +18,10 @@ func (a App) demoCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			for i, sample := range demo.Samples {
 				fmt.Fprintf(a.Stdout, "=== Pull request %d of %d\n%s\n\n", i+1, len(demo.Samples), sample.Story)
-				result, err := sample.Verify(command.Context(), a.say)
+				var options verify.Options
+				line := a.watch(&options)
+				result, err := sample.Verify(command.Context(), options)
+				line.close()
 				if err != nil {
 					return failure(err)
 				}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,13 +18,14 @@ var releaseAction string
 func (a App) initCommand() *cobra.Command {
 	var dir, uses string
 	var dryRun bool
+	var hooks []string
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Set Proofmark up in a repository",
-		Long: `Writes the workflow, a commented policy, and a block in AGENTS.md or CLAUDE.md that
-tells the agent how to finish. Then prints what is left for a person. It never
-overwrites your text, and a second run changes nothing.`,
-		Example: "  proofmark init --dry-run\n  proofmark init --action OWNER/proofmark@REF",
+		Long: `Writes a policy that fits the repository, the workflow, and a block in AGENTS.md or
+CLAUDE.md that tells the agent how to finish. Then prints what is left for a person.
+It never overwrites your text, and a second run changes nothing.`,
+		Example: "  proofmark init --dry-run\n  proofmark init --action OWNER/proofmark@REF\n  proofmark init --hook claude",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			action, err := setup.ParseAction(uses)
@@ -34,8 +36,8 @@ overwrites your text, and a second run changes nothing.`,
 			if err != nil {
 				return failure(err)
 			}
-			changes, err := setup.Prepare(survey, action)
-			if errors.Is(err, setup.ErrNoAction) {
+			changes, err := setup.Prepare(survey, action, hooks...)
+			if errors.Is(err, setup.ErrNoAgent) {
 				return err
 			}
 			if err == nil && !dryRun {
@@ -49,6 +51,9 @@ overwrites your text, and a second run changes nothing.`,
 	}
 	command.Flags().StringVar(&dir, "repo", ".", "the repository, or any `DIR` in it")
 	command.Flags().StringVar(&uses, "action", releaseAction, "where the workflow takes Proofmark from, as `OWNER/proofmark@REF`")
+	command.Flags().StringSliceVar(&hooks, "hook", nil, "install the stop hook of an `AGENT`: "+strings.Join(setup.Agents(), ", "))
+	// Registering fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc("hook", cobra.FixedCompletions(setup.Agents(), cobra.ShellCompDirectiveNoFileComp))
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes and write nothing")
 	return command
 }

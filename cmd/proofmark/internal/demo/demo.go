@@ -31,7 +31,7 @@ var Samples = []Sample{
 }
 
 // Verify builds the sample's repository in a temporary folder and verifies it on this machine.
-func (s Sample) Verify(ctx context.Context, progress func(string)) (verify.Result, error) {
+func (s Sample) Verify(ctx context.Context, options verify.Options) (verify.Result, error) {
 	history, err := scenario.Load(samples, s.name)
 	if err != nil {
 		return verify.Result{}, err
@@ -44,5 +44,6 @@ func (s Sample) Verify(ctx context.Context, progress func(string)) (verify.Resul
 	if err := history.Build(ctx, dir); err != nil {
 		return verify.Result{}, fmt.Errorf("building the sample repository: %w", err)
 	}
-	return verify.Verify(ctx, verify.Options{Repo: dir, Base: scenario.Base, Head: scenario.Head, Progress: progress}), nil
+	options.Repo, options.Base, options.Head = dir, scenario.Base, scenario.Head
+	return verify.Verify(ctx, options), nil
 }

@@ -20,7 +20,7 @@ var must = scenariotest.Must
 
 func TestTheManualShowsTheWorkflow(t *testing.T) {
 	t.Parallel()
-	workflow, err := workflowText("main", placeholder)
+	workflow, err := workflowText("main", placeholder, carried{})
 	must(t, err)
 	if page := workTree(testneed.Root()).read("docs/github.md"); !strings.Contains(page.plain(), "```yaml\n"+workflow+"```") {
 		t.Errorf("docs/github.md does not show this workflow:\n%s", workflow)
@@ -31,7 +31,7 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 	t.Parallel()
 	testneed.Programs(t, "actionlint")
 	for _, branch := range []string{"main", "1.0", "null", "release/c++", "a,b{c}#'d", "!x", "主线"} {
-		workflow, err := workflowText(branch, "example/proofmark@v1", "golang:1.26", "node:22")
+		workflow, err := workflowText(branch, "example/proofmark@v1", carried{}, "golang:1.26", "node:22")
 		must(t, err)
 		command := exec.CommandContext(t.Context(), "actionlint", "-")
 		command.Stdin = strings.NewReader(workflow)
@@ -43,7 +43,7 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 
 func TestWorkflowPullsEachImageFirst(t *testing.T) {
 	t.Parallel()
-	text, err := workflowText("main", placeholder, "golang:1.26", "", "node:22; id", "node:${{ github.token }}", "rust:1")
+	text, err := workflowText("main", placeholder, carried{}, "golang:1.26", "", "node:22; id", "node:${{ github.token }}", "rust:1")
 	must(t, err)
 	type step struct {
 		Run, Uses string
@@ -65,7 +65,7 @@ func TestPolicyKeepsCommandsWhenUncommented(t *testing.T) {
 		Path: ".", Setup: []string{`{ command -v uv || "$HOME/pip" install uv; } && uv sync`, "echo a: b #c", "one\n# two"},
 		Suite: "go test $(go list -m -f '{{.Path}}/...')", Image: "golang:1.26", HasTests: true,
 	}
-	text, err := policyText(verify.Survey{Projects: []verify.SurveyedProject{survey}})
+	text, err := policyText(verify.Survey{Projects: []verify.SurveyedProject{survey}}, carried{})
 	must(t, err)
 	var got struct {
 		Setup       []string
@@ -85,7 +85,7 @@ func TestInstructions(t *testing.T) {
 	t.Parallel()
 	type files map[string]string
 	const agents, claude = "AGENTS.md", "CLAUDE.md"
-	block := file{text: blockTemplate}.plain()
+	block := blockText(verify.Survey{})
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
 	for name, c := range map[string]struct{ before, added files }{
 		"neither":          {nil, files{agents: block}},
@@ -96,7 +96,7 @@ func TestInstructions(t *testing.T) {
 		"link as text":     {files{agents: claude, claude: ""}, files{claude: block}},
 		"CRLF and a BOM":   {files{agents: "\uFEFF# 规则\r\n"}, files{agents: crlf("\n" + block)}},
 		"block saved anew": {files{agents: "\uFEFF" + crlf(block) + "More."}, nil},
-		"edited block":     {files{agents: strings.Replace(block, "exits 0", "passes", 1)}, nil},
+		"edited block":     {files{agents: strings.Replace(block, "`pass`", "yes", 1)}, nil},
 		"UTF-16":           {files{agents: "\xff\xfeA\x00"}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

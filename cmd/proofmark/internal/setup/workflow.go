@@ -25,13 +25,9 @@ const (
 //go:embed workflow.yml
 var workflowTemplate string
 
-// ErrNoAction says that a workflow is needed, and that nothing says where it takes Proofmark from.
-var ErrNoAction = errors.New("this build does not know where Proofmark is published, so nothing was written; " +
-	"pass --action " + placeholder + " with the GitHub repository and the commit or tag that you take it from")
-
 var (
 	actionForm    = regexp.MustCompile(`^\w[\w-]*(/[\w.-]+)+@[\w./+-]+$`)
-	usesProofmark = regexp.MustCompile(`(?mi)^[ \t-]*uses:\s*["']?([\w-]+/proofmark@[\w./+-]+)`)
+	usesProofmark = regexp.MustCompile(`(?mi)^[ \t-]*uses:\s*["']?([\w-]+/proofmark(?:/host)?@[\w./+-]+)`)
 	// imageForm keeps what a manifest says from being more than one word of a command.
 	imageForm = regexp.MustCompile(`^\w([\w.:/@-]*\w)?$`)
 	// filterSyntax escapes what a branch's name may hold and GitHub's branch filter would read as a pattern.
@@ -52,16 +48,12 @@ func ParseAction(text string) (Action, error) {
 	return Action{text}, nil
 }
 
-func (s Setup) workflow(action Action) (edit, error) {
-	f := s.findWorkflow()
-	if !f.exists && action.uses == "" {
-		return edit{}, ErrNoAction
-	}
+func (s Setup) workflow(f file, action Action) (edit, error) {
 	uses := action.uses
 	if match := usesProofmark.FindStringSubmatch(f.text); match != nil {
 		uses = cmp.Or(uses, match[1])
 	}
-	text, err := workflowText(s.survey.Branch, uses, imagesOf(s.survey)...)
+	text, err := workflowText(s.survey.Branch, uses, s.ci, imagesOf(s.survey)...)
 	return whole(f, text, "to start afresh, delete it and run init again"), err
 }
 
@@ -90,12 +82,26 @@ func (s Setup) findWorkflow() file {
 	return usual
 }
 
-func workflowText(branch, uses string, images ...string) (string, error) {
+func workflowText(branch, uses string, ci carried, images ...string) (string, error) {
 	branches, err := yaml.Marshal(struct {
 		Branches []string `yaml:"branches,flow"`
 	}{[]string{filterSyntax.Replace(branch)}})
-	filled := strings.NewReplacer("branches: [main]", strings.TrimSpace(string(branches)), placeholder, uses, stepsKey, stepsKey+pullSteps(images))
-	return filled.Replace(strings.ReplaceAll(workflowTemplate, "\r\n", "\n")), err
+	services, servicesErr := indented("services", ci.services, "    ")
+	env, envErr := indented("env", ci.ofJob, "        ")
+	filled := strings.NewReplacer("branches: [main]", strings.TrimSpace(string(branches)), placeholder, uses, stepsKey, services+stepsKey+pullSteps(images))
+	return filled.Replace(strings.ReplaceAll(workflowTemplate, "\r\n", "\n")) + env, errors.Join(err, servicesErr, envErr)
+}
+
+// indented writes a key with its mapping, or nothing for an empty one.
+func indented[Value any](key string, mapping map[string]Value, indent string) (string, error) {
+	if len(mapping) == 0 {
+		return "", nil
+	}
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := encoder.Encode(map[string]map[string]Value{key: mapping})
+	return indent + strings.ReplaceAll(strings.TrimSuffix(text.String(), "\n"), "\n", "\n"+indent) + "\n", err
 }
 
 // pullSteps pull with the runner's credentials, which the action does not get. If one fails, the action tries itself.

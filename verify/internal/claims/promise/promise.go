@@ -146,6 +146,7 @@ func namesOf(spans []string, made bool) (promises []claims.Promise) {
 
 var (
 	year = regexp.MustCompile(`^20[1-9]\d$`)
+	unit = regexp.MustCompile(`(?i)^(?:[mnu]?s|(?:milli)?sec\w*|min\w*|h|hours?|days?|[kmg]i?b|\w*bytes?|cents?)$`)
 	// label is a word such as RFC or ADR, after which a number is a name.
 	label = regexp.MustCompile(`^\W*[A-Z]\w*$|[~≈<>≥≤#]$`)
 )
@@ -156,7 +157,7 @@ func values(text string) (promises []claims.Promise) {
 		before, value, after := m[1], strings.ReplaceAll(m[2], ",", ""), m[3]
 		isNamed := label.MatchString(before) && before != "HTTP" && !strings.HasPrefix(text, before+" ")
 		if !year.MatchString(value) && !isNamed && !counted.Is(before) && !counted.Is(after) {
-			promises = append(promises, claims.Promise{Kind: claims.Value, Text: value})
+			promises = append(promises, claims.Promise{Kind: claims.Value, Text: value, Measured: unit.MatchString(after)})
 		}
 	}
 	return promises

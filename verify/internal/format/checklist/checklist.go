@@ -16,17 +16,15 @@ import (
 )
 
 // Format makes a run of each list in which the change ticks a task.
-var Format = format.Format{Name: plain.name, Lists: tools(), Read: read, Plan: readFile}
+var Format = format.Format{Name: plain.name, Lists: tools(), Read: read, Plan: readFile, AnyPlan: plain.parse}
 
 func readFile(name string, data []byte) (claims.Plan, bool, error) {
 	d, known := dialectOf(name)
 	if !known {
-		if _, err := plan.ParseAlone(name, data); !errors.Is(err, plan.ErrNoTasks) || !strings.EqualFold(path.Ext(name), ".md") {
-			return claims.Plan{}, false, nil
-		}
+		return claims.Plan{}, false, nil
 	}
 	list, err := d.parse(name, data)
-	return list, known || err == nil, err
+	return list, true, err
 }
 
 // finder is one search for lists.

@@ -16,7 +16,7 @@ import (
 )
 
 // Format makes a run of each plan that no harness has taken, in the usual folders and wherever the policy says.
-var Format = format.Format{Name: format.Alone, Read: read}
+var Format = format.Format{Name: format.Alone, Lists: []format.Tool{{Name: "plans", Signs: usualFolders}}, Read: read}
 
 var usualFolders = []string{"docs/superpowers/plans", "docs/plans"}
 

@@ -254,7 +254,7 @@ func (e *examiner) check(c claim, p claims.Promise) (unmet Unmet, kept bool) {
 	case claims.Name, claims.NamedTest:
 		kept = e.hasName(c, p) || len(e.atHead[bare(p.Text)]) > 0
 	case claims.Value:
-		kept = e.hasValue(c, p.Text)
+		kept = e.hasValue(c, p)
 	case claims.Pattern:
 		kept = len(c.resolve(p.In)) == 0 || e.isExact(c, p) || e.hasPattern(p.Text)
 	case claims.Length:

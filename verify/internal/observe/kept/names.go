@@ -68,8 +68,8 @@ func (e *examiner) hasTestLike(words []string) bool {
 var numeral = regexp.MustCompile(`\d[\d_]*(?:\.\d+)?`)
 
 // hasValue finds a number in the changed files or the task's own, also in another unit or as the name of an HTTP status.
-func (e *examiner) hasValue(c claim, text string) bool {
-	value, err := strconv.ParseFloat(text, 64)
+func (e *examiner) hasValue(c claim, p claims.Promise) bool {
+	value, err := strconv.ParseFloat(p.Text, 64)
 	if err != nil || e.catchesUp {
 		return true
 	}
@@ -90,7 +90,12 @@ func (e *examiner) hasValue(c claim, text string) bool {
 	for _, file := range c.files() {
 		addNumbers(own, e.text(file))
 	}
-	forms := []float64{value, value - 1, value + 1, value / 60, value / 3600, value / 1000, value * 100, value * 1000, value * 60, value * 1024, value * 1024 * 1024}
+	forms := []float64{value, value - 1, value + 1, value * 100}
+	if p.Measured {
+		for _, factor := range []float64{60, 100, 1000, 1024, 3600, 86400, 1024 * 1024} {
+			forms = append(forms, value*factor, value/factor)
+		}
+	}
 	return slices.ContainsFunc(forms, func(form float64) bool { return e.numbers[form] || own[form] })
 }
 

@@ -14,6 +14,21 @@ type Sandbox interface {
 	Close() error
 }
 
+// Keeper is a Sandbox whose workspaces can outlast it.
+type Keeper interface {
+	// Reopen is Open, but starts from the workspace that was last kept under the key, if that can take the new files.
+	Reopen(ctx context.Context, key string, fill func(dir string) error) (Kept, error)
+}
+
+// Kept is a workspace that a Keeper opened.
+type Kept struct {
+	Workspace
+	// SetUp says that it holds what an earlier one was saved with, besides the new files.
+	SetUp bool
+	// Keep has Close leave it, as it was saved, for the next to ask for its key.
+	Keep func()
+}
+
 // Workspace is one checkout with a home and a scratch folder of its own. Files last from command to command;
 // processes do not. An error means that the sandbox failed, never that a command did. It serves one call
 // at a time; different workspaces may be used at once.

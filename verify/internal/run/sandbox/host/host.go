@@ -22,11 +22,14 @@ type Config struct {
 	Env []string
 	// Tools say what commands take over from the user.
 	Tools []lang.Tools
+	// Cache is where Reopen keeps workspaces.
+	Cache string
 }
 
 // Sandbox makes workspaces in the machine's temporary folder.
 type Sandbox struct {
 	env       []string
+	cache     string
 	inherited func() inheritance
 
 	mu         sync.Mutex
@@ -36,7 +39,7 @@ type Sandbox struct {
 
 // New returns a Sandbox. It touches nothing until Open.
 func New(config Config) *Sandbox {
-	return &Sandbox{env: config.Env, inherited: sync.OnceValue(machineWith(config.Tools).inherit)}
+	return &Sandbox{env: config.Env, cache: config.Cache, inherited: sync.OnceValue(machineWith(config.Tools).inherit)}
 }
 
 // Open implements sandbox.Sandbox.
@@ -44,7 +47,7 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	w, err := s.newWorkspace()
+	w, err := s.newWorkspace(nil)
 	if err != nil {
 		return nil, fmt.Errorf("making a temporary workspace: %w", err)
 	}
@@ -57,7 +60,8 @@ func (s *Sandbox) Open(ctx context.Context, fill func(dir string) error) (sandbo
 	return w, nil
 }
 
-func (s *Sandbox) newWorkspace() (*workspace, error) {
+// newWorkspace makes a temporary one, or furnishes one that is kept.
+func (s *Sandbox) newWorkspace(kept *keptState) (*workspace, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
@@ -67,14 +71,17 @@ func (s *Sandbox) newWorkspace() (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{top: temp.Path, temp: temp, closing: make(chan struct{})}
+	w := &workspace{top: temp.Path, temp: temp, kept: kept, closing: make(chan struct{})}
+	if kept != nil {
+		w.top = kept.entry.Path
+	}
 	s.workspaces = append(s.workspaces, w)
 	// The test hooks' path goes into PATH and into the runners' options, which cannot spell these.
 	if strings.ContainsAny(w.top, "'\"\n"+string(os.PathListSeparator)) {
 		return nil, fmt.Errorf("the temporary folder %q has a quote, a line end or %q in its path; set TMPDIR to another", filepath.Dir(w.top), os.PathListSeparator)
 	}
 	for _, folder := range liveFolders {
-		if err := os.Mkdir(w.path(folder), 0o755); err != nil {
+		if err := os.MkdirAll(w.path(folder), 0o755); err != nil {
 			return nil, err
 		}
 	}
@@ -110,6 +117,8 @@ type workspace struct {
 	env   []string
 	clock sandbox.Clock
 	saved *snapshot
+	// kept is nil for a workspace that is not in the cache.
+	kept *keptState
 
 	// Close ends a running command through closing, then waits for it on running.
 	closing   chan struct{}
@@ -128,6 +137,7 @@ func (w *workspace) Close() error {
 	w.closeOnce.Do(func() { close(w.closing) })
 	w.running.Lock()
 	defer w.running.Unlock()
+	err := w.leave()
 	w.saved = nil
-	return w.temp.Remove()
+	return errors.Join(err, w.temp.Remove())
 }
