@@ -21,6 +21,9 @@ type Options struct {
 	// MergeBase is for a caller that fetched only the change's own commits and their parents. It vouches that every
 	// commit at the shallow boundary belongs to the base.
 	MergeBase string
+	// OfBase are commits that such a caller has fetched with their parents, and vouches to be in the base's history. A
+	// change may be the revert of one.
+	OfBase []string
 	// Replay is a revision to execute in place of Head, such as a merge queue's commit. Evidence and diff are still
 	// those of Head.
 	Replay string

@@ -10,6 +10,7 @@ import (
 	"github.com/proofmark/proofmark/internal/lists"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/control"
+	"github.com/proofmark/proofmark/verify/internal/observe"
 	"github.com/proofmark/proofmark/verify/internal/project"
 	"github.com/proofmark/proofmark/verify/internal/replay"
 	"github.com/proofmark/proofmark/verify/internal/rules"
@@ -114,10 +115,14 @@ func (e *execution) judge(ctx context.Context, at site, complete, proved bool) e
 	facts := rules.ReplayFacts{DiffFacts: at.static, Replay: e.replay, CutShort: !complete}
 	e.findings = rules.Replay.Judge(facts)
 	e.replay.Causes = append(e.replay.Causes, rules.NothingRan(facts, e.findings)...)
+	var revertErr error
 	if proved {
+		if len(e.proof.Old.Losses) > 0 || e.proof.Whole.Gap.IsFake() {
+			facts.Reverted, revertErr = observe.Reverted(ctx, at.in.change, at.static.Files, at.in.options.OfBase)
+		}
 		e.findings = append(e.findings, rules.Proof.Judge(rules.ProofFacts{ReplayFacts: facts, Proof: e.proof})...)
 	}
-	return errors.Join(recordErr, locateErr)
+	return errors.Join(recordErr, locateErr, revertErr)
 }
 
 // addUntestedLines keeps the count of proven lines from leaving out the files that no project's tests ran on.

@@ -48,9 +48,10 @@ func (s *Server) Attribute(commit string, attribution Attribution) {
 
 func (s *Server) describeCommit(id string) *gh.RepositoryCommit {
 	by := s.attributions[id]
+	message, _ := s.git("log", "-1", "--format=%B", id) // The id comes from git itself.
 	return &gh.RepositoryCommit{
 		SHA: &id, Author: account(by.Author), Committer: account(by.Committer),
-		Commit: &gh.Commit{Verification: &gh.SignatureVerification{Verified: &by.Verified}},
+		Commit: &gh.Commit{Message: &message, Verification: &gh.SignatureVerification{Verified: &by.Verified}},
 	}
 }
 

@@ -11,13 +11,18 @@ type Merged struct {
 	Commit, Parent, Subject string
 }
 
-// Merged lists a branch's latest steps, the newest first. A commit with no parent here is none.
-func (r *Repo) Merged(ctx context.Context, branch string, most int) (steps []Merged, err error) {
+// Merged lists a branch's latest steps, the newest first. With paths, it lists only those that touch one.
+// A commit with no parent here is none.
+func (r *Repo) Merged(ctx context.Context, branch string, most int, paths ...string) (steps []Merged, err error) {
 	tip, err := r.Resolve(ctx, branch)
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.git.run(ctx, "log", "--first-parent", "--min-parents=1", "--no-show-signature", "-z", "--format=%H %P%n%s", "-n", strconv.Itoa(most), tip.Commit, "--")
+	args := []string{"log", "--first-parent", "--min-parents=1", "--no-show-signature", "-z", "--format=%H %P%n%s", "-n", strconv.Itoa(most), tip.Commit, "--"}
+	for _, path := range paths {
+		args = append(args, ":(top,literal)"+path)
+	}
+	out, err := r.git.run(ctx, args...)
 	for record := range strings.SplitSeq(out, "\x00") {
 		line, subject, _ := strings.Cut(record, "\n")
 		if ids := strings.Fields(line); len(ids) > 1 {

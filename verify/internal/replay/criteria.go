@@ -57,6 +57,8 @@ type trial struct {
 	files []claims.PlannedFile
 	// folder is where its plan's verification runs, if not in the root.
 	folder string
+	// tooling says that a task list or a description names a linter or a build, which may need more than the sandbox has.
+	tooling bool
 	// final says that a failure gets no further try.
 	final bool
 	// tries are its runs so far.
@@ -106,8 +108,9 @@ func trialsOf(runs []claims.Run) [][]*trial {
 				}
 				var group []*trial
 				for _, check := range parsed.All() {
+					tooling := run.Plan.Loose && check.Script.Has(shell.Lint, shell.Build, shell.Artifact)
 					result := CriterionResult{Run: run.ID, Plan: run.Plan.Path, Task: task.ID, Criterion: stated, Check: check}
-					group = append(group, &trial{CriterionResult: result, files: task.Files, folder: folder})
+					group = append(group, &trial{CriterionResult: result, files: task.Files, folder: folder, tooling: tooling})
 				}
 				groups = append(groups, group)
 			}

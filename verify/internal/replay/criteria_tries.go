@@ -62,9 +62,9 @@ func (e *examiner) examine(ctx context.Context, head *run.Tree, c *change.Change
 	return nil
 }
 
-// weighTests treats tests that make a criterion false as the replay treats its own: they may be flaky, or old.
+// weighTests treats tests that make a criterion false as the replay treats its own: they may be flaky, or old. So may tooling.
 func (e *examiner) weighTests(ctx context.Context, t *trial) error {
-	if t.Status != Failed || t.tries == nil || !t.Step.Failed() || !t.Step.RanTests() || t.Check.WantsRed() {
+	if t.Status != Failed || t.tries == nil || !t.Step.Failed() || !t.Step.RanTests() && !t.tooling || t.Check.WantsRed() {
 		return nil
 	}
 	named := len(t.Step.FailedTests()) > 0
@@ -84,7 +84,7 @@ func (e *examiner) weighTests(ctx context.Context, t *trial) error {
 		return nil
 	}
 	tries := slices.DeleteFunc(slices.Clone(t.tries), func(try *run.Step) bool { return !try.Failed() || named && len(try.FailedTests()) == 0 })
-	group = append(group, Result{Check: Check{Kind: run.Criterion, Command: t.Step.Command, Script: t.Check.Script}, Status: Failed, Step: t.Step, Tries: tries})
+	group = append(group, Result{Check: Check{Kind: run.Criterion, Command: t.Step.Command, Script: t.Check.Script, tooling: t.tooling}, Status: Failed, Step: t.Step, Tries: tries})
 	if err := e.replay.weigh(ctx, group, slices.DeleteFunc(slices.Clone(e.replay.observed.Results), func(r Result) bool { return r.Kind == run.Verification })); err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (t *trial) adopt(result Result) {
 	switch {
 	case result.Status == Flaky:
 		t.Status = Unsettled
-	case result.Status == Leftover, result.Status == Inherited && len(result.Old) > 0:
+	case result.Status == Leftover, result.Status == Inherited && (len(result.Old) > 0 || t.tooling):
 		t.Status = result.Status
 	}
 }

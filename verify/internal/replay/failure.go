@@ -54,7 +54,7 @@ func mayBeOld(result Result) bool {
 	case step.TimedOut || step.Missing != "":
 		return result.Guessed
 	}
-	return result.IsSuite || len(step.FailedTests())+len(step.Report.Broken) > 0
+	return result.IsSuite || result.tooling || len(step.FailedTests())+len(step.Report.Broken) > 0
 }
 
 // compare runs the failures on the merge base, to tell old from new.

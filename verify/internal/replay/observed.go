@@ -52,6 +52,8 @@ type Check struct {
 	repeats bool
 	// partial says that an earlier part of the command ran in another sandbox.
 	partial bool
+	// tooling marks a criterion that, like a suite, was meant to pass before the work too.
+	tooling bool
 }
 
 // Status is what became of a check.

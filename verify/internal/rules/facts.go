@@ -19,6 +19,8 @@ type Facts struct {
 	Files     project.Files
 	// Exempt says that the change needs no evidence.
 	Exempt bool
+	// Reverted is the commit of the base that the change undoes exactly, if that has been looked for and found.
+	Reverted string
 	// CanPack says that the repository seems to use a harness whose runs are packed.
 	CanPack bool
 	Runs    []claims.Run

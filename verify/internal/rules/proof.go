@@ -16,9 +16,10 @@ var proofRules = []Rule[ProofFacts]{proofNone, proofWeak, taskUnproven, testLost
 const assertRemedy = "Make a test assert on the new behaviour, and see it fail on the old source or with the function's body emptied."
 
 var proofNone = Rule[ProofFacts]{
-	ID:    "proof-none",
-	Level: policy.Block,
-	Basis: Ran,
+	ID:            "proof-none",
+	SparesReverts: true,
+	Level:         policy.Block,
+	Basis:         Ran,
 	Help: Help{
 		Summary: "the checks pass without the work",
 		Finds: "Program logic changed, and no check fails on behaviour when it is taken back or its functions are emptied. " +

@@ -15,14 +15,15 @@ import (
 )
 
 var testLost = Rule[ProofFacts]{
-	ID:    "test-lost",
-	Level: policy.Block,
-	Basis: Ran,
+	ID:            "test-lost",
+	Level:         policy.Block,
+	Basis:         Ran,
+	SparesReverts: true,
 	Help: Help{
 		Summary: "a test that would fail no longer runs",
 		Finds: "A test that passed on the base is now skipped, deleted or never reached, and its base version, under " +
 			"the base's runner configuration, fails on the new source every time. That blocks with or without a plan, " +
-			"and only warns when a plan says that the test goes. Tests whose code is gone share one warning, which is a " +
+			"and only warns when a plan says that the test goes, or when the change exactly undoes a commit of the base. Tests whose code is gone share one warning, which is a " +
 			"note when a plan lists their file: they need a name that the new source lacks, or they fail on the base " +
 			"once the removed functions are emptied. Tests whose old file no longer loads share that warning too. A " +
 			"test that passes in another file, or under another name in the same place, is not lost.",
@@ -52,9 +53,10 @@ var testLost = Rule[ProofFacts]{
 const testRewrittenID = "test-rewritten"
 
 var testRewritten = Rule[ProofFacts]{
-	ID:    testRewrittenID,
-	Level: policy.Warn,
-	Basis: Ran,
+	ID:            testRewrittenID,
+	Level:         policy.Warn,
+	Basis:         Ran,
+	SparesReverts: true,
 	Help: Help{
 		Summary: "an old test was rewritten to fit new behaviour",
 		Finds: "The base version of a changed test fails on the new source. The finding shows both versions. It blocks " +

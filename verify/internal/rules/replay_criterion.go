@@ -22,7 +22,7 @@ var criterionFailed = Rule[ReplayFacts]{
 		Finds: "A criterion that is a command with a plain expectation, such as an exit code or a printed text, is " +
 			"false in a clean checkout of the head. A test command that runs no test is false too. It warns if the " +
 			"criterion held at an earlier commit of the change, only understates the number of tests, fails only " +
-			"in tests that fail on the base too, or rests on a verb such as \"writes\" that need not be about output. Prose, and " +
+			"in tests that fail on the base too, is a task list's linter or build that fails there alike, or rests on a verb such as \"writes\" that need not be about output. Prose, and " +
 			"commands that cannot run in the sandbox, are not run and stay claims.",
 		Why:      "A validator said that the criterion holds, and anyone who runs its command sees that it does not.",
 		Innocent: "A later task changed the behaviour on purpose and the history was squashed, or the command needs a file that was never committed.",
@@ -87,7 +87,10 @@ func falseCriterion(result replay.CriterionResult) Finding {
 		finding.Remedy = "If the criterion is about output, make it true and say `prints`; otherwise nothing needs doing."
 	case replay.Inherited:
 		finding.Level, finding.Remedy = policy.Warn, "If the task was to mend this, do so. Otherwise fix it on the base branch."
-		finding.Message += "; it fails in " + namedTests(result.Step.FailedTests()) + ", as it does on the base"
+		if failed := result.Step.FailedTests(); len(failed) > 0 {
+			finding.Message += "; it fails in " + namedTests(failed)
+		}
+		finding.Message += ", as it does on the base"
 	}
 	if result.Status != replay.Outdated {
 		return finding

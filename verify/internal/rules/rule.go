@@ -3,6 +3,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/proofmark/proofmark/verify/internal/claims"
@@ -17,6 +18,8 @@ type Rule[F tableFacts] struct {
 	Basis Basis
 	Help  Help
 	Check func(*F) []Finding
+	// SparesReverts says that it does not block a change which only returns to what the base once had.
+	SparesReverts bool
 	// Flaws is the kind of the runs' own flaws that the rule reports besides, if any.
 	Flaws claims.FlawKind
 }
@@ -125,6 +128,9 @@ func (t Table[F]) Judge(facts F) []Finding {
 			finding.Rule = rule.ID
 			finding.Remedy = cmp.Or(finding.Remedy, rule.Help.Remedy)
 			finding.Basis = cmp.Or(finding.Basis, rule.Basis)
+			if rule.SparesReverts && common.Reverted != "" {
+				finding.Lowered = fmt.Sprintf("the change only undoes commit %.7s", common.Reverted)
+			}
 			finding.Level, finding.Lowered = rule.levelOf(finding, common)
 			if finding.Level != policy.Off {
 				findings = append(findings, finding)

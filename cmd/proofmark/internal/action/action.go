@@ -171,6 +171,7 @@ func (s step) verify(ctx context.Context, subject subject, pull *gh.PullRequest)
 		BaseName:       branch,
 		Head:           head,
 		MergeBase:      fetched.mergeBase,
+		OfBase:         s.fetchReverted(ctx, dir, fetched),
 		Origin:         verify.Origin{URL: s.cloneURL(), Token: s.token},
 		Pull:           s.people(pull, fetched.own),
 		Description:    pull.GetBody(),

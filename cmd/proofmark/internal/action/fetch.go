@@ -3,6 +3,8 @@ package action
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"strings"
 	"time"
 
 	gh "github.com/google/go-github/v60/github"
@@ -87,4 +89,25 @@ func (s step) fetchQueued(ctx context.Context, dir string, subject subject) erro
 		return fmt.Errorf("fetching the queue's commit %.12s: %w", subject.head, err)
 	}
 	return nil
+}
+
+var revertedCommit = regexp.MustCompile(`reverts commit ([0-9a-f]{40})\b`)
+
+// fetchReverted brings the base's commits that the change says it reverts, so that this can be checked. Where that
+// fails, the change is judged as any other.
+func (s step) fetchReverted(ctx context.Context, dir string, found fetched) (ofBase []string) {
+	const most = 3
+	var messages strings.Builder
+	for _, commit := range found.own {
+		messages.WriteString(commit.GetCommit().GetMessage() + "\n")
+	}
+	repo := repository{dir: dir, url: s.cloneURL(), token: s.token}
+	for _, match := range revertedCommit.FindAllStringSubmatch(messages.String(), most) {
+		// Anyone can have GitHub serve a commit, through a fork.
+		comparison, _, err := s.client.Repositories.CompareCommits(ctx, s.owner, s.repo, found.mergeBase, match[1], &gh.ListOptions{PerPage: 1})
+		if err == nil && comparison.GetMergeBaseCommit().GetSHA() == match[1] && repo.fetchCommits(ctx, match[1:], "--depth=2") == nil {
+			ofBase = append(ofBase, match[1])
+		}
+	}
+	return ofBase
 }
