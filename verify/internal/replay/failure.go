@@ -126,7 +126,7 @@ func (r *Result) holdAgainst(base *run.Step) {
 		newCall = newCall || !slices.Contains(base.Exits, head.Exits[last])
 	}
 	named := len(r.Old)+len(head.Report.Broken) > 0
-	sameWords := r.IsSuite && base.Failed() && !run.AddsComplaint(head.Output, base.Output)
+	sameWords := (r.IsSuite || r.tooling) && base.Failed() && !run.AddsComplaint(head.Output, base.Output)
 
 	r.Status = Failed
 	if len(r.New()) == 0 && !newCall && !r.newlyBroken() && !head.TimedOut && head.ExitCode == base.ExitCode && (named || sameWords) {
