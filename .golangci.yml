@@ -46,6 +46,7 @@ linters:
           files: ["**/verify/internal/claims/*/**", "!**/verify/internal/claims/criterion/**", "!$test"]
           allow:
             - &claims github.com/proofmark/proofmark/verify/internal/claims$
+            - github.com/proofmark/proofmark/verify/internal/claims/plan$
             - &markdown github.com/proofmark/proofmark/verify/internal/markdown$
             - &shell github.com/proofmark/proofmark/verify/internal/run/shell$
           deny: [*others]
@@ -202,6 +203,7 @@ linters:
             - &control github.com/proofmark/proofmark/verify/internal/control$
             - *lang
             - &observe github.com/proofmark/proofmark/verify/internal/observe$
+            - github.com/proofmark/proofmark/verify/internal/observe/kept$
             - *scope
             - *policy
             - *project

@@ -109,7 +109,7 @@ func read(ctx context.Context, o Options) (in input, err error) {
 	if err != nil {
 		return in, err
 	}
-	in.facts.Runs, in.isEvidence, in.notices = found.Runs, found.IsEvidence, append(notices, found.Notices...)
+	in.facts.Runs, in.isEvidence, in.notices = found.Runs, found.IsEvidence, slices.Concat(notices, found.Notices)
 	if in.facts.Files, err = project.Classify(languages.Languages, in.change, in.facts.Policy, in.isEvidence); err != nil {
 		return in, err
 	}

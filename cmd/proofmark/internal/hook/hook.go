@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// Timeout is what an agent's settings allow the hook, and Patience ends it before that.
-	Timeout  = 10 * time.Minute
+	// Timeout is what an agent's settings allow the hook.
+	Timeout = 10 * time.Minute
+	// Patience ends the hook while it can still say why.
 	Patience = Timeout - 30*time.Second
 	// mostInARow is how often an agent is sent back before it may stop, whatever still blocks.
 	mostInARow   = 3
