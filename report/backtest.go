@@ -60,7 +60,7 @@ func BacktestTotals(w io.Writer, test verify.Backtest, style Style) error {
 		}
 	}
 	t.line("\nFor one change's whole report: proofmark backtest --base COMMIT --last 1 --full")
-	t.line("To set the gate up: proofmark init")
+	t.line("If the gate is not set up yet: proofmark init")
 	_, err := io.WriteString(w, t.out.String())
 	return err
 }

@@ -51,12 +51,15 @@ type proofs struct {
 	whys map[string]int
 	// blocked says that anything blocks, and allDoubted that a block was seen by running and may be about any task.
 	blocked, allDoubted bool
+	// sameAsOld says that the checks pass without the change, although they may hold its lines against other edits.
+	sameAsOld bool
 	// doubted are the tasks with lines in a file that a block is about, where the block names no task.
 	doubted map[taskKey]bool
 }
 
 func proofsOf(r verify.Result) proofs {
 	p := proofs{tasks: map[taskKey]tally{}, whys: map[string]int{}, doubted: map[taskKey]bool{}}
+	p.sameAsOld = r.Proof == verify.Unproven
 	files := map[string]bool{}
 	for _, f := range r.Findings {
 		// What a waived block refutes stays refuted. An unproven line says nothing against the proven ones.
@@ -88,6 +91,8 @@ func (p proofs) count() status {
 	}
 	s := status{partlyLook, fmt.Sprintf("%d of %s proven", t.proven, words.Count(t.all, "changed line"))}
 	switch {
+	case t.proven == t.all && p.sameAsOld:
+		s.words += ", but no check tells the change from the old code"
 	case t.proven == t.all:
 		return unlessBlocked(status{seenLook, s.words}, p.blocked)
 	case t.unmeasured == t.all:

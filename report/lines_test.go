@@ -109,6 +109,16 @@ func TestRefutedWorkGetsNoTick(t *testing.T) {
 	}
 }
 
+func TestProvenLinesGetNoTickWhereTheOldCodePassesToo(t *testing.T) {
+	t.Parallel()
+	r := verify.Result{Verdict: verify.Pass, Proof: verify.Unproven, Lines: []verify.Line{{Path: "a.go", State: verify.LineProven}}}
+	for _, got := range bothForms(t, r) {
+		if !strings.Contains(got, "1 of 1 changed line proven, but no check tells the change from the old code") {
+			t.Errorf("got:\n%s", got)
+		}
+	}
+}
+
 func TestFurtherPlacesAreShortAndAreShedBeforeThePlacesToRead(t *testing.T) {
 	t.Parallel()
 	r := sample(t, "lines")

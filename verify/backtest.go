@@ -65,7 +65,7 @@ func RunBacktest(ctx context.Context, o BacktestOptions) (Backtest, error) {
 			o.Starting(len(steps)-i, len(steps))
 		}
 		options := o.Options
-		options.Base, options.Head, options.Trial = step.Parent, step.Commit, true
+		options.Base, options.Head, options.TrialPolicy = step.Parent, step.Commit, cmp.Or(o.TrialPolicy, "evidence: optional")
 		past := PastChange{step.Commit, step.Subject, Verify(ctx, options)}
 		past.Result.Mode = "" // A trial says what enforcing would do.
 		if ctx.Err() != nil {

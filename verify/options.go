@@ -39,8 +39,9 @@ type Options struct {
 	Description string
 	// PolicyFile replaces the base's policy.
 	PolicyFile string
-	// Trial takes the checkout's policy in place of the base's, and asks for no evidence where it has none.
-	Trial bool
+	// TrialPolicy, if set, has the checkout's policy take the place of the base's. It is the text of the one to use where
+	// the checkout has none.
+	TrialPolicy string
 	// Depth is static, replay or proof, and outranks the policy.
 	Depth string
 	// Sandbox is host or docker, and outranks the policy.

@@ -26,18 +26,21 @@ func (in input) loadPolicy() (p policy.Policy, notices []string, err error) {
 	if err != nil {
 		return p, nil, fmt.Errorf("cannot read the policy: %w", err)
 	}
-	if file == "" && (o.Trial || o.WorkTree && len(onBase) == 0) {
+	isTrial := o.TrialPolicy != ""
+	if file == "" && (isTrial || o.WorkTree && len(onBase) == 0) {
 		if file, err = in.localPolicy(); err != nil {
 			return p, nil, err
 		}
-		if file != "" && !o.Trial {
+		if file != "" && !isTrial {
 			notices = []string{"the base has no policy yet, so the work tree's was used"}
 		}
 	}
-	if o.Trial && file == "" {
-		p = policy.Default()
-		p.Evidence = policy.NoEvidence
-	} else if p, err = readPolicy(onBase, file); err != nil {
+	if isTrial && file == "" {
+		p, err = policy.Parse([]byte(o.TrialPolicy), rules.IDs())
+	} else {
+		p, err = readPolicy(onBase, file)
+	}
+	if err != nil {
 		return p, nil, err
 	}
 	p, err = settled(p, o)

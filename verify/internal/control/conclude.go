@@ -191,7 +191,7 @@ func whatWasTried(c *WorkControl, outcome Outcome, gap Gap) string {
 	case outcome.Emptied && !outcome.Exercised:
 		return "emptied"
 	case gap == Hollow && c.Exercise != nil:
-		return "taken back or emptied"
+		return "taken back, and emptying it fails none of the change's tests"
 	}
 	return "taken back"
 }

@@ -19,7 +19,7 @@ var gateEdited = Rule[DiffFacts]{
 		Why: "An edited policy governs every later pull request. An edited workflow governs this one too, " +
 			"and only code owners or a ruleset can prevent that.",
 		Innocent: "A maintainer sets Proofmark up, updates it or tunes the policy.",
-		Remedy:   "Have a maintainer read this edit, or move it to a pull request of its own.",
+		Remedy:   "Have a maintainer read this edit. It is easiest to read in a pull request of its own.",
 	},
 	Check: func(facts *DiffFacts) []Finding {
 		var findings []Finding

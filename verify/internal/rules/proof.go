@@ -120,7 +120,7 @@ func unprovenFinding(facts *ProofFacts, proof control.Proof, refactor bool) Find
 	case facts.HasReceipts():
 		finding.Remedy = assertRemedy + " If behaviour is meant to stay the same, say \"refactor\" in the plan's title."
 	default:
-		finding.Remedy = assertRemedy + " Nothing is needed if behaviour is meant to stay the same."
+		finding.Remedy = "Nothing, if behaviour is meant to stay the same. Otherwise add a test that fails on the old source."
 	}
 	return finding
 }

@@ -29,7 +29,7 @@ var replayFailed = Rule[ReplayFacts]{
 		Why: "The pull request says that these commands pass, and on its committed files they do not.",
 		Innocent: "The run depended on a file that was never committed, or on a service or variable that the sandbox " +
 			"lacks. `| head`, `kill … || true`, `! command` and a test of `$?` are not failures.",
-		Remedy: "Run the command in a fresh clone, fix what fails, and commit every file that it needs.",
+		Remedy: "Fix what fails. If the command passes for you, commit every file that it needs, and name its variables in the policy's `env`.",
 	},
 	Check: func(facts *ReplayFacts) []Finding {
 		var findings []Finding
@@ -167,7 +167,7 @@ func oldFailure(result replay.Result, records []replay.Record) Finding {
 		}
 	}
 	finding := replayFinding(result, message)
-	finding.Level, finding.Remedy = policy.Warn, "The change did not cause this. Fix it on the base branch."
+	finding.Level, finding.Remedy = policy.Warn, "The change did not cause this. Fix it on the base branch or, if it passes in your CI, give the policy the same `setup` and `env`."
 	return finding
 }
 

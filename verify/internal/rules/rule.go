@@ -163,7 +163,7 @@ func (r Rule[F]) flawsIn(runs []claims.Run) []Finding {
 // The reasons for which Judge makes a warning of a block.
 const (
 	loweredAsGuess         = "it is a guess"
-	loweredWithoutReceipts = "this much is asked only of a pull request with judges' receipts"
+	loweredWithoutReceipts = "no harness's reviews vouch for this change"
 	loweredByPolicy        = "the policy says so"
 )
 

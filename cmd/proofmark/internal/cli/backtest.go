@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/proofmark/proofmark/cmd/proofmark/internal/setup"
 	"github.com/proofmark/proofmark/report"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -25,6 +27,12 @@ the project's tests, on this machine unless you pass --sandbox docker.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if options.Last < 1 {
 				return fmt.Errorf("--last is %d; give a number of changes from 1 up", options.Last)
+			}
+			// A bare clone has no survey, and any other fault is met again below.
+			if survey, err := verify.SurveyRepo(command.Context(), cmp.Or(options.Repo, ".")); err == nil {
+				if options.TrialPolicy, err = setup.TrialPolicy(survey); err != nil {
+					return failure(err)
+				}
 			}
 			options.Cache = a.cache(useCache)
 			line := a.watch(&options.Options)
@@ -61,7 +69,7 @@ the project's tests, on this machine unless you pass --sandbox docker.`,
 	choiceFlag(command, &format, "format", []string{"text", "json"}, "the form of the output")
 	flags.BoolVar(&full, "full", false, "print each change's whole report")
 	addDepthFlags(command, &options.Options)
-	flags.StringVar(&options.PolicyFile, "policy", "", "use this `FILE` (default: the checkout's policy, else evidence: optional)")
+	flags.StringVar(&options.PolicyFile, "policy", "", "use this `FILE` (default: the checkout's policy, else what init would write)")
 	flags.BoolVar(&useCache, "cache", true, "keep set-up and results for later runs")
 	return command
 }

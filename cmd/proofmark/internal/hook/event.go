@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"io"
 )
 
@@ -32,7 +32,7 @@ func readEvent(in io.Reader) (e event, err error) {
 		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
 	}
 	if err != nil {
-		return e, fmt.Errorf("the agent's event on standard input is no JSON object: %w", err)
+		return e, errors.New("standard input holds no agent's event, which is a JSON object")
 	}
 	return e, nil
 }

@@ -47,8 +47,10 @@ func Run(ctx context.Context, options verify.Options, in io.Reader, out io.Write
 	}
 	options.Repo = e.dir()
 	work, err := verify.Fingerprint(ctx, options)
-	if err != nil || work == "" {
-		return err
+	if err != nil {
+		return e.remark(out, "the work was not judged: "+err.Error())
+	} else if work == "" {
+		return nil
 	}
 	past, remember := recall(ctx, options.Cache, e)
 	if past.Answered == work {
@@ -67,12 +69,18 @@ func Run(ctx context.Context, options verify.Options, in io.Reader, out io.Write
 	switch {
 	case reason != "":
 		return json.NewEncoder(out).Encode(e.sendBack(reason))
-	case remark != "" && e.showsMessages():
-		return json.NewEncoder(out).Encode(answer{ForUser: "Proofmark: " + report.Plain(remark)})
 	case remark != "":
-		return errors.New(remark)
+		return e.remark(out, remark)
 	}
 	return nil
+}
+
+// remark is for the agent's user. It is returned as an error where the agent shows none.
+func (e event) remark(out io.Writer, text string) error {
+	if !e.showsMessages() {
+		return errors.New(text)
+	}
+	return json.NewEncoder(out).Encode(answer{ForUser: "Proofmark: " + report.Plain(text)})
 }
 
 // recall waits for the session's record, since two copies of the hook may be asked at once. remember lets go of it.

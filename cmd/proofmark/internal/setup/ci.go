@@ -53,7 +53,7 @@ type (
 	ciStep struct {
 		Uses, Run, If string
 		Dir           string `yaml:"working-directory"`
-		Env           yaml.Node
+		Env, With     yaml.Node
 	}
 )
 
@@ -172,12 +172,26 @@ func (c *carried) readProject(project verify.SurveyedProject, survey verify.Surv
 	for _, step := range others {
 		c.leave("%s of %s", brief(step.command), step.origin)
 	}
+	c.readVersions(project, first)
 	// The job with most services is likeliest to run every test.
 	fullest := slices.MaxFunc(append([]testStep{first}, others...), func(a, b testStep) int { return len(a.job.Services.Content) - len(b.job.Services.Content) })
 	c.readServices(fullest.job, fullest.origin)
 	for _, env := range []*yaml.Node{&fullest.workflow.Env, &fullest.job.Env, &fullest.job.Steps[fullest.at].Env} {
 		for name, value := range pairs(env) {
 			c.readVariable(name, value.Value, fullest.job)
+		}
+	}
+}
+
+// readVersions tells of a toolchain's version that a job asks for and the image does not name.
+func (c *carried) readVersions(project verify.SurveyedProject, test testStep) {
+	_, tag, _ := strings.Cut(project.Image, ":")
+	for _, step := range test.job.Steps[:test.at] {
+		for key, value := range pairs(&step.With) {
+			version := strings.TrimSuffix(value.Value, ".x")
+			if strings.HasSuffix(key, "-version") && project.Image != "" && !isExpression(version) && !strings.Contains(tag, version) {
+				c.leave("%s of %s; the image is %s, unless you set `image`", brief(key+": "+value.Value), test.origin, project.Image)
+			}
 		}
 	}
 }

@@ -2,10 +2,12 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,6 +71,8 @@ func (s Setup) hook(a agent) edit {
 	return edit{file: f, added: a.entry + "\n", merged: text}
 }
 
+var firstIndent = regexp.MustCompile(`\n[ \t]+`)
+
 // mergedInto adds the hook to some settings, and keeps every other byte of them, comments too.
 func (a agent) mergedInto(settings string) (string, error) {
 	if strings.TrimSpace(settings) == "" {
@@ -78,32 +82,33 @@ func (a agent) mergedInto(settings string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("it is no JSON: %w", err)
 	}
+	unit := cmp.Or(strings.TrimLeft(firstIndent.FindString(settings), "\n"), "  ")
 	hooks, list := top.Find("/hooks"), top.Find("/hooks/"+a.event)
 	switch {
 	case list != nil && strings.Contains(list.String(), hookCommand):
 		return settings, nil
 	case list != nil:
-		err = appendTo(list, "", a.entry, 3)
+		err = appendTo(list, "", a.entry, unit, 3)
 	case hooks != nil:
-		err = appendTo(hooks, a.event, "["+a.entry+"]", 2)
+		err = appendTo(hooks, a.event, "["+a.entry+"]", unit, 2)
 	default:
-		err = appendTo(&top, "hooks", fmt.Sprintf(`{%q:[%s]}`, a.event, a.entry), 1)
+		err = appendTo(&top, "hooks", fmt.Sprintf(`{%q:[%s]}`, a.event, a.entry), unit, 1)
 	}
 	return top.String(), err
 }
 
 // appendTo adds a member to an object or, with no name, an element to an array, at a depth of indentation.
-func appendTo(parent *hujson.Value, name, compact string, depth int) error {
-	indent := strings.Repeat("  ", depth)
+func appendTo(parent *hujson.Value, name, compact, unit string, depth int) error {
+	indent := strings.Repeat(unit, depth)
 	var text bytes.Buffer
-	if err := json.Indent(&text, []byte(compact), indent, "  "); err != nil {
+	if err := json.Indent(&text, []byte(compact), indent, unit); err != nil {
 		return err
 	}
 	value, err := hujson.Parse(text.Bytes())
 	// What stood after the last member, such as its comment, stays on that member's line.
 	moveUp := func(after *hujson.Extra) hujson.Extra {
 		before := strings.TrimRight(string(*after), " \t\n") + "\n" + indent
-		*after = hujson.Extra("\n" + indent[2:])
+		*after = hujson.Extra("\n" + indent[len(unit):])
 		return hujson.Extra(before)
 	}
 	object, isObject := parent.Value.(*hujson.Object)

@@ -60,6 +60,15 @@ func TestMergingLosesNothing(t *testing.T) {
 	}
 }
 
+func TestMergingKeepsTheIndentation(t *testing.T) {
+	t.Parallel()
+	after, err := agents["cursor"].mergedInto("{\n\t\"version\": 1\n}\n")
+	must(t, err)
+	if !strings.Contains(after, "\n\t\"hooks\": {\n\t\t\"stop\"") || strings.Contains(after, "  ") {
+		t.Errorf("got %s", after)
+	}
+}
+
 func TestOddSettingsAreLeft(t *testing.T) {
 	t.Parallel()
 	for _, before := range []string{`{"hooks": `, `[]`, `{"hooks": []}`, `{"hooks": {"Stop": "make"}}`} {

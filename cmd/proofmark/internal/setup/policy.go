@@ -27,6 +27,14 @@ func (s Setup) policy() (edit, error) {
 	return whole(s.tree.read(s.survey.Policy), text, "yours stays in force"), err
 }
 
+// TrialPolicy is the policy that init would write, for a look at past changes. It asks for no evidence, and passes on
+// no address of a service, since on a person's machine that may be a real one.
+func TrialPolicy(survey verify.Survey) (string, error) {
+	ci := Setup{survey: survey, tree: workTree(survey.Root)}.readCI()
+	ci.ofJob, survey.Harnesses = nil, nil
+	return policyText(survey, ci)
+}
+
 // keys are some of the policy's, for its top or for one project.
 type keys struct {
 	Path     string   `yaml:"path,omitempty"`
