@@ -60,5 +60,5 @@ runs:
         INPUT_MERGE: ${{ inputs.merge }}
       # With exec, no process is left whose environment holds the token.
       run: |
-        exec env -u PROOFMARK_TOKEN "INPUT_PULL-REQUEST=$PROOFMARK_PULL_REQUEST" \
+        exec env -u PROOFMARK_TOKEN -u GITHUB_TOKEN -u GH_TOKEN -u INPUT_GITHUB-TOKEN "INPUT_PULL-REQUEST=$PROOFMARK_PULL_REQUEST" \
           "${PROOFMARK_BINARY:-$RUNNER_TEMP/proofmark-action}" action --host <<<"$PROOFMARK_TOKEN"

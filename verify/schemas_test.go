@@ -118,7 +118,7 @@ func TestThePoliciesInTheManualAreValid(t *testing.T) {
 	schema := compileSchema(t, "policy")
 	pages, err := filepath.Glob("../docs/*.md")
 	must(t, err)
-	fenced, workflow := regexp.MustCompile("(?ms)^```yaml\n(.*?)^```"), regexp.MustCompile(`(?m)^\s*(- )?(uses|run|on|jobs|with|permissions):`)
+	fenced, workflow := regexp.MustCompile("(?ms)^```yaml\n(.*?)^```"), regexp.MustCompile(`(?m)^\s*(- )?(uses|run|on|jobs|with|permissions|repos):`)
 	var policies int
 	for _, page := range append(pages, "../README.md") {
 		for _, block := range fenced.FindAllStringSubmatch(string(readFile(t, page)), -1) {
