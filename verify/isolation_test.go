@@ -55,9 +55,9 @@ plans: ["plans/*.md"]
 }
 
 // firstStep verifies the repository, in which something must run.
-func firstStep(ctx context.Context, t *testing.T, repo string, progress func(string)) (verify.Step, verify.Result) {
+func firstStep(ctx context.Context, t *testing.T, repo string, started func(string)) (verify.Step, verify.Result) {
 	t.Helper()
-	result := verify.Verify(ctx, verify.Options{Repo: repo, Base: scenario.Base, Head: scenario.Head, Progress: progress})
+	result := verify.Verify(ctx, verify.Options{Repo: repo, Base: scenario.Base, Head: scenario.Head, Live: started})
 	if len(result.Steps) == 0 {
 		t.Fatalf("nothing ran: %s", everythingSaid(result))
 	}

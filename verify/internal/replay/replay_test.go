@@ -156,12 +156,12 @@ func TestEachCommandRunsOnce(t *testing.T) {
 	c := replayCase{plan: []string{"ls", "ls # again", "pwd"}, job: Job{Setup: []string{"true"}, Suites: suitesOf(" ls")}}
 	_, progress := c.run(t, time.Minute)
 	want := []string{`setup (head): "true"`, `verification (head): "ls"`, `verification (head): "pwd"`}
-	if len(progress) != 2*len(want) {
-		t.Fatalf("got %q, want a start and an end for each of %q", progress, want)
+	if len(progress) != len(want) {
+		t.Fatalf("got %q, want one line for each of %q", progress, want)
 	}
 	for i, start := range want {
-		if progress[2*i] != start || !strings.HasPrefix(progress[2*i+1], start+" passed") {
-			t.Errorf("got %q, want the start and end of %s", progress[2*i:2*i+2], start)
+		if !strings.HasPrefix(progress[i], start+" passed") {
+			t.Errorf("got %q, want the end of %s", progress[i], start)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/claims"
 	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/markdown"
 	"github.com/proofmark/proofmark/verify/internal/policy"
 	"github.com/proofmark/proofmark/verify/internal/project"
 )
@@ -81,9 +82,12 @@ func (e *examiner) hasTests(c claim, unmet *Unmet) bool {
 	switch {
 	case keepsANamedTest || slices.ContainsFunc(found, func(name string) bool { return e.changed[name] }):
 		return true
+	case len(found) > 0 && len(words) < 2:
+		// One word tells nothing, unless it is a name.
+		return e.catchesUp || e.testsUse(markedNames(c.Title), found[0])
 	case len(found) > 0:
 		// The file is as it was. It may have had these tests, or they may be elsewhere.
-		return e.catchesUp || len(words) == 0 || setOf(stems(e.text(found[0]))).share(words) >= mostly || e.testsSpeakOf(words)
+		return e.catchesUp || setOf(stems(e.text(found[0]))).share(words) >= mostly || e.testsSpeakOf(words)
 	case file == "":
 		return e.catchesUp || e.hasUnplacedTests(c, words)
 	}
@@ -104,6 +108,21 @@ func (e *examiner) hasTests(c claim, unmet *Unmet) bool {
 		return e.testNames().share(names) >= mostly
 	}
 	return e.testsSpeakOf(words)
+}
+
+// markedNames are the identifiers that stand alone in code marks.
+func markedNames(title string) (names []string) {
+	for _, span := range markdown.Spans(title) {
+		if text := strings.TrimSuffix(span.Text, "()"); span.Code && name.FindString(text) == text {
+			names = append(names, text)
+		}
+	}
+	return names
+}
+
+// testsUse says that an old test file or a new test has one of some names, if there are any.
+func (e *examiner) testsUse(names []string, file string) bool {
+	return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return e.testNames()[name] || holdsWord(e.text(file), name) })
 }
 
 // testsSpeakOf says that one new test has most of some words. Where words cannot tell, any new test will do.
