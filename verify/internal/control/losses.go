@@ -186,7 +186,7 @@ func (s *losses) describe(f *testFile, loss *Loss, failure OldFailure) (shrank b
 		}
 		loss.Fate, loss.Guessed = Rewritten, newOnOld == ""
 	}
-	loss.Place.Line, loss.After = now.Start, now.text
+	loss.Place.Line, loss.After = f.firstEditIn(now.Span), now.text
 	if now = now.under(s.renames); failure.DataGone {
 		// Other data has another name and gives other results, so only the checks themselves have to stay.
 		return !onlyGained(literal.ReplaceAllString(old.nameless(), ""), literal.ReplaceAllString(now.nameless(), ""))
@@ -196,6 +196,14 @@ func (s *losses) describe(f *testFile, loss *Loss, failure OldFailure) (shrank b
 		return f.saysMore(f.Removed, f.before) && !onlyGained(joined(linesOutside(f.Removed, f.before)), string(shared))
 	}
 	return !onlyGained(old.nameless(), now.nameless())
+}
+
+// firstEditIn is a test's first added line, which is where a reviewer has to look, or else its start.
+func (f *testFile) firstEditIn(test lang.Span) int {
+	if i := slices.IndexFunc(f.Added, func(line change.Line) bool { return test.Start <= line.Number && line.Number <= test.End }); i >= 0 {
+		return f.Added[i].Number
+	}
+	return test.Start
 }
 
 func linesOutside(lines []change.Line, spans []lang.Span) []change.Line {
