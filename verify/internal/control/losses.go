@@ -195,7 +195,7 @@ func (s *losses) describe(f *testFile, loss *Loss, failure OldFailure) (shrank b
 		shared := s.renames.back([]byte(joined(linesOutside(f.Added, f.after))))
 		return f.saysMore(f.Removed, f.before) && !onlyGained(joined(linesOutside(f.Removed, f.before)), string(shared))
 	}
-	return !onlyGained(old.nameless(), now.nameless())
+	return !onlyGained(old.nameless(), now.nameless()) && !f.handsOverInputs(old, now, s.atHead)
 }
 
 // firstEditIn is a test's first added line, which is where a reviewer has to look, or else its start.

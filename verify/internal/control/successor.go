@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // successors holds, for each test whose name is gone, a new one in its place that may be the same test.
@@ -134,4 +135,23 @@ func onlyGained(before, after string) bool {
 		}
 	}
 	return len(wanted) == 0
+}
+
+// setting opens a line that gives a name its value.
+var setting = regexp.MustCompile(`^\s*(?:\w+ )?[\w."']+\s*(?::?=|:)[^=]`)
+
+// handsOverInputs says that a test only gives some names other values, and that new tests which pass take up the old ones.
+func (f *testFile) handsOverInputs(old, now declared, atHead Results) bool {
+	takenUp := map[string]bool{}
+	for name, test := range f.is {
+		if _, isOld := f.was[name]; !isOld && name != now.Name && atHead.ByName[name] == testresult.Passed {
+			for line := range strings.SplitSeq(test.text, "\n") {
+				takenUp[strings.TrimSpace(line)] = true
+			}
+		}
+	}
+	return slices.EqualFunc(strings.Split(old.nameless(), "\n"), strings.Split(now.nameless(), "\n"), func(before, after string) bool {
+		name := setting.FindString(before)
+		return before == after || name != "" && strings.HasPrefix(after, name[:len(name)-1]) && takenUp[strings.TrimSpace(before)]
+	})
 }

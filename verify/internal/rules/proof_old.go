@@ -62,7 +62,7 @@ var testRewritten = Rule[ProofFacts]{
 		Finds: "The base version of a changed test fails on the new source. The finding shows both versions. It blocks " +
 			"when the test was loosened: its new version passes on the old source too, and it has lost some of its text " +
 			"or no longer notices the edited functions being emptied. A test whose data file is replaced may change its " +
-			"values. A test whose code is gone, or that a plan names as going, is not held to any of that. For any other test, a run with receipts blocks when its plan lists files, but " +
+			"values, and so may one whose old inputs a new test takes up. A test whose code is gone, or that a plan names as going, is not held to any of that. For any other test, a run with receipts blocks when its plan lists files, but " +
 			"not that one. Without receipts all such tests share one warning, and those that a plan lists are a note " +
 			"unless they pass on the old source too or the policy sets this rule's level.",
 		Why:      "An expectation that is edited to match a bug passes just as one that is edited to match a decision.",
