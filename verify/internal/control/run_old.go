@@ -122,6 +122,10 @@ func (c Comparison) unloaded() []testresult.Broken {
 
 // unnamed says that a runner which tells only its exit code failed on behaviour.
 func (c Comparison) unnamed(languages lang.Set) bool {
+	if len(c.Check.AtHead.Report.Tests) > 0 && c.First.LacksNetwork() {
+		// The base's build file wants a download that set-up did not make, so the runner never got to its tests.
+		return false
+	}
 	return len(c.First.Report.Tests)+len(c.First.Report.Broken) == 0 && !c.Check.AtHead.Failed() &&
 		!c.First.Report.Unloaded && !unloadable(languages, c.First.Output)
 }

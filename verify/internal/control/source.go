@@ -40,18 +40,23 @@ var settings = regexp.MustCompile(`(?i)(^|/)(\.[^/]+(/.*)?|[^/]*[.-]lock(\.\w+)?
 
 // sourcesOf leaves out what no run could notice: settings, and files whose comments or layout alone changed.
 func sourcesOf(c Contents) []*source {
-	var sources []*source
+	var sources, following []*source
 	for _, file := range c.Files {
 		generated := file.Class == policy.Companion && c.Languages.IsCode(file.Path)
 		if (file.Class != policy.Source && !generated) || file.Exempt || settings.MatchString(file.Path) || c.Languages.Matches(lang.SetupFile, file.Path) {
 			continue
 		}
 		v, writable := c.versions(file)
-		if writable && (v.Status != change.Modified || v.Old.Kind != v.New.Kind || !v.languages.SameCode(v.Path, v.old, v.new)) {
+		switch {
+		case !writable || v.Status == change.Modified && v.Old.Kind == v.New.Kind && v.languages.SameCode(v.Path, v.old, v.new):
+		case generated:
+			following = append(following, newSource(v))
+		default:
 			sources = append(sources, newSource(v))
 		}
 	}
-	return sources
+	// A finding points at the first, which should be one that people edit.
+	return append(sources, following...)
 }
 
 // withoutCheckScripts leaves a script in place that a check starts to try the rest of the change. Its being taken back

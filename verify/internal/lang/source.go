@@ -20,6 +20,8 @@ type Source struct {
 	InlineTests, EndToEnd bool
 	// Manifests has the lock files that follow from each manifest.
 	Manifests map[string][]string
+	// Bundled names the functions, at any depth, of a file into which a build may have gathered the source.
+	Bundled func(file string, src []byte) []string
 	// PackageMarker is the name of a file that makes its folder a package, even when it is empty.
 	PackageMarker string
 	// Installed are the folders that hold dependencies and the toolchain's own source.

@@ -18,6 +18,10 @@ import (
 func markCompanions(languages lang.Set, base *change.Tree, files Files, open []*File) error {
 	locks := expectedLocks(languages, files)
 	marks := generatedMarks{base: base, rules: map[string][]attributeRule{}}
+	bundles, err := builtFrom(languages, base, open)
+	if err != nil {
+		return err
+	}
 	generated := map[string]bool{}
 	for _, file := range open {
 		isGenerated, err := marks.cover(file.Path)
@@ -26,7 +30,7 @@ func markCompanions(languages lang.Set, base *change.Tree, files Files, open []*
 			return err
 		case locks[file.Path], file.isPackageMarker():
 			file.Class = policy.Companion
-		case isGenerated:
+		case isGenerated, bundles[file.Path]:
 			generated[file.Path] = true
 		}
 	}

@@ -155,9 +155,8 @@ func lacksProgram(step *run.Step) bool {
 }
 
 var (
-	noService = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|\bENOTFOUND|EAI_AGAIN|(could not|couldn't|failed to|cannot) ` +
-		`(connect|resolve host)|no such host|network is unreachable|name resolution|name or service not known|` +
-		`(?-i:[A-Z]+_[A-Z_]+)\W* (environment variable )?(is not set|must be set|is required)|grep: .*(not supported|support for the -P|too large)`)
+	noSetting = regexp.MustCompile(`(?i)(?-i:[A-Z]+_[A-Z_]+)\W* (environment variable )?(is not set|must be set|is required)|` +
+		`grep: .*(not supported|support for the -P|too large)`)
 	noFile   = regexp.MustCompile(`(?i)no such file|ENOENT`)
 	noModule = regexp.MustCompile(`No module named '(\w+)`)
 )
@@ -168,5 +167,5 @@ func cannotRunHere(step *run.Step) bool {
 	// A module that the command itself names is what was to be made. Any other may be a package that set-up left out.
 	module := lang.Capture(noModule, step.Output)
 	lacksPackage := module != "" && !strings.Contains(step.Command, module)
-	return lacksProgram(step) || lacksInput || lacksPackage || noService.MatchString(step.Output)
+	return lacksProgram(step) || lacksInput || lacksPackage || step.LacksNetwork() || noSetting.MatchString(step.Output)
 }

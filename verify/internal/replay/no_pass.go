@@ -67,7 +67,7 @@ func firstComplaint(step *run.Step) string {
 	} else if broken := step.Report.Broken; len(broken) > 0 {
 		detail = broken[0].Detail
 	}
-	if line := strings.TrimSpace(run.Complaint(cmp.Or(detail, step.Output))); line != "" {
+	if line := strings.Join(strings.Fields(run.Complaint(cmp.Or(detail, step.Output))), " "); line != "" {
 		return fmt.Sprintf(", with %s", run.Brief(line))
 	}
 	return ""

@@ -106,6 +106,12 @@ func (s *Step) Telling() string {
 	return strings.Join(slices.Concat(lines[first:first+most/2], []string{"…"}, lines[len(lines)-most/2:]), "\n")
 }
 
+var noNetwork = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|\bENOTFOUND|EAI_AGAIN|(could not|couldn't|failed to|cannot) ` +
+	`(connect|resolve host)|no such host|network is unreachable|name resolution|name or service not known`)
+
+// LacksNetwork says that the step tells of a server that it could not reach.
+func (s *Step) LacksNetwork() bool { return noNetwork.MatchString(s.Output) }
+
 // Complaint is a text's first line that tells of trouble, or else its first line.
 func Complaint(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")

@@ -17,6 +17,7 @@ var source = lang.Source{
 		"package.json":        {"package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"},
 		"pnpm-workspace.yaml": {"pnpm-lock.yaml"}, "deno.json": {"deno.lock"},
 	},
+	Bundled:   bundled,
 	Installed: []string{"node_modules"},
 	Parse:     parse,
 	Mutate:    mutations,
@@ -36,6 +37,18 @@ var source = lang.Source{
 }
 
 const importing = `(\bfrom |\brequire\(|\bimport[ (])`
+
+var definition = regexp.MustCompile(`\bfunction\*? ([\w$]+) ?\(|\b(?:const|var) ([\w$]+) = (?:async )?(?:function\b|\([^()\n]*\) =>)`)
+
+// bundled reads the text, since a bundle is too large to parse for this alone.
+func bundled(file string, src []byte) (names []string) {
+	if strings.HasSuffix(strings.ToLower(file), "js") {
+		for _, m := range definition.FindAllSubmatch(src, -1) {
+			names = append(names, string(m[1])+string(m[2]))
+		}
+	}
+	return names
+}
 
 // frameworkEntry finds the files whose exports a bundler or framework reaches by their place.
 var frameworkEntry = regexp.MustCompile(`(^|/)(index|mod|route|page|layout|middleware|handler|\+\w+)\.\w+$|(^|/)(pages|routes|api)/|\.d\.ts$`)

@@ -256,7 +256,8 @@ func (e *examiner) check(c claim, p claims.Promise) (unmet Unmet, kept bool) {
 	case claims.Value:
 		kept = e.hasValue(c, p)
 	case claims.Pattern:
-		kept = len(c.resolve(p.In)) == 0 || e.isExact(c, p) || e.hasPattern(p.Text)
+		// A file that only has to be there is often said to contain its own name.
+		kept = len(c.resolve(p.In)) == 0 || p.Text == path.Base(p.In) || e.isExact(c, p) || e.hasPattern(p.Text)
 	case claims.Length:
 		kept = len(c.resolve(p.In)) == 0 || e.isExact(c, p)
 	}
