@@ -61,7 +61,7 @@ type Options struct {
 	// WithDiff asks for the result's Diff.
 	WithDiff bool
 	// Progress receives a line for a log when a step ends, and now and then while a long one lasts. Live receives each step
-	// as it starts, with its number. Either may be nil.
+	// as it starts. Either may be nil.
 	Progress, Live func(line string)
 }
 

@@ -200,8 +200,8 @@ func (s *losses) describe(f *testFile, loss *Loss, failure OldFailure) (shrank b
 
 // firstEditIn is a test's first added line, which is where a reviewer has to look, or else its start.
 func (f *testFile) firstEditIn(test lang.Span) int {
-	if i := slices.IndexFunc(f.Added, func(line change.Line) bool { return test.Start <= line.Number && line.Number <= test.End }); i >= 0 {
-		return f.Added[i].Number
+	if added := within(f.Added, test); len(added) > 0 {
+		return added[0].Number
 	}
 	return test.Start
 }

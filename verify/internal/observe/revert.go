@@ -34,9 +34,10 @@ func Reverted(ctx context.Context, c *change.Change, files project.Files, vouche
 	for _, file := range files {
 		own, isProse[file.Path] = append(own, file.File), file.Class == policy.Docs || file.Class == policy.Evidence
 	}
+	wanted := growth(own, isProse)
 	for _, candidate := range candidates {
 		// One whose parent is not here, or that is past a limit, cannot be compared.
-		if undone, err := undoing(ctx, c.Repo, candidate, len(files)); err == nil && maps.Equal(growth(undone, isProse), growth(own, isProse)) {
+		if undone, err := undoing(ctx, c.Repo, candidate, len(files)); err == nil && maps.Equal(growth(undone, isProse), wanted) {
 			return candidate.Commit, nil
 		}
 	}

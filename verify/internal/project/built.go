@@ -14,6 +14,9 @@ func builtFrom(languages lang.Set, base *change.Tree, files []*File) (map[string
 	files = slices.DeleteFunc(slices.Clone(files), func(file *File) bool {
 		return file.Language == nil || file.Language.Bundled == nil || file.Status != change.Modified
 	})
+	if len(files) < 2 {
+		return nil, nil
+	}
 	contents, holders, largest := map[*File][]byte{}, map[string][]*File{}, 0
 	for _, file := range files {
 		content, err := base.ReadIfFile(file.Path)
