@@ -32,6 +32,8 @@ type Check struct {
 
 	// task is the one task that the check is about, if any.
 	task taskID
+	// wholeFiles says that it is narrowed by paths and not by names, since some of its tests need their neighbours.
+	wholeFiles bool
 }
 
 // starts says whether the command starts a script, by itself or through a shell.

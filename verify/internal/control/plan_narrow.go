@@ -44,6 +44,9 @@ func (c Check) written() string {
 
 // narrowed is the check with the hooks told which tests to run.
 func (c Check) narrowed(chosen lang.Chosen) (Check, bool) {
+	if c.wholeFiles {
+		chosen = chosen.Whole()
+	}
 	text, sayable := chosen.Narrow(c.written())
 	script, err := shell.Parse(text)
 	return Check{Script: script, AtHead: c.AtHead, After: c.After, Narrowed: &Narrowing{Of: c.written()}}, sayable && err == nil

@@ -31,8 +31,8 @@ func (t *taskWork) lists(file change.File) bool {
 
 var word = regexp.MustCompile(`[\w$]+`)
 
-func setOf(items []string) map[string]bool {
-	set := map[string]bool{}
+func setOf[T comparable](items []T) map[T]bool {
+	set := map[T]bool{}
 	for _, item := range items {
 		set[item] = true
 	}

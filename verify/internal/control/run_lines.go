@@ -47,7 +47,9 @@ type lineRun struct {
 	units     []*unit
 	// sure holds, by switch, the units that were seen to pass it, and loose those that may.
 	sure, loose map[int]map[rounds.Test]bool
-	queue       rounds.Queue
+	// outlives holds the switches that were passed outside any file of tests, where code may be loaded only once.
+	outlives map[int]bool
+	queue    rounds.Queue
 	// failures holds the test that failed in a unit, by the edit that was on.
 	failures map[failure]testresult.Test
 	// reported is when progress was last told.
@@ -65,14 +67,15 @@ const switchedTree = "with a switch on each changed line"
 func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, error) {
 	l := &lineRun{
 		runner: r, LineControl: c, languages: r.pool.Languages, reported: time.Now(),
-		sure: map[int]map[rounds.Test]bool{}, loose: map[int]map[rounds.Test]bool{}, failures: map[failure]testresult.Test{},
+		sure: map[int]map[rounds.Test]bool{}, loose: map[int]map[rounds.Test]bool{}, outlives: map[int]bool{},
+		failures: map[failure]testresult.Test{},
 		out: LineOutcome{
 			Reached: map[int]Reach{}, NoticedBy: map[int]string{}, Unnoticed: map[int]bool{}, Unbuilt: map[int]bool{}, Doubtful: map[int]bool{},
 			Proves: map[string]string{},
 		},
 	}
 	for i, check := range c.Checks {
-		l.launchers = append(l.launchers, &launcher{Check: check, index: i, units: map[string]rounds.Test{}, took: map[string]time.Duration{}})
+		l.launchers = append(l.launchers, &launcher{Check: check, index: i, units: map[string]rounds.Test{}, byPath: map[string][]rounds.Test{}, took: map[string]time.Duration{}})
 	}
 	if time.Until(r.deadline) <= 0 {
 		l.out.Why = BudgetSpent
@@ -180,13 +183,45 @@ func (l *lineRun) playRounds(ctx context.Context) error {
 		if !more {
 			return nil
 		}
-		endings, err := l.play(ctx, round)
-		if err != nil {
+		if err := l.playFrom(ctx, l.inCompany(round)); err != nil {
 			return err
 		}
-		l.queue.Record(round, endings)
 		l.tellProgress()
 	}
+}
+
+// inCompany gives a round the other tests of its files where they cost less than another start would. A last round
+// always has them, since one test may check what another has done.
+func (l *lineRun) inCompany(round rounds.Round) rounds.Round {
+	const brief = 500 * time.Millisecond
+	taken := setOf(round.Tests)
+	for _, index := range slices.Clone(round.Tests) {
+		u := l.units[index]
+		others := u.launcher.byPath[u.path]
+		if l.relaunching(u) != nil || !l.languages.IsCode(u.path) || !round.Last && !u.accompanied && l.timeOf(others) > brief {
+			continue
+		}
+		for _, other := range others {
+			if !taken[other] && len(l.units[other].tests) > 0 {
+				taken[other], round.Tests = true, append(round.Tests, other)
+			}
+		}
+	}
+	return round
+}
+
+func (l *lineRun) timeOf(tests []rounds.Test) (took time.Duration) {
+	for _, index := range tests {
+		took += l.units[index].took
+	}
+	return took
+}
+
+func (l *lineRun) record(round rounds.Round, endings map[rounds.Test]rounds.Ending) {
+	for index, ending := range endings {
+		l.units[index].accompanied = l.units[index].accompanied || round.Last && ending == rounds.Failed
+	}
+	l.queue.Record(round, endings)
 }
 
 // candidates puts first the few tests that are quick, came with the change, and run little else.

@@ -26,8 +26,11 @@ type launcher struct {
 	replaced string
 	forgiven []shell.Exit
 	units    map[string]rounds.Test
+	byPath   map[string][]rounds.Test
 	// surveyed says that it has run whole, and slow that its tests cannot be started without it.
 	surveyed, slow bool
+	// singly says that each round needs a start of its own, though the runner could play several.
+	singly bool
 	// start is the least time that a run has taken, and took that of each script that was timed with no edit.
 	start time.Duration
 	took  map[string]time.Duration
@@ -73,11 +76,9 @@ func (l *lineRun) batches(tests []rounds.Test) (batches []*batch) {
 	known := map[string]*batch{}
 	for _, index := range tests {
 		u := l.units[index]
-		b, key := &batch{launcher: u.launcher}, strconv.Itoa(u.launcher.index)
-		for _, runner := range l.languages.Runners() {
-			if runner.Relaunch != nil && !b.slow && u.path != "" && u.tests[0].Runner == runner.Name {
-				b.direct, key = &runner, key+u.path
-			}
+		b, key := &batch{launcher: u.launcher, direct: l.relaunching(u)}, strconv.Itoa(u.launcher.index)
+		if b.direct != nil {
+			key += u.path
 		}
 		if known[key] == nil {
 			known[key], batches = b, append(batches, b)
@@ -85,6 +86,30 @@ func (l *lineRun) batches(tests []rounds.Test) (batches []*batch) {
 		known[key].units = append(known[key].units, index)
 	}
 	return batches
+}
+
+// relaunching is the runner of a unit, if that can be started again without the check.
+func (l *lineRun) relaunching(u *unit) *lang.Runner {
+	for _, runner := range l.languages.Runners() {
+		if runner.Relaunch != nil && !u.launcher.slow && u.path != "" && u.tests[0].Runner == runner.Name {
+			return &runner
+		}
+	}
+	return nil
+}
+
+// choose is false if one of the units is a whole check.
+func (l *lineRun) choose(tests []rounds.Test) (chosen lang.Chosen, possible bool) {
+	chosen = lang.Chosen{}
+	for _, index := range tests {
+		chosen.Add(l.units[index].path, l.units[index].name)
+	}
+	_, whole := chosen[""]
+	return chosen, !whole
+}
+
+func allPass(tests []rounds.Test, ended map[rounds.Test]rounds.Ending) bool {
+	return !slices.ContainsFunc(tests, func(index rounds.Test) bool { return ended[index] != rounds.Passed })
 }
 
 // play runs a round's tests with its edits on.
@@ -96,12 +121,18 @@ func (l *lineRun) play(ctx context.Context, round rounds.Round) (map[rounds.Test
 			return nil, err
 		}
 		ended := l.endings(b, step, round.Edits)
-		allPassed := len(ended) == len(b.units) && !slices.Contains(slices.Collect(maps.Values(ended)), rounds.Failed)
-		if b.direct != nil && !allPassed && (len(round.Edits) == 0 || !step.Failed()) {
+		allPassed, again := allPass(b.units, ended), false
+		switch {
+		case allPassed:
+		case b.direct != nil && (len(round.Edits) == 0 || !step.Failed()):
 			// They need something of the check's, such as a server that it starts.
-			if b.slow = true; len(round.Edits) > 0 {
-				return l.play(ctx, round)
-			}
+			b.slow, again = true, true
+		case len(round.Edits) == 0 && !b.wholeFiles && slices.ContainsFunc(b.units, func(index rounds.Test) bool { return l.units[index].name != "" }):
+			b.wholeFiles, again = true, true
+		}
+		if again && len(round.Edits) > 0 {
+			return l.play(ctx, round)
+		} else if again {
 			for _, index := range b.units {
 				ended[index] = rounds.Again
 			}
@@ -116,14 +147,11 @@ func (l *lineRun) play(ctx context.Context, round rounds.Round) (map[rounds.Test
 // within runs a batch for a few times as long as it should take. Only if that is too short does it time the batch with no edit.
 func (l *lineRun) within(ctx context.Context, b *batch, edits []int) (*run.Step, error) {
 	const slack, factor = 2 * time.Second, 3
-	key := fmt.Sprint(b.units, b.slow)
+	key := fmt.Sprint(b.units, b.slow, b.wholeFiles)
 	took, timed := b.took[key]
 	if !timed {
-		if b.direct == nil {
-			took = b.start
-		}
-		for _, index := range b.units {
-			took += l.units[index].took
+		if took = l.timeOf(b.units); b.direct == nil {
+			took += b.start
 		}
 	}
 	limit := slack + factor*took
@@ -146,11 +174,7 @@ func (l *lineRun) launch(ctx context.Context, b *batch, edits []int, limit time.
 	if left <= 0 {
 		return nil, errBudget
 	}
-	chosen, whole := lang.Chosen{}, false
-	for _, index := range b.units {
-		chosen.Add(l.units[index].path, l.units[index].name)
-		whole = whole || l.units[index].path == ""
-	}
+	chosen, possible := l.choose(b.units)
 	on := l.switchesOn(edits)
 	if b.direct != nil {
 		file := l.units[b.units[0]].path
@@ -160,7 +184,7 @@ func (l *lineRun) launch(ctx context.Context, b *batch, edits []int, limit time.
 		step.Report = b.direct.Parse(testresult.Lines(step.Output))
 	} else if err = l.head.Put(ctx, on); err == nil {
 		check, narrows := b.narrowed(chosen)
-		if whole || !narrows {
+		if !possible || !narrows {
 			check = b.Check
 		}
 		if step, err = l.head.Try(ctx, check.Script, min(left, limit), b.forgiven...); err == nil && !step.Failed() {

@@ -30,7 +30,9 @@ type unit struct {
 	tests []testresult.Test
 	// tainted says that it has one which passes only without them.
 	isOwn, tainted bool
-	took           time.Duration
+	// byTitle says that its name stands for titles, and accompanied that it has failed beside the rest of its file.
+	byTitle, accompanied bool
+	took                 time.Duration
 	// passes counts the switches that it was seen to pass.
 	passes int
 }
@@ -39,6 +41,9 @@ func (u *unit) isSlow() bool { return u.took > time.Second }
 
 func (u *unit) title() string {
 	command, _ := strconv.Unquote(run.Brief(u.launcher.asked()))
+	if u.byTitle {
+		return cmp.Or(u.path, command)
+	}
 	return cmp.Or(u.name, u.path, command)
 }
 
@@ -86,8 +91,15 @@ func (l *lineRun) runLogging(ctx context.Context, c *launcher, tests []testresul
 			return nil, err
 		}
 		l.head.Forget(check.Script)
-		if step, err = l.step(ctx, l.head, check, c.forgiven...); err != nil || step.TimedOut || !step.Failed() || len(expected) > 0 && !l.lacksSome(step, expected) {
+		if step, err = l.step(ctx, l.head, check, c.forgiven...); err != nil || step.TimedOut {
 			return step, err
+		}
+		if len(tests) > 0 && !c.wholeFiles && len(newFailures(c.AtHead, step)) > 0 {
+			l.effects[step.ID], c.wholeFiles = NoResult, true
+			continue
+		}
+		if !step.Failed() || len(expected) > 0 && !l.lacksSome(step, expected) {
+			return step, nil
 		}
 		refusal, looked := trial{Trial: Trial{Edits: l.woven()}}.endedOnLook(step)
 		switch {
@@ -116,17 +128,20 @@ func (l *lineRun) entryOf(test testresult.Test) (file, name string) {
 	return "", ""
 }
 
-// lacksSome goes by entries, since the names of a test's cases may differ from run to run.
+// lacksSome goes by declared names and files, since a title or the name of a case may differ from run to run.
 func (l *lineRun) lacksSome(step *run.Step, expected []testresult.Test) bool {
+	lasting := func(test testresult.Test) [2]string {
+		file, name := l.entryOf(test)
+		if l.languages.Naming(test) == nil {
+			name = ""
+		}
+		return [2]string{file, name}
+	}
 	reported := map[[2]string]bool{}
 	for _, test := range step.Report.Tests {
-		file, name := l.entryOf(test)
-		reported[[2]string{file, name}] = true
+		reported[lasting(test)] = true
 	}
-	return slices.ContainsFunc(expected, func(test testresult.Test) bool {
-		file, name := l.entryOf(test)
-		return !reported[[2]string{file, name}]
-	})
+	return slices.ContainsFunc(expected, func(test testresult.Test) bool { return !reported[lasting(test)] })
 }
 
 func (l *lineRun) unitAt(c *launcher, file, name string) rounds.Test {
@@ -134,6 +149,7 @@ func (l *lineRun) unitAt(c *launcher, file, name string) rounds.Test {
 	if !known {
 		index = rounds.Test(len(l.units))
 		c.units[file+"::"+name], l.units = index, append(l.units, &unit{launcher: c, path: file, name: name})
+		c.byPath[file] = append(c.byPath[file], index)
 	}
 	return index
 }
@@ -149,7 +165,7 @@ func (l *lineRun) noteUnits(c *launcher, step *run.Step, expected []testresult.T
 		index := l.unitAt(c, file, name)
 		u := l.units[index]
 		if !seen[index] {
-			seen[index], u.tests = true, nil
+			seen[index], u.tests, u.byTitle = true, nil, l.languages.Naming(test) == nil
 		}
 		if u.isOwn = u.isOwn || l.Changed.touch(l.languages, test); test.Status == testresult.Passed {
 			u.tests = append(u.tests, test)
@@ -181,6 +197,7 @@ func (l *lineRun) readLog(log string, c *launcher, seen []rounds.Test, step *run
 			continue
 		}
 		file, name, _ := strings.Cut(l.fromRoot(fields[2]), "::")
+		name = lang.PlainName(name)
 		var sure []rounds.Test
 		if index, known := c.units[file+"::"+name]; known && file != "" {
 			sure = []rounds.Test{index}
@@ -195,6 +212,7 @@ func (l *lineRun) readLog(log string, c *launcher, seen []rounds.Test, step *run
 			continue
 		}
 		program := l.isProgram(fields[1])
+		l.outlives[edit] = l.outlives[edit] || len(byPath[file]) == 0 || file == ""
 		var loose []rounds.Test
 		switch {
 		// The tests of one file share fixtures and caches, so one may notice what another ran.

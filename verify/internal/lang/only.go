@@ -13,19 +13,23 @@ import (
 // OnlyVariable tells the hooks which tests to run, so that a check runs a few of them under all its own options.
 //
 // Its entries are parted by spaces. Each is "path::name", or "path" for all the tests there. A path is a file from the
-// checkout's root, or what Names.Path gives. A name is a declared one, of letters, digits and underscores. Only the
-// outermost runner obeys. It may run more and never fewer, and it passes quickly if none of its tests is chosen.
+// checkout's root, or what Names.Path gives. A name is a declared one, or else what PlainName makes of a test's titles.
+// Only the outermost runner obeys. It may run more and never fewer, and it passes quickly if none of its tests is chosen.
 const OnlyVariable = "PROOFMARK_ONLY"
 
 // Chosen holds some tests by their path.
 type Chosen map[string]Selection
 
-var plainName = regexp.MustCompile(`^[\pL\pN_]+$`)
+var notPlain = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// PlainName spells a text in letters, digits and underscores. Two titles may come out alike, and then run together.
+func PlainName(text string) string { return notPlain.ReplaceAllString(text, "_") }
 
 // Add chooses a test by its declared name. With any other name, or none, it chooses all that are at the path.
 func (c Chosen) Add(path, name string) {
+	const longest = 300
 	tests := c[path]
-	if !plainName.MatchString(name) {
+	if name == "" || len(name) > longest || notPlain.MatchString(name) {
 		tests.Whole = true
 	} else if at, found := slices.BinarySearch(tests.Names, name); !found {
 		tests.Names = slices.Insert(tests.Names, at, name)
@@ -37,8 +41,7 @@ func (c Chosen) Add(path, name string) {
 func (s Set) Choose(tests []testresult.Test) Chosen {
 	chosen := Chosen{}
 	for _, test := range tests {
-		path, name := test.Suite, ""
-		// A title may be computed or lie in a group, so it is no way to pick a test.
+		path, name := test.Suite, PlainName(test.Name)
 		if language := s.Naming(test); language != nil {
 			if name = language.Names.Declared(test.Name); language.Names.Path != nil {
 				path = language.Names.Path(test)
@@ -57,13 +60,22 @@ func (s Set) Obeys(runner testresult.Runner) bool {
 	return slices.ContainsFunc(s.Runners(), func(r Runner) bool { return r.Name == runner && r.Obeys })
 }
 
-// Narrow puts the choice in front of a command. It is false if the variable cannot say it.
-func (c Chosen) Narrow(command string) (string, bool) {
+// Whole chooses all the tests at each path.
+func (c Chosen) Whole() Chosen {
+	whole := Chosen{}
+	for path := range c {
+		whole.Add(path, "")
+	}
+	return whole
+}
+
+// Entries is the value of OnlyVariable. It is empty if the variable cannot say the choice.
+func (c Chosen) Entries() string {
 	const mostEntries = 200
 	var entries []string
 	for _, path := range slices.Sorted(maps.Keys(c)) {
 		if strings.Contains(path, "::") || strings.HasPrefix(path, "/") || strings.ContainsFunc(path, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
-			return "", false
+			return ""
 		}
 		if c[path].Whole {
 			entries = append(entries, path)
@@ -73,7 +85,19 @@ func (c Chosen) Narrow(command string) (string, bool) {
 			entries = append(entries, path+"::"+name)
 		}
 	}
-	return narrowing + Quote(strings.Join(entries, " ")) + "; " + command, len(entries) > 0 && len(entries) <= mostEntries
+	switch {
+	case len(c) > mostEntries:
+		return ""
+	case len(entries) > mostEntries:
+		return c.Whole().Entries()
+	}
+	return strings.Join(entries, " ")
+}
+
+// Narrow puts the choice in front of a command. It is false if the variable cannot say it.
+func (c Chosen) Narrow(command string) (string, bool) {
+	entries := c.Entries()
+	return narrowing + Quote(entries) + "; " + command, entries != ""
 }
 
 const narrowing = "export " + OnlyVariable + "="

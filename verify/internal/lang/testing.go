@@ -68,6 +68,8 @@ type Runner struct {
 	// Relaunch starts some tests again without building them, from what the hook left in the folder PROOFMARK_KEPT. Its
 	// output is for Parse. With failFast it may stop at the first failure.
 	Relaunch func(kept, path string, tests Selection, failFast bool) string
+	// Repeats says that its hook plays all the rounds that RoundsVariable lists, in one start of the runner.
+	Repeats bool
 	// Extend makes a command that starts the runner run a file's tests too. It serves where only the command knows how
 	// to start it.
 	Extend func(command, file string) string

@@ -14,6 +14,8 @@ type Test int
 type Round struct {
 	Edits []int
 	Tests []Test
+	// Last says that its edits have passed every test that was likely to notice them.
+	Last bool
 }
 
 // Ending is what a test did in a round. A test that did not report has none.
@@ -118,15 +120,32 @@ func (q *Queue) Next() (Round, bool) {
 			failed[e.suspect] = true
 		}
 	}
-	round := q.gather((*edit).few, true)
+	round := q.gather(false, nil)
 	if len(failed) > 0 && (q.untilVouching <= 0 || len(round.Edits) == 0) {
 		return Round{Tests: slices.Sorted(maps.Keys(failed))}, true
 	}
 	if len(round.Edits) == 0 {
 		// What is left will most likely go unnoticed, and one run can show that of many edits.
-		round = q.gather((*edit).remaining, false)
+		round = q.gather(true, nil)
 	}
 	return round, len(round.Edits) > 0
+}
+
+// After is a round of the same kind that need not wait for the given ones, since it has none of their edits.
+func (q *Queue) After(earlier []Round) (Round, bool) {
+	busy := map[int]bool{}
+	for _, round := range earlier {
+		for _, id := range round.Edits {
+			busy[id] = true
+		}
+	}
+	round := q.gather(earlier[0].Last, busy)
+	return round, len(round.Edits) > 0
+}
+
+// Decides says whether a failure in a round can be an edit's second.
+func (q *Queue) Decides(round Round) bool {
+	return slices.ContainsFunc(round.Edits, func(id int) bool { return q.byID[id].stage == failedOnce })
 }
 
 func (e *edit) few() []Test {
@@ -146,8 +165,12 @@ func (e *edit) remaining() []Test {
 	return e.rest
 }
 
-// gather takes as many edits as go together. With apart, no test that runs can reach two of them.
-func (q *Queue) gather(testsOf func(*edit) []Test, apart bool) (round Round) {
+// gather takes as many edits as go together. Except in a last round, no test that runs can reach two of them.
+func (q *Queue) gather(last bool, busy map[int]bool) Round {
+	round, testsOf := Round{Last: last}, (*edit).few
+	if last {
+		testsOf = (*edit).remaining
+	}
 	groups, running := map[string]bool{}, map[Test]bool{}
 	var taken []*edit
 	clashes := func(e *edit, tests []Test) bool {
@@ -162,7 +185,7 @@ func (q *Queue) gather(testsOf func(*edit) []Test, apart bool) (round Round) {
 	}
 	for _, e := range q.edits {
 		tests := testsOf(e)
-		if len(tests) == 0 || groups[e.group] || e.alone && len(taken) > 0 || apart && clashes(e, tests) {
+		if len(tests) == 0 || busy[e.id] || groups[e.group] || e.alone && len(taken) > 0 || !last && clashes(e, tests) {
 			continue
 		}
 		taken, round.Edits, groups[e.group] = append(taken, e), append(round.Edits, e.id), true

@@ -1,6 +1,8 @@
 package all_test
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -13,11 +15,12 @@ func TestNarrowingKeepsNamesAsText(t *testing.T) {
 	t.Parallel()
 	whole, _ := shell.Parse("# All of them.\ncd web && make test")
 	for want, test := range map[string]testresult.Test{
-		"cart::TestTotal":         {Runner: "go test", Suite: "example.com/m/cart", Folder: "cart", Name: "TestTotal/empty"},
-		"a/tests/api.rs::answers": {Runner: "cargo test", Suite: "a/tests/api.rs (api)", Name: "api::answers"},
-		"'$(odd);.py::test_a'":    {Runner: "pytest", Suite: "$(odd);.py", Name: "A::test_a[b c]"},
-		"web/a.test.js":           {Runner: "jest", Suite: "web/a.test.js", Name: "adds"},
-		"":                        {Runner: "jest", Suite: "web/a b.test.js", Name: "adds"},
+		"cart::TestTotal":          {Runner: "go test", Suite: "example.com/m/cart", Folder: "cart", Name: "TestTotal/empty"},
+		"a/tests/api.rs::answers":  {Runner: "cargo test", Suite: "a/tests/api.rs (api)", Name: "api::answers"},
+		"'$(odd);.py::test_a'":     {Runner: "pytest", Suite: "$(odd);.py", Name: "A::test_a[b c]"},
+		"a.test.js::sum_x_größer_": {Runner: "jest", Suite: "a.test.js", Name: "sum > $(x) größer?"},
+		"web/a.test.js":            {Runner: "jest", Suite: "web/a.test.js", Name: strings.Repeat("long", 100)},
+		"":                         {Runner: "jest", Suite: "web/a b.test.js", Name: "adds"},
 	} {
 		text, possible := all.Languages.Choose([]testresult.Test{test}).Narrow(whole.Text)
 		if possible != (want != "") || possible && text != "export PROOFMARK_ONLY="+want+"; "+whole.Text {
@@ -26,6 +29,17 @@ func TestNarrowingKeepsNamesAsText(t *testing.T) {
 		if script, err := shell.Parse(text); possible && (err != nil || lang.Unnarrowed(script.Key) != whole.Key) {
 			t.Errorf("%q is not known as %q: %v", script.Key, whole.Key, err)
 		}
+	}
+}
+
+func TestTooManyNamesAreChosenByTheirFile(t *testing.T) {
+	t.Parallel()
+	chosen := lang.Chosen{}
+	for number := range 201 {
+		chosen.Add("a.test.js", "case_"+strconv.Itoa(number))
+	}
+	if entries := chosen.Entries(); entries != "a.test.js" {
+		t.Errorf("the entries are %q", entries)
 	}
 }
 

@@ -20,7 +20,7 @@ var hooks embed.FS
 var running = lang.Testing{
 	Runners: []lang.Runner{
 		{Name: vitest, Parse: readVitest, Obeys: true, Select: wholeFile(installed + "vitest run"), All: installed + "vitest run"},
-		{Name: jest, Parse: readJest, Obeys: true, Select: wholeFile(installed + "jest --runTestsByPath"), All: installed + "jest"},
+		{Name: jest, Parse: readJest, Obeys: true, Repeats: true, Select: wholeFile(installed + "jest --runTestsByPath"), All: installed + "jest"},
 		{Name: mocha, Parse: readMocha, Obeys: true, Select: wholeFile(installed + "mocha"), All: installed + "mocha"},
 		{Name: nodeTest, Parse: readNode, Obeys: true, Select: wholeFile("node --test"), All: "node --test"},
 	},

@@ -6,14 +6,21 @@ function _proofmarkSUFFIX() {
     listed = fs.readFileSync('@PROOFMARK_SWITCHES@/on', 'utf8').split(/\s+/).filter(Boolean);
   } catch (inABrowser) {}
   var chosen = new Set(listed.map(Number)), append = fs && fs.appendFileSync;
+  function place(file, title) {
+    return file && title ? file + '::' + title : file;
+  }
+  function titleOf(task) {
+    var group = task && !task.filepath && titleOf(task.suite);
+    return !task || task.filepath ? '' : group ? group + ' ' + task.name : task.name;
+  }
   function on(number) {
     if (chosen.size) return chosen.has(number);
     try {
       var worker = globalThis.__vitest_worker__, jest = globalThis[Symbol.for('$$jest-matchers-object')];
-      var test = (worker && worker.filepath) || (jest && jest.state.testPath) || node.env.PROOFMARK_TEST || '';
+      var test = (worker && place(worker.filepath, titleOf(worker.current))) || (jest && place(jest.state.testPath, jest.state.currentTestName)) || node.env.PROOFMARK_TEST || '';
       if (passed.has(number + test)) return false;
       passed.add(number + test);
-      append('@PROOFMARK_SWITCHES@/reach', '\x1f' + number + '\t' + (worker || jest ? '' : node.argv[1] || '') + '\t' + test + '\n');
+      append('@PROOFMARK_SWITCHES@/reach', '\x1f' + number + '\t' + (worker || jest ? '' : node.argv[1] || '') + '\t' + test.replace(/\s/g, ' ') + '\n');
     } catch (mocked) {}
     return false;
   }

@@ -55,7 +55,7 @@ func Run(ctx context.Context, languages lang.Set, ws sandbox.Workspace, command 
 	if err != nil {
 		return outcome, testresult.Report{}, fmt.Errorf("collect the test results: %w", err)
 	}
-	if len(report.Runners) == 0 {
+	if len(report.Runners)+len(report.Rounds) == 0 {
 		report = testresult.Merge(report, relative(languages.ParseOutput(outcome.Output), ws.Dir()))
 		report.Unloaded = report.Unloaded || len(report.Runners) == 0 && outcome.ExitCode != 0 && languages.PrintsLoad(outcome.Output)
 	}
@@ -148,6 +148,9 @@ func relative(report testresult.Report, root string) testresult.Report {
 	}
 	for i, broken := range report.Broken {
 		report.Broken[i].Suite, report.Broken[i].Detail = strip(broken.Suite), strip(broken.Detail)
+	}
+	for index, round := range report.Rounds {
+		report.Rounds[index] = relative(round, root)
 	}
 	return report
 }

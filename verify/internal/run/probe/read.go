@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
@@ -40,13 +41,29 @@ func read(languages lang.Set, files []sandbox.File, passed bool) testresult.Repo
 		}
 	}
 	reports = append(reports, ofOtherRunners(junit, testresult.Merge(reports...), passed)...)
-	report := relative(testresult.Merge(reports...), strings.TrimSpace(texts[rootFile]))
+	report := testresult.Merge(reports...)
+	report.Rounds = readRounds(texts)
+	report = relative(report, strings.TrimSpace(texts[rootFile]))
 	_, report.Unloaded = texts[unloadedFile]
 	// Process ids give no order that lasts.
 	slices.SortStableFunc(report.Tests, func(a, b testresult.Test) int { return cmp.Compare(a.Suite, b.Suite) })
 	slices.SortStableFunc(report.Broken, func(a, b testresult.Broken) int { return cmp.Compare(a.Suite, b.Suite) })
 	slices.Sort(report.Runners)
 	return report
+}
+
+// readRounds joins what each process that a command started has seen of a round.
+func readRounds(texts lang.Results) (rounds map[int]testresult.Report) {
+	for id, text := range texts.Of("round") {
+		_, number, _ := strings.Cut(id, "-")
+		if index, err := strconv.Atoi(number); err == nil {
+			if rounds == nil {
+				rounds = map[int]testresult.Report{}
+			}
+			rounds[index] = testresult.Merge(rounds[index], readEvents(text))
+		}
+	}
+	return rounds
 }
 
 // ofOtherRunners leaves out the JUnit files that a hooked runner may account for: its own results over again, a suite

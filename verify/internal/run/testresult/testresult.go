@@ -69,6 +69,8 @@ type Report struct {
 	Counted bool
 	// Unloaded says that a program which the command or a test started ended for the cause Load.
 	Unloaded bool
+	// Rounds holds, by its index, each round that a hook played to its end. Their tests are not among the others.
+	Rounds map[int]Report `json:"-"`
 }
 
 // Unfinished opens the Detail of a test that started and never reported.

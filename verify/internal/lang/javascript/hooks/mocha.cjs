@@ -2,9 +2,9 @@
 // themselves, so the main process leaves the claim to them.
 'use strict';
 const causeOf = require('./cause.cjs');
-const { isChosen, real } = require('./only.cjs');
+const { hasFile, hasTest, real } = require('./only.cjs');
 
-module.exports = function watchMocha(script, { claim, say, describe }) {
+module.exports = function watchMocha(script, { claim, clock, describe, nowRunning, say }) {
   let prototype;
   try {
     const loaded = require('module').createRequire(real(script))('mocha');
@@ -21,7 +21,7 @@ module.exports = function watchMocha(script, { claim, say, describe }) {
 
   // Every file is loaded, since any may hold hooks for all tests.
   function prune(suite) {
-    suite.tests = suite.tests.filter((test) => isChosen(test.file));
+    suite.tests = suite.tests.filter((test) => hasTest(test.file, nameOf(test)));
     suite.suites.forEach(prune);
   }
 
@@ -63,15 +63,16 @@ module.exports = function watchMocha(script, { claim, say, describe }) {
   prototype.run = function (...args) {
     if (!isOuter(this)) return run.apply(this, args);
     const parallel = this.options.parallel && !this.isWorker;
-    if (parallel) this.files = this.files.filter(isChosen);
+    if (parallel) this.files = this.files.filter(hasFile);
     say('runner');
     const runner = run.apply(this, args);
     runner.once('end', () => { outer = undefined; });
     if (parallel) return runner;
-    if (process.env.PROOFMARK_SURVEY) runner.on('suite', (suite) => { process.env.PROOFMARK_TEST = suite.file ? real(suite.file) : ''; }).on('suite end', (suite) => {
-      if (suite.parent && suite.parent.root) process.env.PROOFMARK_TEST = '';
-    });
     return runner
+      .on('suite', (suite) => nowRunning(suite.file))
+      .on('suite end', (suite) => nowRunning(suite.parent && suite.parent.file))
+      .on('test', (test) => nowRunning(test.file, nameOf(test)))
+      .on('test end', (test) => clock(test.file, nameOf(test), test.duration))
       .on('test', (test) => sayOf('start', test))
       .on('pass', (test) => sayOf('passed', test))
       .on('pending', (test) => sayOf('skipped', test))

@@ -1,10 +1,12 @@
 // Preloaded into every Node process. In a test runner it appends one JSON line for each event.
 'use strict';
-const { closeSync, existsSync, openSync, writeSync } = require('fs');
+const { appendFileSync, closeSync, existsSync, openSync, renameSync, writeSync } = require('fs');
 const causeOf = require('./cause.cjs');
 const only = require('./only.cjs');
 const { stringify } = JSON;
+const { uptime } = process;
 const results = process.env.PROOFMARK_RESULTS;
+const survey = process.env.PROOFMARK_SURVEY;
 const script = process.argv[1] || '';
 let log;
 
@@ -22,12 +24,45 @@ function emit(runner, event, suite, name, detail, cause) {
   }
 }
 
+// Gives the events of one round a file of their own, which gets its name when the round has ended.
+async function inRound(index, play) {
+  const outer = log, file = `${results}/${process.pid}-${index}`;
+  log = openSync(file, 'w');
+  await play();
+  closeSync(log);
+  log = outer;
+  renameSync(file, `${file}.round`);
+}
+
+const placeOf = (file, name) => (file ? only.real(file) + (name ? `::${name.replace(/\s/g, ' ')}` : '') : '');
+
+// Tells the switches in the project's code, and in the programs that a test starts, which test is running.
+function nowRunning(file, name) {
+  if (survey) process.env.PROOFMARK_TEST = placeOf(file, name);
+}
+
+function clock(file, name, milliseconds) {
+  try {
+    if (survey) appendFileSync(survey, `\x1ftime\t${((milliseconds || 0) / 1000).toFixed(3)}\t${placeOf(file, name)}\n`);
+  } catch {
+    // The test then counts as taking its share of the whole run.
+  }
+}
+
+const hookOf = (runner) => ({ claim, clock, describe, inRound, nowRunning, say: (...fields) => emit(runner, ...fields) });
+
 // Adds words to the runner's command line, less the options that it has already.
 function addArguments(...words) {
   const end = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
   const option = (word) => word.split('=')[0].replace(/-/g, '').toLowerCase();
   const given = process.argv.slice(2, end).filter((word) => word.startsWith('--')).map(option);
   process.argv.splice(end, 0, ...words.filter((word) => !given.includes(option(word))));
+}
+
+// Keeps Jest or Vitest to the chosen tests. The command's own pattern for titles stays as it is.
+function narrow(...words) {
+  if (only.pattern && !process.argv.some((word) => word.startsWith('-t'))) words.push(`--testNamePattern=${only.pattern}`);
+  if (only.files.length) addArguments('--passWithNoTests', ...words);
 }
 
 function describe(error) {
@@ -43,14 +78,23 @@ function watchNodeTest(isTestFile) {
   const fileOf = (test) => (process.execArgv.includes('--test') && !isTestFile && test.loc ? test.loc.file : script);
   const nameOf = (test) => (test.parent.parent ? `${nameOf(test.parent)} > ` : '') + test.name;
   const counts = (test) => test.parent && !/^(FileTest|TestHook)$/.test(test.constructor.name);
-  const started = new WeakSet();
+  const isSuite = (test) => test.constructor.name === 'Suite';
+  const inSuitesOnly = (test) => !test.parent.parent || (isSuite(test.parent) && inSuitesOnly(test.parent));
+  const isOutermost = (test) => !isSuite(test) && inSuitesOnly(test);
+  const started = new WeakMap();
+  const spared = new WeakSet();
   const ended = new WeakSet();
   const causeBelow = new WeakMap();
   let used = false, failed = false, drained = false, uncaught;
 
   function start(test) {
     claim();
-    started.add(test);
+    if (isOutermost(test) && !only.hasTest(fileOf(test), nameOf(test))) {
+      spared.add(Object.assign(test, { fn() {}, skipped: true, expectedAssertions: undefined }));
+      return;
+    }
+    started.set(test, uptime());
+    if (!isSuite(test)) nowRunning(fileOf(test), nameOf(test));
     say('start', fileOf(test), nameOf(test));
   }
 
@@ -59,13 +103,16 @@ function watchNodeTest(isTestFile) {
     const { error } = test;
     let event = test.skipped || test.isTodo ? 'skipped' : test.passed ? 'passed' : 'failed';
     const kind = error && error.failureType;
-    const plainSuite = test.constructor.name === 'Suite' && (event === 'passed' || kind === 'subtestsFailed');
+    const plainSuite = isSuite(test) && (event === 'passed' || kind === 'subtestsFailed');
     const unreached = !started.has(test) && kind === 'cancelledByParent';
-    if (plainSuite || unreached || test.filtered || test.message === 'test name does not match pattern') event = 'drop';
+    if (plainSuite || unreached || spared.has(test) || test.filtered || test.message === 'test name does not match pattern') event = 'drop';
     failed = failed || event === 'failed';
     const cause = event === 'skipped' || !error ? '' : (kind === 'subtestsFailed' && causeBelow.get(test)) || causeOf(error.cause || error);
     if (cause && !causeBelow.has(test.parent)) causeBelow.set(test.parent, cause);
     say(event, fileOf(test), nameOf(test), error ? describe(error.cause || error) : '', cause);
+    if (!started.has(test) || isSuite(test)) return;
+    clock(fileOf(test), nameOf(test), 1000 * (uptime() - started.get(test)));
+    nowRunning(fileOf(test), isOutermost(test) ? '' : nameOf(test.parent));
   }
 
   const hook = require('async_hooks').createHook({
@@ -88,9 +135,9 @@ function watchNodeTest(isTestFile) {
   }).enable();
 
   if (!isTestFile) return;
-  if (!only.isChosen(script)) process.exit(0);
+  if (!only.hasFile(script)) process.exit(0);
   claim();
-  if (process.env.PROOFMARK_SURVEY) process.env.PROOFMARK_TEST = only.real(script);
+  nowRunning(script);
   say('runner');
   process.on('uncaughtExceptionMonitor', (error) => { uncaught = error; });
   process.once('beforeExit', () => { drained = true; });
@@ -107,47 +154,9 @@ function spareUnchosenFiles() {
   const { spawn } = prototype;
   prototype.spawn = function (options) {
     const file = options.args[options.args.length - 1];
-    const spared = options.file === process.execPath && existsSync(file) && !only.isChosen(file) && existsSync('/bin/sh');
+    const spared = options.file === process.execPath && existsSync(file) && !only.hasFile(file) && existsSync('/bin/sh');
     return spawn.call(this, spared ? { ...options, file: '/bin/sh', args: ['sh', '-c', ':'] } : options);
   };
-}
-
-// Jest's runner announces files and tests through one event emitter, whichever reporters are configured.
-function watchJest() {
-  const say = (...fields) => emit('jest', ...fields);
-  const nameOf = (test) => [...test.ancestorTitles, test.title].join(' > ');
-  const listeners = {
-    'test-file-start': (file) => say('start', file.path),
-    'test-case-start': (path, test) => say('start', path, nameOf(test)),
-    // Only the file's result is final, since a failed test may be retried.
-    'test-case-result': (path, test) => say(test.status === 'passed' ? 'passed' : 'drop', path, nameOf(test)),
-    'test-file-failure': (file, error) => say('broken', file.path, '', describe(error), causeOf(error)),
-    'test-file-success': (file, result) => {
-      for (const test of result.testResults) {
-        const event = test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped';
-        const [error] = test.failureDetails || [];
-        say(event, file.path, nameOf(test), test.failureMessages.join('\n'), causeOf({ ...error, stack: test.failureMessages[0] }));
-      }
-      const error = result.testExecError;
-      say(error ? 'broken' : 'drop', file.path, '', error && describe(error), causeOf(error));
-    },
-  };
-  const Module = require('module');
-  const load = Module._load;
-  Module._load = function intercept(request, parent, ...rest) {
-    const loaded = load.call(this, request, parent, ...rest);
-    if (request === 'emittery' && /jest-runner\/build\//.test(parent.filename)) {
-      if (Module._load === intercept) Module._load = load;
-      const original = loaded.prototype.emit;
-      loaded.prototype.emit = function (event, data) {
-        if (Object.keys(listeners).includes(event)) listeners[event](...data);
-        return original.call(this, event, data);
-      };
-    }
-    return loaded;
-  };
-  if (only.files.length) addArguments('--passWithNoTests', `--filter=${require.resolve('./only.cjs')}`);
-  claim();
 }
 
 // A reporter added on Vitest's command line would displace the project's. Vitest keeps its tasks in a Map by id, so
@@ -165,8 +174,9 @@ function watchVitest() {
     if (task.tasks) {
       if (state === 'fail' && errors.length) say(name ? 'failed' : 'broken', file, name, ...failure);
       for (const inner of task.tasks) report(file, inner, [...names, inner.name]);
-    } else if (task.result || state !== 'run') {
+    } else if (/^(pass|fail|run)$/.test(state) ? task.result : only.hasTest(file, name)) {
       const passed = task.fails ? 'skipped' : 'passed';
+      clock(file, name, task.result && task.result.duration);
       say({ pass: passed, fail: 'failed', run: 'start' }[state] || 'skipped', file, name, ...failure);
     }
   }
@@ -178,7 +188,7 @@ function watchVitest() {
     }
     return set.call(this, key, value);
   };
-  if (only.files.length) addArguments('--passWithNoTests', ...only.files);
+  narrow(...only.files);
   claim();
 }
 
@@ -210,9 +220,12 @@ if (results && require('worker_threads').isMainThread) {
     emit('node --test', 'runner');
     if (/isolation[= ]none/.test(process.execArgv.join(' '))) watchNodeTest(false);
     else if (only.files.length) spareUnchosenFiles();
-  } else if (/\/jest(\.js)?$|react-scripts\/scripts\/test\.js$/.test(script)) watchJest();
-  else if (/\/vitest(\.mjs)?$/.test(script)) watchVitest();
+  } else if (/\/jest(\.js)?$|react-scripts\/scripts\/test\.js$/.test(script)) {
+    require('./jest.cjs')(hookOf('jest'));
+    narrow(`--filter=${require.resolve('./only.cjs')}`);
+    claim();
+  } else if (/\/vitest(\.mjs)?$/.test(script)) watchVitest();
   else if (/\/(_?mocha(\.c?js)?|mocha\/lib\/(cli\/cli|nodejs\/worker)\.[cm]?js)$/.test(script)) {
-    require('./mocha.cjs')(script, { claim, describe, say: (...fields) => emit('mocha', ...fields) });
+    require('./mocha.cjs')(script, hookOf('mocha'));
   } else if (/test|spec/i.test(require('path').relative('.', script))) watchNodeTest(false);
 }
