@@ -87,7 +87,7 @@ func (o *LineOutcome) judge(line Line, m, guard lang.Mutation) (_ Line, counts b
 	// What did not happen can be said only once every check has run.
 	never := func(state LineState, edit lang.Edit) (Line, bool) {
 		if !o.Complete {
-			line.State, line.Why = LineUnmeasured, cmp.Or(o.Why, "the runs were cut short")
+			line.State, line.Why = LineUnmeasured, cmp.Or(o.Why, cutShort)
 		} else {
 			line.State, line.Edit = state, edit
 		}
@@ -156,7 +156,7 @@ func (d Design) concludeLines(outcomes map[string]Outcome, seen Observed) (lines
 		} else if outcomes[planned.control].OutOfBudget {
 			line.Why = BudgetSpent
 		} else {
-			line.Why = cmp.Or(line.Why, "the runs were cut short")
+			line.Why = cmp.Or(line.Why, cutShort)
 		}
 		if counts {
 			lines = append(lines, line)
@@ -190,7 +190,10 @@ func (d Design) concludeLines(outcomes map[string]Outcome, seen Observed) (lines
 	return lines
 }
 
-const testedElsewhere = "some new tests do not run here"
+const (
+	testedElsewhere = "some new tests do not run here"
+	cutShort        = "the runs were cut short"
+)
 
 // proofOf is that of a line's task, or else of the whole change.
 func (o Observed) proofOf(line Line) Proof {

@@ -95,6 +95,8 @@ func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, 
 	}
 	if errors.Is(err, errBudget) {
 		l.out.Why = BudgetSpent
+	} else if err != nil {
+		l.out.Why = cutShort
 	}
 	return &l.out, err
 }

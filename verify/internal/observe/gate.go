@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/hookfile"
 	"github.com/proofmark/proofmark/verify/internal/change"
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/policy"
@@ -21,8 +22,8 @@ func OnlyGate(languages lang.Set, c *change.Change) (files []string, err error) 
 			continue
 		}
 		gate, err := isGate(c.Head, file.Path)
-		isHook := path.Ext(file.Path) == ".json" && strings.HasPrefix(file.Path, ".") &&
-			slices.ContainsFunc(file.Added, func(line change.Line) bool { return strings.Contains(line.Text, "proofmark hook") })
+		isHook := hookfile.Is(file.Path) &&
+			slices.ContainsFunc(file.Added, func(line change.Line) bool { return strings.Contains(line.Text, hookfile.Command) })
 		if err != nil || !gate && !isHook && path.Base(file.Path) != "CODEOWNERS" || file.Status == change.Renamed && !policy.IsPath(file.OldPath) {
 			return nil, err
 		}

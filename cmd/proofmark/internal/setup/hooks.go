@@ -14,9 +14,8 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/proofmark/proofmark/cmd/proofmark/internal/hook"
+	"github.com/proofmark/proofmark/internal/hookfile"
 )
-
-const hookCommand = "proofmark hook"
 
 // agent is where one coding agent keeps its hooks, and how it spells one.
 type agent struct {
@@ -29,21 +28,21 @@ type agent struct {
 }
 
 func nested(timeout int64) string {
-	return fmt.Sprintf(`{"hooks":[{"type":"command","command":%q,"timeout":%d}]}`, hookCommand, timeout)
+	return fmt.Sprintf(`{"hooks":[{"type":"command","command":%q,"timeout":%d}]}`, hookfile.Command, timeout)
 }
 
 var (
 	seconds = int64(hook.Timeout.Seconds())
 	agents  = map[string]agent{
-		"claude": {file: ".claude/settings.json", event: "Stop", entry: nested(seconds)},
-		"codex":  {file: ".codex/hooks.json", event: "Stop", entry: nested(seconds), then: "Trust the hook in Codex, which runs none until then."},
-		"gemini": {file: ".gemini/settings.json", event: "AfterAgent", entry: nested(hook.Timeout.Milliseconds()), then: "Trust the hook when Gemini CLI asks."},
+		"claude": {file: hookfile.Claude, event: "Stop", entry: nested(seconds)},
+		"codex":  {file: hookfile.Codex, event: "Stop", entry: nested(seconds), then: "Trust the hook in Codex, which runs none until then."},
+		"gemini": {file: hookfile.Gemini, event: "AfterAgent", entry: nested(hook.Timeout.Milliseconds()), then: "Trust the hook when Gemini CLI asks."},
 		"copilot": {
-			file: ".github/hooks/proofmark.json", event: "agentStop", versioned: true,
-			entry: fmt.Sprintf(`{"type":"command","bash":%q,"powershell":%[1]q,"timeoutSec":%d}`, hookCommand, seconds),
+			file: hookfile.Copilot, event: "agentStop", versioned: true,
+			entry: fmt.Sprintf(`{"type":"command","bash":%q,"powershell":%[1]q,"timeoutSec":%d}`, hookfile.Command, seconds),
 			then:  "For Copilot's cloud agent, install proofmark in its set-up steps.",
 		},
-		"cursor": {file: ".cursor/hooks.json", event: "stop", versioned: true, entry: fmt.Sprintf(`{"command":%q,"timeout":%d}`, hookCommand, seconds)},
+		"cursor": {file: hookfile.Cursor, event: "stop", versioned: true, entry: fmt.Sprintf(`{"command":%q,"timeout":%d}`, hookfile.Command, seconds)},
 	}
 )
 
@@ -85,7 +84,7 @@ func (a agent) mergedInto(settings string) (string, error) {
 	unit := cmp.Or(strings.TrimLeft(firstIndent.FindString(settings), "\n"), "  ")
 	hooks, list := top.Find("/hooks"), top.Find("/hooks/"+a.event)
 	switch {
-	case list != nil && strings.Contains(list.String(), hookCommand):
+	case list != nil && strings.Contains(list.String(), hookfile.Command):
 		return settings, nil
 	case list != nil:
 		err = appendTo(list, "", a.entry, unit, 3)

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/proofmark/proofmark/internal/hookfile"
 )
 
 func TestEachAgentGetsItsOwnForm(t *testing.T) {
@@ -53,7 +55,7 @@ func TestMergingLosesNothing(t *testing.T) {
 		must(t, err)
 		parsed, err := hujson.Parse([]byte(after))
 		must(t, err)
-		hasHook := strings.Count(parsed.Find("/hooks/Stop").String(), hookCommand) == 1
+		hasHook := strings.Count(parsed.Find("/hooks/Stop").String(), hookfile.Command) == 1
 		if !hasHook || again != after || !isWithin(strings.ReplaceAll(before, ",", ""), after) || json.Valid([]byte(before)) && !json.Valid([]byte(after)) {
 			t.Errorf("%s became\n%s\nand then\n%s", before, after, again)
 		}
