@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/proofmark/proofmark/verify/internal/lang"
 	"github.com/proofmark/proofmark/verify/internal/project"
@@ -57,6 +58,15 @@ func (c Check) only(languages lang.Set, tests []testresult.Test) (Check, bool) {
 	narrowed, possible := c.narrowed(languages.Choose(tests))
 	narrowed.Narrowed.Tests = slices.Sorted(maps.Keys(testresult.IDs(tests)))
 	return narrowed, possible && !slices.ContainsFunc(tests, func(test testresult.Test) bool { return !languages.Obeys(test.Runner) })
+}
+
+// asIfAlone gives a narrowed check its tests' share of the whole run at the head.
+func (c Check) asIfAlone() Check {
+	wanted, whole := setOf(c.Narrowed.Tests), c.AtHead
+	tests := slices.DeleteFunc(whole.Passed(), func(test testresult.Test) bool { return !wanted[test.ID()] })
+	c.AtHead = &run.Step{Report: testresult.Report{Runners: whole.Report.Runners, Tests: tests}}
+	c.AtHead.Duration = whole.Duration * time.Duration(len(tests)) / time.Duration(max(1, len(whole.Report.Tests)))
+	return c
 }
 
 // mostFiles bounds a direct run, in which each file starts the runner anew.

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -22,18 +23,18 @@ type workRun struct {
 // takeWorkAway tries the checks most likely to notice the work soon. All checks run only if those prove nothing.
 func (r *runner) takeWorkAway(ctx context.Context, c *WorkControl) (Outcome, error) {
 	w := &workRun{runner: r, WorkControl: c, builds: map[string]bool{}, passOnOld: map[string]bool{}}
-	var tried []Check
-	for _, find := range []func(context.Context) ([]Check, error){w.ownTests, w.ownCriteria} {
-		quick, err := find(ctx)
-		if err == nil && len(quick) > 0 {
-			err = w.round(ctx, quick, nil)
-		}
-		if err != nil || w.out.NoticedBy != "" {
-			return w.out, err
-		}
-		tried = append(tried, quick...)
+	if err := w.quickly(ctx, w.hopefulTests); err != nil || w.out.NoticedBy != "" {
+		return w.out, err
 	}
-	all := slices.Concat(tried, w.All)
+	if err := w.quickly(ctx, w.ownCriteria); err != nil || w.out.NoticedBy != "" {
+		return w.out, err
+	}
+	tests, testsErr := w.ownTests(ctx, w.OwnTests)
+	criteria, criteriaErr := w.ownCriteria(ctx)
+	if err := cmp.Or(testsErr, criteriaErr); err != nil {
+		return w.out, err
+	}
+	all := slices.Concat(tests, criteria, w.All)
 	err := w.round(ctx, all, nil)
 	var rebuild []shell.Script
 	// The checks may have run the copy that set-up made, in place of the edits.
@@ -49,9 +50,31 @@ func (r *runner) takeWorkAway(ctx context.Context, c *WorkControl) (Outcome, err
 
 func (w *workRun) unnoticed() bool { return w.out.NoticedBy == "" && !w.out.Stuck }
 
-// ownTests are the ways to run the work's tests that pass at the head and do find one of them.
-func (w *workRun) ownTests(ctx context.Context) (quick []Check, err error) {
+func (w *workRun) quickly(ctx context.Context, find func(context.Context) ([]Check, error)) error {
+	checks, err := find(ctx)
+	if err != nil || len(checks) == 0 {
+		return err
+	}
+	return w.round(ctx, checks, nil)
+}
+
+// hopefulTests takes it on trust that tests which pass in a check pass by themselves. To confirm a failure shows that.
+func (w *workRun) hopefulTests(ctx context.Context) ([]Check, error) {
+	var hopeful, unseen []Check
 	for _, c := range w.OwnTests {
+		if c.Narrowed != nil {
+			hopeful = append(hopeful, c.asIfAlone())
+		} else {
+			unseen = append(unseen, c)
+		}
+	}
+	working, err := w.ownTests(ctx, unseen)
+	return append(hopeful, working...), err
+}
+
+// ownTests are the ways to run the work's tests that pass at the head and do find one of them.
+func (w *workRun) ownTests(ctx context.Context, ways []Check) (quick []Check, err error) {
+	for _, c := range ways {
 		working, err := w.ifItWorks(ctx, c)
 		if err != nil {
 			return nil, err
