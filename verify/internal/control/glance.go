@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -99,6 +100,8 @@ func (l *lineRun) glance(ctx context.Context) error {
 		l.queue.Shun(edits[i].Switch, all)
 	}
 	err = l.playRounds(ctx)
+	l.collect()
+	l.glanced = maps.Clone(l.out.NoticedBy)
 	for i, goal := range slices.Backward(l.Goals) {
 		by, noticed := l.queue.NoticedBy(edits[i].Switch)
 		if test := l.failures[failure{edits[i].Switch, by}]; noticed && serves(goal, test) {

@@ -23,6 +23,8 @@ type runner struct {
 	// alone holds, by script key, how a check ran by itself at the head, so that controls need not repeat that.
 	alone   map[string]*run.Step
 	effects map[run.StepID]Effect
+	// glanced holds, by switch, the test that noticed its edit at a glance, so that line proof need not repeat that.
+	glanced map[int]string
 }
 
 func (r *runner) run(ctx context.Context, c Control) (outcome Outcome, err error) {

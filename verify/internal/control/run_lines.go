@@ -74,6 +74,7 @@ func (r *runner) proveLines(ctx context.Context, c *LineControl) (*LineOutcome, 
 			Proves: map[string]string{},
 		},
 	}
+	maps.Copy(l.out.NoticedBy, r.glanced)
 	for i, check := range c.Checks {
 		l.launchers = append(l.launchers, &launcher{Check: check, index: i, units: map[string]rounds.Test{}, byPath: map[string][]rounds.Test{}, took: map[string]time.Duration{}})
 	}

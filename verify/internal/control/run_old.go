@@ -67,11 +67,10 @@ func (r *runner) tryConcerned(ctx context.Context, c Control) (found []Compariso
 	if len(wanted) > 0 {
 		return nil, false, nil
 	}
-	gone := func(test testresult.Test) bool { return c.Old.AtHead.ByID[test.ID()].Status != testresult.Passed }
 	for i := range found {
 		compared := &found[i]
 		failures := compared.failures()
-		if len(failures) == 0 || len(compared.unloaded()) > 0 || slices.ContainsFunc(failures, gone) {
+		if len(failures) == 0 || len(compared.unloaded()) > 0 || slices.ContainsFunc(failures, c.Old.isGone) {
 			return nil, false, nil
 		}
 		if err := r.tryAgain(ctx, concernedTree, c, compared); compared.OnBase == nil || compared.Check.fails(compared.OnBase) {
@@ -94,9 +93,26 @@ func (r *runner) runEdited(ctx context.Context, name string, c Control, check Ch
 	return r.step(ctx, r.head, check)
 }
 
-// tryAgain runs old tests that have failed once more and, if they still fail, on the base.
-func (r *runner) tryAgain(ctx context.Context, name string, c Control, compared *Comparison) (err error) {
-	if compared.Second, err = r.runEdited(ctx, name+", second try", c, compared.Check); err != nil || !compared.Check.fails(compared.Second) {
+// tryAgain runs failing tests once more and then, if they still fail, on the base. Those that still pass at the head get
+// their turn by themselves first. Where any other has gone, it takes all the base's results to tell.
+func (r *runner) tryAgain(ctx context.Context, name string, c Control, compared *Comparison) error {
+	failures := compared.failures()
+	few, possible := compared.Check.only(r.pool.Languages, failures)
+	if possible && len(compared.unloaded()) == 0 && !slices.ContainsFunc(failures, c.Old.isGone) {
+		if err := r.compare(ctx, name, c, few, compared); err != nil || compared.OnBase != nil && len(compared.twice()) == len(failures) {
+			return err
+		}
+	}
+	return r.compare(ctx, name, c, compared.Check, compared)
+}
+
+func (c *OldControl) isGone(test testresult.Test) bool {
+	return c.AtHead.ByID[test.ID()].Status != testresult.Passed
+}
+
+func (r *runner) compare(ctx context.Context, name string, c Control, check Check, compared *Comparison) (err error) {
+	compared.OnBase = nil
+	if compared.Second, err = r.runEdited(ctx, name+", second try", c, check); err != nil || !check.fails(compared.Second) {
 		return err
 	}
 	base, _, err := r.pool.Shared(ctx, "base", c.Base)
@@ -106,7 +122,7 @@ func (r *runner) tryAgain(ctx context.Context, name string, c Control, compared 
 	if err := base.Reset(ctx, "base"); err != nil {
 		return err
 	}
-	compared.OnBase, err = r.step(ctx, base, compared.Check)
+	compared.OnBase, err = r.step(ctx, base, check)
 	return err
 }
 
