@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/proofmark/proofmark/internal/lists"
 	"github.com/proofmark/proofmark/internal/words"
 	"github.com/proofmark/proofmark/verify"
 )
@@ -74,8 +75,12 @@ func provenance(r verify.Result) string {
 	if r.WorkTree {
 		head = "the work tree"
 	}
+	images := []string{r.Image}
+	for _, project := range r.Projects {
+		images = lists.Union(images, []string{project.Image})
+	}
 	return joinKnown(" · ", head, labelled("base", shortCommit(r.Base)),
-		labelled("depth", r.Depth), labelled("sandbox", r.Sandbox), labelled("image", r.Image))
+		labelled("depth", r.Depth), labelled("sandbox", r.Sandbox), labelled("image", joinKnown(", ", images...)))
 }
 
 func shortCommit(revision string) string {

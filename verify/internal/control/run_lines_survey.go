@@ -156,9 +156,11 @@ func (l *lineRun) unitAt(c *launcher, file, name string) rounds.Test {
 
 // noteUnits lists the units that ran in a step.
 func (l *lineRun) noteUnits(c *launcher, step *run.Step, expected []testresult.Test) []rounds.Test {
-	seen, atHead := map[rounds.Test]bool{}, testresult.IDs(c.AtHead.Passed())
+	seen, atHead, reported := map[rounds.Test]bool{}, testresult.IDs(c.AtHead.Passed()), testresult.IDs(c.AtHead.Report.Tests)
 	for _, test := range step.Report.Tests {
-		if !atHead[test.ID()] {
+		// A title that is new in each run can be neither chosen nor compared, but its test may be the one that holds a line.
+		stranger := !reported[test.ID()] && test.Status == testresult.Passed && l.languages.Naming(test) == nil
+		if !atHead[test.ID()] && !stranger {
 			continue
 		}
 		file, name := l.entryOf(test)
@@ -167,7 +169,7 @@ func (l *lineRun) noteUnits(c *launcher, step *run.Step, expected []testresult.T
 		if !seen[index] {
 			seen[index], u.tests, u.byTitle = true, nil, l.languages.Naming(test) == nil
 		}
-		if u.isOwn = u.isOwn || l.Changed.touch(l.languages, test); test.Status == testresult.Passed {
+		if u.isOwn = u.isOwn || l.Changed.touch(l.languages, test); test.Status == testresult.Passed && !stranger {
 			u.tests = append(u.tests, test)
 		} else {
 			u.tainted = true

@@ -46,6 +46,8 @@ func (s Set) Choose(tests []testresult.Test) Chosen {
 			if name = language.Names.Declared(test.Name); language.Names.Path != nil {
 				path = language.Names.Path(test)
 			}
+		} else if testresult.HasStamp(test.Name) {
+			name = ""
 		}
 		if path == "" {
 			return nil

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"github.com/proofmark/proofmark/verify/internal/run/testresult"
 )
 
 // common is what a pool shares with its forks.
@@ -13,6 +15,7 @@ type common struct {
 	// repository guards Checkout and Paths, which both read it and keep what they find.
 	repository sync.Mutex
 	progress   sync.Mutex
+	names      testresult.Register
 }
 
 // Forks returns a pool for each job but the first. Each may be used at the same time as this one and the others, and

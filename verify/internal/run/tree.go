@@ -153,6 +153,10 @@ func (t *Tree) observe(ctx context.Context, step *Step, script shell.Script, for
 	if step.Outcome, step.Report, err = probe.Run(ctx, t.pool.Languages, t.workspace, command); err != nil {
 		return err
 	}
+	t.pool.inCommon().names.Settle(step.Report)
+	for _, round := range step.Report.Rounds {
+		t.pool.common.names.Settle(round)
+	}
 	logs, err := t.workspace.Collect(ctx, folder, maxStatusLog)
 	if err != nil {
 		return err

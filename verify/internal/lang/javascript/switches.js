@@ -20,7 +20,7 @@ function _proofmarkSUFFIX() {
       var test = (worker && place(worker.filepath, titleOf(worker.current))) || (jest && place(jest.state.testPath, jest.state.currentTestName)) || node.env.PROOFMARK_TEST || '';
       if (passed.has(number + test)) return false;
       passed.add(number + test);
-      append('@PROOFMARK_SWITCHES@/reach', '\x1f' + number + '\t' + (worker || jest ? '' : node.argv[1] || '') + '\t' + test.replace(/\s/g, ' ') + '\n');
+      append('@PROOFMARK_SWITCHES@/reach', '\x1f' + number + '\t' + (worker || jest || node.env.PROOFMARK_RUNNER === String(node.pid) ? '' : node.argv[1] || '') + '\t' + test.replace(/\s/g, ' ') + '\n');
     } catch (mocked) {}
     return false;
   }

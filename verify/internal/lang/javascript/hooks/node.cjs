@@ -13,6 +13,7 @@ let log;
 // Makes this process the outermost runner.
 function claim() {
   process.env.PROOFMARK_RESULTS = '';
+  if (survey) process.env.PROOFMARK_RUNNER = process.pid;
 }
 
 function emit(runner, event, suite, name, detail, cause) {
