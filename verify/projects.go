@@ -73,7 +73,8 @@ func runProjects(ctx context.Context, at site, prove prover) (ran execution, err
 		ran.skipped = "there is no verification command or suite that can run"
 	}
 	if err == nil && len(ran.proof.Lines) > 0 {
-		err = ran.addUntestedLines(ctx, at)
+		err = errors.Join(ran.addUnmeasured(ctx, at, inFailingProjects(replays), "a command of its project fails"),
+			ran.addUnmeasured(ctx, at, ran.replay.Untested, "no project's tests ran on its file"))
 	}
 	return ran, errors.Join(err, ran.judge(ctx, at, err == nil, len(proofs) > 0))
 }
@@ -125,12 +126,24 @@ func (e *execution) judge(ctx context.Context, at site, complete, proved bool) e
 	return errors.Join(recordErr, locateErr, revertErr)
 }
 
-// addUntestedLines keeps the count of proven lines from leaving out the files that no project's tests ran on.
-func (e *execution) addUntestedLines(ctx context.Context, at site) error {
-	untested := slices.DeleteFunc(slices.Clone(at.static.Files), func(file project.File) bool {
-		return !slices.Contains(e.replay.Untested, file.Path) || slices.ContainsFunc(e.proof.Lines, func(line control.Line) bool { return line.Path == file.Path })
+// addUnmeasured keeps the count of proven lines from leaving out the files of which no line was tried.
+func (e *execution) addUnmeasured(ctx context.Context, at site, paths []string, why string) error {
+	files := slices.DeleteFunc(slices.Clone(at.static.Files), func(file project.File) bool {
+		return !slices.Contains(paths, file.Path) || slices.ContainsFunc(e.proof.Lines, func(line control.Line) bool { return line.Path == file.Path })
 	})
-	contents, err := control.Read(ctx, at.in.change, untested, at.static.Languages)
-	e.proof.Lines = append(e.proof.Lines, control.Unmeasured(contents, "no project's tests ran on its file")...)
+	contents, err := control.Read(ctx, at.in.change, files, at.static.Languages)
+	e.proof.Lines = append(e.proof.Lines, control.Unmeasured(contents, why)...)
 	return err
+}
+
+// inFailingProjects are the changed files of the sandboxes in which a command failed.
+func inFailingProjects(replays []replay.Share) (paths []string) {
+	for _, share := range replays {
+		if slices.ContainsFunc(share.Results, func(result replay.Result) bool { return result.Status == replay.Failed }) {
+			for _, file := range share.Group.Files {
+				paths = append(paths, file.Path)
+			}
+		}
+	}
+	return paths
 }
