@@ -19,6 +19,10 @@ func (r *replayer) requirePassedTest() {
 	if slices.ContainsFunc(seen.Results, Result.passedATest) || slices.ContainsFunc(seen.Criteria, func(c CriterionResult) bool {
 		return c.Step != nil && len(c.Step.Passed()) > 0
 	}) {
+		if i := slices.IndexFunc(seen.Results, Result.mostlyUnloaded); i >= 0 && r.setupDropped {
+			few := seen.Results[i]
+			r.cause("without set-up, most tests of %s do not load, here or on the base%s; %s", run.Brief(few.Command), firstComplaint(few.Step), provideIt)
+		}
 		return
 	}
 	if i := slices.IndexFunc(seen.Results, Result.deadOnBase); i >= 0 {
@@ -38,6 +42,15 @@ func (r Result) passedATest() bool {
 
 func (r Result) deadOnBase() bool {
 	return (r.Status == Inherited || r.Status == Failed && len(r.Old) > 0) && len(r.onBase.Passed()) == 0
+}
+
+// mostlyUnloaded counts packages or files, since one that does not load does not tell how many tests it has.
+func (r Result) mostlyUnloaded() bool {
+	loaded := map[string]bool{}
+	for _, test := range r.Step.Report.Tests {
+		loaded[test.Suite] = true
+	}
+	return r.Status == Inherited && len(r.Step.Report.Broken) > len(loaded)
 }
 
 func (r Result) skippedAll() bool {
