@@ -19,12 +19,12 @@ func TestDetect(t *testing.T) {
 		image, setup, suite string
 	}{
 		{"nothing known", []string{"a.c", ""}, "buildpack-deps:stable", "", ""},
-		{"Go", []string{"go.mod", "module m\r\n\r\ngo 1.22.3\r\n", "go.sum", "m v1 h1:"}, "golang:1.22", "go mod download", "go test ./..."},
-		{"old Go", []string{"go.mod", "go 1.13"}, "golang:1", "", "go test ./..."},
-		{"Go's toolchain line", []string{"go.mod", "go 1.22\ntoolchain go1.24.1"}, "golang:1.24", "", "go test ./..."},
-		{"a test target", []string{"go.mod", "go 1.22", "Makefile", "all test: build"}, "golang:1.22", "", "make test"},
-		{"no test target", []string{"go.mod", "go 1.22", "Makefile", ".PHONY: test\ntest := x\nunit-test:"}, "golang:1.22", "", "go test ./..."},
-		{"Go with Node tools", []string{"go.mod", "go 1.22", "package.json", withDeps}, "golang:1.22", "", "go test ./..."},
+		{"Go", []string{"m.go", "package m", "go.mod", "module m\r\n\r\ngo 1.22.3\r\n", "go.sum", "m v1 h1:"}, "golang:1.22", "go mod download", "go test ./..."},
+		{"old Go", []string{"m.go", "package m", "go.mod", "go 1.13"}, "golang:1", "", "go test ./..."},
+		{"Go's toolchain line", []string{"m.go", "package m", "go.mod", "go 1.22\ntoolchain go1.24.1"}, "golang:1.24", "", "go test ./..."},
+		{"a test target", []string{"m.go", "package m", "go.mod", "go 1.22", "Makefile", "all test: build"}, "golang:1.22", "", "make test"},
+		{"no test target", []string{"m.go", "package m", "go.mod", "go 1.22", "Makefile", ".PHONY: test\ntest := x\nunit-test:"}, "golang:1.22", "", "go test ./..."},
+		{"Go with Node tools", []string{"m.go", "package m", "go.mod", "go 1.22", "package.json", withDeps}, "golang:1.22", "", "go test ./..."},
 		{"npm", []string{"package.json", "\ufeff" + withDeps, "package-lock.json", "", ".nvmrc", "v22.1.0"}, "node:22", "npm ci", "npm test"},
 		{"pnpm", []string{"package.json", withDeps, "pnpm-lock.yaml", ""}, "node:lts", "pnpm install", "pnpm test"},
 		{"yarn", []string{"package.json", withDeps, "yarn.lock", "", ".tool-versions", "nodejs 24.1.0"}, "node:24", "--frozen-lockfile", "yarn test"},

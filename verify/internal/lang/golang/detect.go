@@ -30,7 +30,7 @@ const testAll = "go test ./..."
 
 func detect(p lang.Folder) lang.Toolchain {
 	manifest := p.Text("go.work", "go.mod")
-	if manifest == "" {
+	if manifest == "" || holdsNoGo(p) {
 		return lang.Toolchain{}
 	}
 	found := lang.Toolchain{
@@ -51,6 +51,11 @@ func detect(p lang.Folder) lang.Toolchain {
 	}
 	found.Needs = replacements(p)
 	return found
+}
+
+// holdsNoGo is true of a Hugo site, whose go.mod is for its theme. Among samples, Glob sees not even that file.
+func holdsNoGo(p lang.Folder) bool {
+	return !p.Has("go.work") && len(p.Glob("go.mod")) > 0 && len(p.Glob("**/*.go")) == 0
 }
 
 func hasDownloads(p lang.Folder) bool {
