@@ -40,7 +40,7 @@ var (
 	}
 	goWork = []string{
 		"go.work", "go 1.22\nuse (\n./a\n./b\n./c\n)", "a/go.mod", "module x/a", "b/go.mod", "module x/b", "c/go.mod", "module x/c",
-		"b/b.go", "package b\nimport \"x/a/deep\"", "d/go.mod", "module x/d\nreplace x/c => ../c",
+		"b/b.go", "package b\nimport \"x/a/deep\"", "d/go.mod", "module x/d\nreplace x/c => ../c", "d/d.go", "package d",
 	}
 	uv = []string{
 		"pyproject.toml", "[tool.uv.workspace]\nmembers = ['p/*']\n[tool.pytest]", "uv.lock", "",
