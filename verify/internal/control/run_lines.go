@@ -197,13 +197,15 @@ func (l *lineRun) playRounds(ctx context.Context) error {
 // always has them, since one test may check what another has done.
 func (l *lineRun) inCompany(round rounds.Round) rounds.Round {
 	const brief = 500 * time.Millisecond
-	taken := setOf(round.Tests)
+	// A file is known by its first unit, and is gone through once.
+	taken, joined := setOf(round.Tests), map[rounds.Test]bool{}
 	for _, index := range slices.Clone(round.Tests) {
 		u := l.units[index]
 		others := u.launcher.byPath[u.path]
-		if l.relaunching(u) != nil || !l.languages.IsCode(u.path) || !round.Last && !u.accompanied && l.timeOf(others) > brief {
+		if joined[others[0]] || l.relaunching(u) != nil || !l.languages.IsCode(u.path) || !round.Last && !u.accompanied && l.timeOf(others) > brief {
 			continue
 		}
+		joined[others[0]] = true
 		for _, other := range others {
 			if !taken[other] && len(l.units[other].tests) > 0 {
 				taken[other], round.Tests = true, append(round.Tests, other)
